@@ -1,0 +1,26 @@
+# The core as a static library with its internals visible, for the CLI and the tests.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/isa/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/kernels/isa/")
+
+add_library(astray_core STATIC ${core_sources})
+target_include_directories(astray_core PUBLIC include PRIVATE src)
+target_compile_definitions(astray_core PRIVATE ASTRAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(astray_core PRIVATE astray_dependencies)
+
+# Each kernel is written once and compiled once for each instruction set.
+function(astray_add_kernels isa)
+  add_library(astray_${isa} OBJECT ${kernel_sources})
+  target_include_directories(astray_${isa} PRIVATE include src)
+  target_compile_definitions(astray_${isa} PRIVATE ISA=${isa})
+  target_compile_options(astray_${isa} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(astray_core PRIVATE $<TARGET_OBJECTS:astray_${isa}>)
+endfunction()
+
+astray_add_kernels(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mlzcnt -mpclmul)
+  astray_add_kernels(avx2 ${avx2})
+  astray_add_kernels(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd
+                     -mavx512vbmi -mavx512vbmi2 -mprefer-vector-width=512)
+endif()

@@ -1,0 +1,27 @@
+#include "base/bitmap.h"
+
+bool bitmap_init(Bitmap *bitmap, int64_t size, Arena *arena) {
+    *bitmap = (Bitmap){NEW(arena, uint64_t, CEIL_DIV(size, 64)), size};
+    return bitmap->words != NULL;
+}
+
+void bitmap_add_all(Bitmap *bitmap, const Bitmap *other) {
+    for (int64_t w = 0; w < CEIL_DIV(bitmap->size, 64); w++)
+        bitmap->words[w] |= other->words[w];
+}
+
+int64_t bitmap_count(const Bitmap *bitmap) {
+    int64_t count = 0;
+    for (int64_t w = 0; w < CEIL_DIV(bitmap->size, 64); w++)
+        count += __builtin_popcountll(bitmap->words[w]);
+    return count;
+}
+
+int64_t bitmap_next(const Bitmap *bitmap, int64_t from, int64_t end) {
+    for (; from < end; from = (from | 63) + 1) {
+        uint64_t rest = bitmap->words[from >> 6] >> (from & 63);
+        if (rest)
+            return MIN(from + __builtin_ctzll(rest), end);
+    }
+    return end;
+}

@@ -1,0 +1,47 @@
+/* What the user asked for. A text option that was not given is NULL. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum { METHOD_ROBUST, METHOD_CLASSIC } Method;
+typedef enum { GAPS_TESTED, GAPS_CLASSIC } GapMethod;
+typedef enum { MODES_AUTO, MODES_OFF } ModeSearch;
+typedef enum { DATES_AUTO, DATES_DMY, DATES_MDY, DATES_YMD } DateOrder;
+
+typedef struct {
+    const char **items;
+    int count;
+} TextList;
+
+typedef struct astray_options {
+    /* Reading */
+    char delimiter, decimal; /* 0 to find out */
+    int skip;                /* lines before the header, or NONE to find out */
+    TextList missing;        /* further cell texts or numbers that mean "no reading" */
+    const char *encoding, *sheet;
+    DateOrder date_order;
+    const char *time;
+    bool sequence;
+
+    /* Choosing */
+    TextList columns, ignore; /* names or globs */
+    const char *from, *to, *baseline, *target;
+    TextList where; /* all must hold */
+
+    /* Method */
+    Method method;
+    GapMethod gaps;
+    double gap_multiplier, gap_quantile;
+    double alpha, drop_correlated; /* 0 if not given */
+    const char *by;
+    ModeSearch modes;
+    double event_gap; /* seconds, or rows without a time column; NaN to find out */
+
+    /* Resources */
+    int threads; /* 0 for the cores that the process may use */
+    size_t memory;
+
+    Arena arena; /* owns the text above */
+} Options;
+
+Options options_default(void);

@@ -1,0 +1,44 @@
+#include "base/spool.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+Spool spool_make(size_t record_size, size_t budget) {
+    return (Spool){.record_size = record_size, .budget = budget};
+}
+
+static bool spill(Spool *spool, Error *error) {
+    if (spool->on_disk == 0 && !file_open_temporary(&spool->descriptor, error))
+        return false;
+    size_t size = spool->tail.size;
+    spool->on_disk = spool->count;
+    spool->tail.size = 0;
+    return file_write(spool->descriptor, TEMPORARY_FILE, spool->tail.data, size, error);
+}
+
+bool spool_append(Spool *spool, const void *records, int64_t count, Error *error) {
+    if (!buffer_append(&spool->tail, records, (size_t)count * spool->record_size))
+        return FAIL_MEMORY(error);
+    spool->count += count;
+    return spool->tail.size <= spool->budget || spill(spool, error);
+}
+
+bool spool_read(const Spool *spool, int64_t first, int64_t count, void *records, Error *error) {
+    int64_t size = (int64_t)spool->record_size;
+    int64_t from_disk = CLAMP(spool->on_disk - first, 0, count);
+    if (count > from_disk)
+        memcpy((char *)records + from_disk * size,
+               (const char *)spool->tail.data + (first + from_disk - spool->on_disk) * size,
+               (size_t)((count - from_disk) * size));
+    return file_read_at(spool->descriptor, TEMPORARY_FILE, first * size, records,
+                        (size_t)(from_disk * size), error);
+}
+
+void spool_free(Spool *spool) {
+    if (spool->on_disk > 0)
+        close(spool->descriptor);
+    buffer_free(&spool->tail);
+    *spool = (Spool){0};
+}

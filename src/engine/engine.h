@@ -1,0 +1,55 @@
+/* The passes over a table that turn it into findings. */
+#pragma once
+
+#include "engine/findings.h"
+
+/* Findings, and what is needed to go back to the rows. The source outlives it. */
+typedef struct Analysis Analysis;
+
+/* The main job. */
+bool engine_scan(const Job *job, const Options *options, const Source *source, Analysis **analysis,
+                 Error *error);
+/* The attribute level and sensor health alone. */
+bool engine_columns(const Job *job, const Options *options, const Source *source,
+                    Analysis **analysis, Error *error);
+
+const Findings *analysis_findings(const Analysis *analysis);
+void analysis_free(Analysis *analysis);
+
+/* ---- A verdict for each row ---- */
+
+typedef struct {
+    int64_t row;
+    double time;
+    const char *time_text; /* as in the input; "" if there is none */
+    RowScore score;
+    double log_p;
+    Level level;
+    Suspect cause; /* its column is NONE unless the row is an outlier */
+} Verdict;
+
+/* Verdicts come in batches on several threads, so that writing them out is parallel too. */
+typedef struct {
+    void *context;
+    bool (*take)(void *context, int worker, const Verdict *verdicts, int count, Error *error);
+    /* Passes on what the worker has taken: alone, and in row order. */
+    bool (*flush)(void *context, int worker, Error *error);
+} VerdictSink;
+
+bool analysis_verdicts(const Job *job, const Analysis *analysis, bool all_rows,
+                       const VerdictSink *sink, Error *error);
+
+/* ---- One row in full ---- */
+
+typedef enum { PICK_ROW, PICK_TIME, PICK_EVENT } PickKind;
+
+typedef struct {
+    Verdict verdict;
+    int64_t event;          /* the one that the row is in, or NONE */
+    const Suspect *columns; /* one for each column, the largest share first */
+    Blame blame;
+} Explanation;
+
+/* `pick` is the user's text: a row or event number from 1, or a time. An event means its peak. */
+bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, const char *pick,
+                      Explanation *explanation, Arena *arena, Error *error);

@@ -1,0 +1,56 @@
+/* All that an analysis found: what every output is made from. Rows count from 0 here. */
+#pragma once
+
+#include "explain/events.h"
+#include "explain/rules.h"
+#include "model/model.h"
+#include "screen/screen.h"
+
+enum { LEVEL_COUNT = 4, MOST_UNUSUAL = 3 };
+
+typedef struct {
+    int column;
+    int64_t rows; /* outliers with this column as their main suspect */
+} Cause;
+
+typedef struct {
+    int64_t by_level[LEVEL_COUNT];
+} LevelCounts;
+
+typedef struct {
+    const char *text; /* NULL without --target */
+    int64_t rows;     /* that have the outcome */
+    int64_t outliers; /* among those */
+} TargetFindings;
+
+typedef struct {
+    const Source *source; /* name, schema, facts */
+    int64_t rows;         /* analysed */
+    double start, end;    /* NaN without a time column */
+    bool in_order;
+    ReadNotes notes;
+    GapMethod gaps;
+    ScreenFindings screen;
+    TextList warnings; /* from every stage, the source included */
+
+    /* The rest is empty if only the columns were screened. */
+    const ModelSummary *model;
+    Limit limit;
+    const double *limit_d2;   /* by mode */
+    const int64_t *mode_rows; /* by mode */
+    int64_t outliers;
+    LevelCounts levels;
+    const LevelCounts *column_levels; /* by column: its odd values, and the rows blamed on it */
+    const Cause *causes;              /* the most significant first */
+    int cause_count;
+    Spool events;        /* Event, in order */
+    double event_gap;    /* seconds, or rows without a time column */
+    const Fault *faults; /* the most serious first */
+    int fault_count;
+    int64_t fault_total; /* before the list was cut short */
+    const Rule *rules;
+    int rule_count;
+    TargetFindings target;
+    Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no outlier */
+    int unusual_count;
+} Findings;

@@ -1,0 +1,104 @@
+#include "math/sort.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { RADIX_BITS = 8, BUCKETS = 1 << RADIX_BITS, DIGITS = 64 / RADIX_BITS, SHORT_RUN = 32 };
+
+static void insertion_sort(double *values, int64_t count) {
+    for (int64_t i = 1; i < count; i++) {
+        double value = values[i];
+        int64_t k = i;
+        for (; k > 0 && values[k - 1] > value; k--)
+            values[k] = values[k - 1];
+        values[k] = value;
+    }
+}
+
+/* A byte of the integer that sorts as the value does. */
+static unsigned digit_of(double value, int digit) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits ^= -(bits >> 63) | UINT64_C(1) << 63;
+    return bits >> (digit * RADIX_BITS) & (BUCKETS - 1);
+}
+
+void sort_doubles(double *values, int64_t count, double *scratch) {
+    if (count <= SHORT_RUN) {
+        insertion_sort(values, count);
+        return;
+    }
+    int64_t places[DIGITS][BUCKETS] = {{0}};
+    for (int64_t i = 0; i < count; i++)
+        for (int digit = 0; digit < DIGITS; digit++)
+            places[digit][digit_of(values[i], digit)]++;
+
+    double *from = values, *to = scratch;
+    for (int digit = 0; digit < DIGITS; digit++) {
+        int64_t *place = places[digit];
+        if (place[digit_of(from[0], digit)] == count)
+            continue;
+        for (int64_t bucket = 0, start = 0; bucket < BUCKETS; bucket++) {
+            int64_t size = place[bucket];
+            place[bucket] = start;
+            start += size;
+        }
+        for (int64_t i = 0; i < count; i++)
+            to[place[digit_of(from[i], digit)]++] = from[i];
+        double *filled = to;
+        to = from;
+        from = filled;
+    }
+    if (from != values)
+        memcpy(values, from, (size_t)count * sizeof *values);
+}
+
+/* Moves the values below `bound` to the front, without a branch to mispredict; returns how many. */
+static int64_t partition_below(double *values, int64_t count, double bound) {
+    int64_t below = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
+double select_rank(double *values, int64_t count, int64_t rank) {
+    while (count > SHORT_RUN) {
+        double trio[3] = {values[count / 7], values[count / 2], values[count - 1 - count / 5]};
+        insertion_sort(trio, 3);
+        int64_t below = partition_below(values, count, trio[1]);
+        if (rank < below) {
+            count = below;
+            continue;
+        }
+        if (trio[1] == INFINITY)
+            return INFINITY;
+        below += partition_below(values + below, count - below, nextafter(trio[1], INFINITY));
+        if (rank < below)
+            return trio[1];
+        values += below;
+        count -= below;
+        rank -= below;
+    }
+    insertion_sort(values, count);
+    return values[rank];
+}
+
+double select_median(double *values, int64_t count) {
+    double upper = select_rank(values, count, count / 2);
+    if (count % 2)
+        return upper;
+    double lower = values[0]; /* selection leaves the smaller values in front */
+    for (int64_t i = 1; i < count / 2; i++)
+        lower = MAX(lower, values[i]);
+    return lower / 2 + upper / 2;
+}
+
+double sorted_quantile(const double *sorted, int64_t count, double p) {
+    double place = CLAMP((double)(count + 1) * p - 1, 0, (double)(count - 1));
+    int64_t below = (int64_t)place, above = MIN(below + 1, count - 1);
+    return sorted[below] + (place - (double)below) * (sorted[above] - sorted[below]);
+}

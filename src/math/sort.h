@@ -1,0 +1,16 @@
+/* Sorting and order statistics of doubles, none of which may be NaN. */
+#pragma once
+
+#include "base/common.h"
+
+/* Ascending, in linear time. `scratch` has room for `count` values. */
+void sort_doubles(double *values, int64_t count, double *scratch);
+
+/* The value that sorting would put at `rank` (from 0). Reorders `values`. */
+double select_rank(double *values, int64_t count, int64_t rank);
+
+/* The median. Reorders `values`. */
+double select_median(double *values, int64_t count);
+
+/* Rank (count + 1) p, interpolated and clamped: JMP's quantile, and R's type 6. */
+double sorted_quantile(const double *sorted, int64_t count, double p);

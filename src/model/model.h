@@ -1,0 +1,123 @@
+/* The system level: what normal rows look like, and how far any row is from that. */
+#pragma once
+
+#include "base/spool.h"
+#include "screen/profile.h"
+#include "table/pass.h"
+
+typedef struct Model Model;
+
+/* What a model is learned from. The model keeps no pointer into any of it. */
+typedef struct {
+    View view; /* the classic method reads it all; the robust one needs only the sample */
+    const Block *sample;
+    const Profile *profiles;
+    bool in_order; /* rows are in time order */
+} Training;
+
+bool model_fit(const Job *job, const Options *options, const Training *training, Model **model,
+               Error *error);
+void model_free(Model *model);
+
+/* ---- What the model found ---- */
+
+enum { MOST_MODES = 64, MOST_TRAITS = 3, MOST_TERMS = 6 };
+
+/* A column that sets a mode apart. */
+typedef struct {
+    int column;
+    double typical, elsewhere;
+} Trait;
+
+typedef struct {
+    const char *name; /* "recipe = B", or "mode 2" for one found in the numbers */
+    int rank;
+    Trait traits[MOST_TRAITS];
+    int trait_count;
+} Mode;
+
+/* column = offset + the sum of weight * term, but for rounding. */
+typedef struct {
+    int column;
+    int term_count; /* only the first MOST_TERMS are listed */
+    int terms[MOST_TERMS];
+    double weights[MOST_TERMS], offset;
+} Relation;
+
+typedef struct {
+    Method method;
+    int64_t fitted_rows;
+    const int *columns; /* those that distances are made of, ascending */
+    int column_count;
+    int rank;           /* the independent signals among them */
+    const int *dropped; /* by --drop-correlated */
+    int dropped_count;
+    const Relation *relations;
+    int relation_count;
+    const Mode *modes; /* at least one */
+    int mode_count;
+    TextList warnings;
+} ModelSummary;
+
+const ModelSummary *model_summary(const Model *model);
+
+/* ---- Scoring ---- */
+
+typedef struct {
+    /* In standard deviations of a normal variable that is as rare, so that rows compare. NaN for
+     * a row that is not analysed; one with nothing to judge it by has 0, and `cells` 0. */
+    float score;
+    float d2;
+    uint16_t cells; /* the directions that d2 adds up */
+    uint8_t mode;
+    uint8_t local; /* which of the model's local fits the row is nearest to */
+} RowScore;
+
+/* One thread's working space, for blocks of up to block_rows_for(width) rows. */
+typedef struct Scorer Scorer;
+Scorer *scorer_new(const Model *model, Isa isa); /* NULL if memory runs out */
+void scorer_free(Scorer *scorer);
+void scorer_score(Scorer *scorer, const Block *block, RowScore *scores);
+
+/* The natural logarithm of a row's p-value. */
+double model_log_p(const Model *model, RowScore score);
+
+/* ---- Judging ---- */
+
+typedef struct {
+    double score;     /* a row above it is an outlier by itself */
+    double p_value;   /* that of a row at the limit */
+    const char *rule; /* in a sentence, how the limit was set */
+} Limit;
+
+/* `scores` has a RowScore for each row of the source. Adds the outliers to `outliers`. */
+bool model_judge(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
+                 Error *error);
+
+/* The limit as a squared distance, for a complete row of that mode. */
+double model_limit_d2(const Model *model, const Limit *limit, int mode);
+
+/* ---- Blaming ---- */
+
+enum { MOST_SUSPECTS = 4 };
+
+typedef struct {
+    int column;
+    double value, expected; /* in the column's own units */
+    double share;           /* of d2, that replacing the value removes */
+} Suspect;
+
+/* The fewest cells whose replacement brings a row under the limit, the most telling first. */
+typedef struct {
+    Suspect suspects[MOST_SUSPECTS];
+    int count;       /* 0 only if the row has nothing to judge it by */
+    bool widespread; /* replacing these is not enough */
+} Blame;
+
+void scorer_blame(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
+                  Blame *blame);
+
+/* Fills in one Suspect for each column of the table, given the row's cells other than those that
+ * scorer_blame would replace. `expected` is NaN for a column that the model does not use. */
+void scorer_expect(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
+                   Suspect *columns);

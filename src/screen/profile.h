@@ -1,0 +1,42 @@
+/* What the sample says about each column: the part that it plays, and its size and grain. */
+#pragma once
+
+#include "base/job.h"
+#include "base/options.h"
+#include "table/block.h"
+#include "table/schema.h"
+
+typedef enum {
+    ROLE_SENSOR,
+    ROLE_STATE, /* a number with only a few values: a flag or a set-point */
+    ROLE_CATEGORY,
+    ROLE_TIME,
+    ROLE_COUNTER, /* counts or identifies rows, and measures nothing */
+    ROLE_CONSTANT,
+    ROLE_EMPTY,
+    ROLE_TEXT,
+    ROLE_IGNORED
+} Role;
+
+const char *role_name(Role role);
+
+enum { MOST_CODES = 4 };
+
+/* The figures are for number columns, and leave out missing-value codes. */
+typedef struct {
+    Role role;
+    const double *sorted; /* the sample's values, ascending */
+    int count, distinct;
+    double median;
+    double spread;            /* a robust standard deviation; 0 only if all values are equal */
+    double step;              /* the resolution that values are rounded to, or 0 if none shows */
+    double codes[MOST_CODES]; /* values that probably mean "no reading" */
+    int code_count;
+} Profile;
+
+/* Profiles each column, and turns the sample's missing-value codes into NaN. */
+bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, bool in_order,
+                     Block *sample, Profile **profiles, Arena *arena, Error *error);
+
+/* Turns missing-value codes into NaN. */
+void profile_blank_codes(const Profile *profiles, Block *block);

@@ -1,0 +1,35 @@
+/* Rows of a table in memory, column by column. Rows ascend, but need not be neighbours. */
+#pragma once
+
+#include "base/arena.h"
+
+/* A column's storage is aligned, and may be read or written this many rows past `capacity`. */
+enum { BLOCK_SLACK = 8 };
+
+/* A time cell as the input spells it; "" if it has none. */
+typedef struct {
+    char text[48];
+} TimeText;
+
+typedef struct {
+    int width, count, capacity;
+    size_t stride; /* doubles from one column to the next */
+    double *cells;
+    int64_t *row;        /* each row's 0-based place in the table */
+    TimeText *time_text; /* NULL unless wanted */
+} Block;
+
+bool block_init(Block *block, int width, int capacity, Arena *arena);
+
+static inline double *block_column(const Block *block, int column) {
+    return block->cells + (size_t)column * block->stride;
+}
+
+/* Copies row `from` of `source` over row `to`; the blocks may be the same. */
+void block_copy_row(Block *block, int to, const Block *source, int from);
+
+/* Adds all of `source`'s rows, for which there must be room. */
+void block_append(Block *block, const Block *source);
+
+/* Rows in a block that stays in the processor's cache: a power of two, at least 64. */
+int block_rows_for(int width);

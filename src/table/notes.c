@@ -1,0 +1,56 @@
+#include "table/notes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool notes_init(ReadNotes *notes, int width, Arena *arena) {
+    *notes = (ReadNotes){.status = NEW(arena, StatusTexts, width), .width = width};
+    return notes->status != NULL;
+}
+
+static void count_kind(StatusTexts *status, const TextCount *seen) {
+    int k = 0;
+    while (k < status->kind_count && strcmp(status->kinds[k].text, seen->text) != 0)
+        k++;
+    if (k < status->kind_count)
+        status->kinds[k].count += seen->count;
+    else if (k < NOTED_TEXTS)
+        status->kinds[status->kind_count++] = *seen;
+}
+
+void notes_add_status(ReadNotes *notes, int column, const char *text, size_t length) {
+    size_t kept = MIN(length, NOTED_TEXT_SIZE - 1);
+    while (kept > 0 && kept < length && (text[kept] & 0xC0) == 0x80)
+        kept--; /* never cut a UTF-8 character in two */
+    TextCount seen = {.count = 1};
+    memcpy(seen.text, text, kept);
+    notes->status[column].count++;
+    count_kind(&notes->status[column], &seen);
+}
+
+void notes_add_rejection(ReadNotes *notes, const char *format, ...) {
+    int64_t slot = notes->rejected_rows++;
+    if (slot >= NOTED_REJECTIONS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(notes->rejections[slot], sizeof notes->rejections[slot], format, arguments);
+    va_end(arguments);
+}
+
+void notes_take(ReadNotes *notes, ReadNotes *later) {
+    int64_t total = notes->rejected_rows + later->rejected_rows;
+    for (int64_t i = 0; i < MIN(later->rejected_rows, NOTED_REJECTIONS); i++)
+        notes_add_rejection(notes, "%s", later->rejections[i]);
+    notes->rejected_rows = total;
+    later->rejected_rows = 0;
+
+    for (int j = 0; j < notes->width; j++) {
+        StatusTexts *status = &later->status[j];
+        notes->status[j].count += status->count;
+        for (int k = 0; k < status->kind_count; k++)
+            count_kind(&notes->status[j], &status->kinds[k]);
+        status->count = status->kind_count = 0;
+    }
+}

@@ -1,0 +1,165 @@
+#include "table/pass.h"
+
+enum {
+    BLOCKS_PER_BATCH = 16,
+    READ_THROUGH = 8 /* reading this many unwanted rows costs less than stopping for them */
+};
+
+typedef struct {
+    Reader *reader;
+    Block block;
+    ReadNotes notes;
+} Worker;
+
+typedef struct {
+    View view;
+    const Pass *pass;
+    int batch_rows;
+    Worker *workers;
+} Trip;
+
+int pass_batch_rows(int width) {
+    return BLOCKS_PER_BATCH * block_rows_for(width);
+}
+
+int64_t view_count(View view) {
+    return view.rows ? bitmap_count(view.rows) : view.source->rows;
+}
+
+static RowRange batch_range(const Trip *trip, int64_t batch) {
+    int64_t first = batch * trip->batch_rows;
+    return (RowRange){first, MIN(first + trip->batch_rows, trip->view.source->rows)};
+}
+
+/* The next stretch of `rest` to read: at most `room` rows, starting and ending in view. */
+static RowRange next_stretch(const Bitmap *rows, RowRange rest, int room) {
+    int64_t first = rows ? bitmap_next(rows, rest.first, rest.end) : rest.first;
+    int64_t limit = MIN(first + room, rest.end);
+    if (!rows)
+        return (RowRange){first, limit};
+    int64_t end = first;
+    for (int64_t row = first; row < MIN(limit, end + READ_THROUGH); row++)
+        if (bitmap_has(rows, row))
+            end = row + 1;
+    return (RowRange){first, end};
+}
+
+static void drop_unwanted(Block *block, int from, const Bitmap *rows) {
+    int kept = from;
+    for (int i = from; i < block->count; i++) {
+        if (!bitmap_has(rows, block->row[i]))
+            continue;
+        if (kept < i)
+            block_copy_row(block, kept, block, i);
+        kept++;
+    }
+    block->count = kept;
+}
+
+/* Fills the worker's block from the start of `rest`, and moves that on. */
+static bool fill_block(const Trip *trip, Worker *worker, RowRange *rest, Error *error) {
+    Block *block = &worker->block;
+    ReadNotes *notes = trip->pass->notes ? &worker->notes : NULL;
+    block->count = 0;
+    while (rest->first < rest->end && block->count <= block->capacity * 3 / 4) {
+        int before = block->count;
+        RowRange stretch = next_stretch(trip->view.rows, *rest, block->capacity - before);
+        int count = (int)(stretch.end - stretch.first);
+        rest->first = stretch.end;
+        if (count &&
+            !worker->reader->read(worker->reader, stretch.first, count, block, notes, error))
+            return false;
+        if (trip->view.rows)
+            drop_unwanted(block, before, trip->view.rows);
+    }
+    return true;
+}
+
+static bool visit_batch(void *context, int index, int64_t batch, Error *error) {
+    const Trip *trip = context;
+    const Pass *pass = trip->pass;
+    Worker *worker = &trip->workers[index];
+    const Source *source = trip->view.source;
+    if (!worker->reader && !source->open_reader(source, pass->wanted, &worker->reader, error))
+        return false;
+    for (RowRange rest = batch_range(trip, batch); rest.first < rest.end;) {
+        if (!fill_block(trip, worker, &rest, error))
+            return false;
+        if (worker->block.count && !pass->visit(pass->context, index, &worker->block, error))
+            return false;
+    }
+    return true;
+}
+
+static bool commit_batch(void *context, int index, int64_t batch, Error *error) {
+    const Trip *trip = context;
+    const Pass *pass = trip->pass;
+    if (pass->notes)
+        notes_take(pass->notes, &trip->workers[index].notes);
+    return !pass->commit || pass->commit(pass->context, index, batch_range(trip, batch), error);
+}
+
+static Worker *make_workers(int count, int width, const Pass *pass, Arena *arena) {
+    Worker *workers = NEW(arena, Worker, count);
+    for (int i = 0; workers && i < count; i++) {
+        block_init(&workers[i].block, width, block_rows_for(width), arena);
+        if (pass->time_text)
+            workers[i].block.time_text = NEW(arena, TimeText, block_rows_for(width));
+        if (pass->notes)
+            notes_init(&workers[i].notes, width, arena);
+    }
+    return arena->failed ? NULL : workers;
+}
+
+bool pass_run(const Job *job, View view, const Pass *pass, Error *error) {
+    int width = view.source->schema.width;
+    Arena arena = {0};
+    Trip trip = {view, pass, pass_batch_rows(width),
+                 make_workers(job->threads, width, pass, &arena)};
+    Tasks tasks = {.stage = pass->stage,
+                   .count = CEIL_DIV(view.source->rows, trip.batch_rows),
+                   .context = &trip,
+                   .work = visit_batch,
+                   .commit = pass->commit || pass->notes ? commit_batch : NULL};
+    bool ok = trip.workers ? job_run(job, &tasks, error) : FAIL_MEMORY(error);
+    for (int i = 0; trip.workers && i < job->threads; i++)
+        if (trip.workers[i].reader)
+            trip.workers[i].reader->close(trip.workers[i].reader);
+    arena_free(&arena);
+    return ok;
+}
+
+typedef struct {
+    Block *all;
+    Block *batches; /* by worker */
+} Collection;
+
+static bool collect_block(void *context, int worker, Block *block, Error *error) {
+    (void)error;
+    block_append(&((Collection *)context)->batches[worker], block);
+    return true;
+}
+
+static bool collect_batch(void *context, int worker, RowRange batch, Error *error) {
+    (void)batch, (void)error;
+    Collection *collection = context;
+    block_append(collection->all, &collection->batches[worker]);
+    collection->batches[worker].count = 0;
+    return true;
+}
+
+bool pass_collect(const Job *job, View view, const char *stage, Block *block, Arena *arena,
+                  Error *error) {
+    int width = view.source->schema.width, rows = (int)view_count(view);
+    Arena scratch = {0};
+    Collection collection = {block, NEW(&scratch, Block, job->threads)};
+    for (int i = 0; collection.batches && i < job->threads; i++)
+        block_init(&collection.batches[i], width, MIN(rows, pass_batch_rows(width)), &scratch);
+    Pass pass = {
+        .stage = stage, .context = &collection, .visit = collect_block, .commit = collect_batch};
+    bool ok = block_init(block, width, rows, arena) && !scratch.failed
+                  ? pass_run(job, view, &pass, error)
+                  : FAIL_MEMORY(error);
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,42 @@
+/* One trip through a table on all threads.
+ *
+ * The rows are cut into batches, and a worker visits its batch block by block. Neither boundary
+ * depends on the thread count and batches are committed in order, so no result does either. */
+#pragma once
+
+#include "base/bitmap.h"
+#include "base/job.h"
+#include "table/source.h"
+
+/* Some of a source's rows. */
+typedef struct {
+    const Source *source;
+    const Bitmap *rows; /* NULL for all */
+} View;
+
+typedef struct {
+    int64_t first, end;
+} RowRange;
+
+typedef struct {
+    const char *stage;  /* shown as progress */
+    const bool *wanted; /* the columns to read; NULL for all */
+    bool time_text;
+    ReadNotes *notes; /* optional; added to */
+    void *context;
+    /* The block is the worker's own to change. It has 1 to block_rows_for(width) rows. */
+    bool (*visit)(void *context, int worker, Block *block, Error *error);
+    /* Optional: after a batch's last visit, alone and in order, even if it had no row in view. */
+    bool (*commit)(void *context, int worker, RowRange batch, Error *error);
+} Pass;
+
+/* The rows that a batch spans: a multiple of 64. */
+int pass_batch_rows(int width);
+
+bool pass_run(const Job *job, View view, const Pass *pass, Error *error);
+
+/* Reads all of a view that is known to be small into one block. */
+bool pass_collect(const Job *job, View view, const char *stage, Block *block, Arena *arena,
+                  Error *error);
+
+int64_t view_count(View view);

@@ -1,0 +1,35 @@
+/* The columns of a table. Every cell is a double, with NaN for a missing one. */
+#pragma once
+
+#include "base/common.h"
+#include "table/dictionary.h"
+
+typedef enum {
+    KIND_NUMBER,
+    KIND_TIME,     /* seconds since 1970 on the table's own clock */
+    KIND_CATEGORY, /* a code in the column's dictionary */
+    KIND_TEXT      /* free text: not read, so always NaN */
+} ColumnKind;
+
+typedef struct {
+    const char *name; /* UTF-8, unique and not empty */
+    const char *unit; /* "" if the input gives none */
+    ColumnKind kind;
+    Dictionary *categories; /* for KIND_CATEGORY */
+} Column;
+
+typedef struct {
+    Column *columns;
+    int width;
+    int time; /* the column that orders the rows, or NONE; a KIND_NUMBER if the user names one */
+    /* Times that carry a zone are moved to the first one's, which is this many seconds east of
+     * UTC, so that they print as the user reads them. */
+    int utc_offset;
+} Schema;
+
+/* The column of that name, or NONE. */
+int schema_find(const Schema *schema, const char *name);
+
+/* Likewise, but a name that is not there is an error, which cites `option` and suggests one. */
+bool schema_require(const Schema *schema, const char *name, const char *option, int *column,
+                    Error *error);

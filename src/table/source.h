@@ -1,0 +1,51 @@
+/* A table that can be read in any order by several threads. Nothing that uses a source knows
+ * whether it is CSV, a workbook, Arrow or a matrix. */
+#pragma once
+
+#include "base/error.h"
+#include "base/options.h"
+#include "table/block.h"
+#include "table/notes.h"
+#include "table/schema.h"
+
+/* One thing that was found out about the input, such as {"delimiter", ";"}. */
+typedef struct {
+    const char *name, *value;
+} Fact;
+
+typedef struct Source Source;
+
+/* One thread's place in a source. Implementations embed it as their first member. */
+typedef struct Reader Reader;
+struct Reader {
+    /* Appends rows first..first+count-1 to `block`, which has room, leaving out rejected ones.
+     * Reading on, or skipping a little way ahead, is cheap. `notes` may be NULL. */
+    bool (*read)(Reader *reader, int64_t first, int count, Block *block, ReadNotes *notes,
+                 Error *error);
+    void (*close)(Reader *reader);
+};
+
+/* Implementations embed it as their first member, and own all that it points to. */
+struct Source {
+    const char *name; /* for messages */
+    Schema schema;
+    int64_t rows; /* a rejected row counts, and so keeps the rows after it in their places */
+    const Fact *facts;
+    int fact_count;
+    TextList warnings;
+
+    /* `wanted`, by column, outlives the reader; other columns' cells are left as they were.
+     * NULL wants them all. */
+    bool (*open_reader)(const Source *source, const bool *wanted, Reader **reader, Error *error);
+    void (*close)(Source *source);
+};
+
+/* Rows that can be read only once, as they arrive. */
+typedef struct Stream Stream;
+struct Stream {
+    const char *name;
+    Schema schema;
+    /* Waits for one row, then fills `block` with all that have arrived; with none at the end. */
+    bool (*next)(Stream *stream, Block *block, ReadNotes *notes, Error *error);
+    void (*close)(Stream *stream);
+};

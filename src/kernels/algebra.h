@@ -1,10 +1,35 @@
-/* The arithmetic that distances and fits spend their time in. */
+/* The arithmetic that distances and fits spend their time in. Points are stored column by column,
+ * `stride` apart, and are processed in whole tiles: storage must reach to the end of the last. */
 #pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
 
 #include "kernels/dispatch.h"
 
+enum { TILE_POINTS = 32, TILE_OUTPUTS = 6 };
+
+/* y = bias + weights x. The weights are row-major; both are padded with zeros to whole tiles. */
+typedef struct {
+    double *weights, *bias;
+    int inputs, outputs;
+    bool triangular; /* output j has no weight on inputs after j */
+} AffineMap;
+
 typedef struct {
     double (*dot)(const double *a, const double *b, int count);
+
+    /* out = (x - centre) * scale. NaN becomes -0.0, which nothing else does, and is counted. */
+    void (*standardise)(const double *x, int count, double centre, double scale, double *out,
+                        double *absent);
+
+    /* Each point's |y|^2 and, unless `outputs` is NULL, y itself, laid out like the points. */
+    void (*apply)(const AffineMap *map, const double *points, size_t stride, int count,
+                  double *norms, double *outputs);
+
+    /* Adds the points' outer products to the lower triangle of `sums`, and some above it.
+     * The last tile of points must be padded with zeros. */
+    void (*scatter)(const double *points, size_t stride, int count, int dims, double *sums);
 } AlgebraKernels;
 
 KERNELS_DECLARE(AlgebraKernels, algebra_kernels);

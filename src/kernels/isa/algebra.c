@@ -1,6 +1,12 @@
 #include "kernels/algebra.h"
 
+#include "base/common.h"
 #include "kernels/isa/vector.h"
+
+/* Each tile's running sums fill three quarters of the registers. */
+enum { VECTORS = REGISTERS / 8 };
+
+#define UNROLLED _Pragma("GCC unroll 8")
 
 static double dot(const double *a, const double *b, int count) {
     Vector sums = {0};
@@ -13,4 +19,90 @@ static double dot(const double *a, const double *b, int count) {
     return sum;
 }
 
-const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot};
+static void standardise(const double *x, int count, double centre, double scale, double *out,
+                        double *absent) {
+    const Vector zero = {0};
+    for (int i = 0; i < count; i += LANES) {
+        Vector z = (vector_load(x + i) - centre) * scale + 0.0;
+        Mask present = z == z; // NOLINT(misc-redundant-expression): false for NaN
+        vector_store(out + i, vector_select(present, z, -zero));
+        vector_store(absent + i, vector_load(absent + i) + vector_select(present, zero, zero + 1));
+    }
+}
+
+/* Outputs first..first+TILE_OUTPUTS-1 of VECTORS * LANES points. */
+static inline void apply_tile(const AffineMap *map, int first, const double *points, size_t stride,
+                              Vector y[TILE_OUTPUTS][VECTORS]) {
+    size_t inputs = (size_t)map->inputs;
+    size_t used = map->triangular ? MIN((size_t)first + TILE_OUTPUTS, inputs) : inputs;
+    const double *weights = map->weights + (size_t)first * inputs;
+    UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            y[j][v] = vector_of(map->bias[first + j]);
+        }
+    }
+    for (size_t k = 0; k < used; k++) {
+        Vector x[VECTORS];
+        UNROLLED for (size_t v = 0; v < VECTORS; v++) {
+            x[v] = vector_load(points + k * stride + v * LANES);
+        }
+        UNROLLED for (size_t j = 0; j < TILE_OUTPUTS; j++) {
+            UNROLLED for (int v = 0; v < VECTORS; v++) {
+                y[j][v] += weights[j * inputs + k] * x[v];
+            }
+        }
+    }
+}
+
+static void apply(const AffineMap *map, const double *points, size_t stride, int count,
+                  double *norms, double *outputs) {
+    for (int i = 0; i < count; i += VECTORS * LANES) {
+        Vector sums[VECTORS] = {{0}};
+        for (int first = 0; first < map->outputs; first += TILE_OUTPUTS) {
+            Vector y[TILE_OUTPUTS][VECTORS];
+            apply_tile(map, first, points + i, stride, y);
+            UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
+                UNROLLED for (size_t v = 0; v < VECTORS; v++) {
+                    sums[v] += y[j][v] * y[j][v];
+                    if (outputs && first + j < map->outputs)
+                        vector_store(outputs + (size_t)(first + j) * stride + i + v * LANES,
+                                     y[j][v]);
+                }
+            }
+        }
+        memcpy(norms + i, sums, sizeof sums);
+    }
+}
+
+/* The products of TILE_OUTPUTS columns from `row` with VECTORS columns from `column`. */
+static inline void scatter_tile(const double *points, size_t stride, int count, int dims, int row,
+                                int column, double *sums) {
+    const double *left[TILE_OUTPUTS], *right[VECTORS];
+    for (int j = 0; j < TILE_OUTPUTS; j++)
+        left[j] = points + (size_t)MIN(row + j, dims - 1) * stride;
+    for (int k = 0; k < VECTORS; k++)
+        right[k] = points + (size_t)MIN(column + k, dims - 1) * stride;
+
+    Vector products[TILE_OUTPUTS][VECTORS] = {{{0}}};
+    for (int i = 0; i < count; i += LANES) {
+        UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
+            UNROLLED for (int k = 0; k < VECTORS; k++) {
+                products[j][k] += vector_load(left[j] + i) * vector_load(right[k] + i);
+            }
+        }
+    }
+    UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
+        UNROLLED for (int k = 0; k < VECTORS; k++) {
+            if (row + j < dims && column + k < dims)
+                sums[(size_t)(row + j) * (size_t)dims + column + k] += vector_sum(products[j][k]);
+        }
+    }
+}
+
+static void scatter(const double *points, size_t stride, int count, int dims, double *sums) {
+    for (int row = 0; row < dims; row += TILE_OUTPUTS)
+        for (int column = 0; column < MIN(row + TILE_OUTPUTS, dims); column += VECTORS)
+            scatter_tile(points, stride, count, dims, row, column, sums);
+}
+
+const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot, standardise, apply, scatter};

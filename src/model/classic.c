@@ -1,0 +1,212 @@
+/* The Mahalanobis recipe as Moloy De applied it to moulding machines: the mean and covariance of
+ * all complete rows, reduced to full rank. It costs one pass, at rows x columns^2. */
+#include <string.h>
+
+#include "model/fitted.h"
+
+/* Eigenvalues of the correlation matrix this far below the largest are rounding error. */
+static const double RANK_TOLERANCE = 1e-12;
+
+typedef struct {
+    int64_t count;
+    double *sums, *products, *min, *max;
+} Moments;
+
+typedef struct {
+    Points points, complete;
+    int *chosen;
+    Moments moments;
+} Worker;
+
+typedef struct {
+    const Profile *profiles;
+    const AlgebraKernels *kernels;
+    Space space; /* every numeric column */
+    Worker *workers;
+    Moments total;
+} Survey;
+
+static void moments_clear(Moments *moments, int dims) {
+    moments->count = 0;
+    memset(moments->products, 0, (size_t)dims * dims * sizeof(double));
+    for (int j = 0; j < dims; j++) {
+        moments->sums[j] = 0;
+        moments->min[j] = INFINITY;
+        moments->max[j] = -INFINITY;
+    }
+}
+
+static void moments_init(Moments *moments, int dims, Arena *arena) {
+    *moments = (Moments){0, NEW(arena, double, dims), NEW(arena, double, (size_t)dims *dims),
+                         NEW(arena, double, dims), NEW(arena, double, dims)};
+    if (!arena->failed)
+        moments_clear(moments, dims);
+}
+
+static bool survey_block(void *context, int index, Block *block, Error *error) {
+    (void)error;
+    const Survey *survey = context;
+    Worker *worker = &survey->workers[index];
+    Moments *moments = &worker->moments;
+    profile_blank_codes(survey->profiles, block);
+    space_project(&survey->space, survey->kernels, block, &worker->points);
+
+    int count = 0;
+    for (int i = 0; i < block->count; i++)
+        if (worker->points.absent[i] == 0)
+            worker->chosen[count++] = i;
+    Points *rows = &worker->points;
+    if (count < block->count)
+        points_gather(rows = &worker->complete, &worker->points, worker->chosen, count);
+    for (int j = 0; j < rows->dims; j++) {
+        double *z = points_column(rows, j), sum = 0, min = moments->min[j], max = moments->max[j];
+        for (int i = 0; i < count; i++) {
+            sum += z[i];
+            min = MIN(min, z[i]);
+            max = MAX(max, z[i]);
+        }
+        memset(z + count, 0, (size_t)(ROUND_UP(count, TILE_POINTS) - count) * sizeof *z);
+        moments->sums[j] += sum;
+        moments->min[j] = min;
+        moments->max[j] = max;
+    }
+    survey->kernels->scatter(rows->z, rows->stride, count, rows->dims, moments->products);
+    moments->count += count;
+    return true;
+}
+
+static bool survey_batch(void *context, int index, RowRange batch, Error *error) {
+    (void)batch, (void)error;
+    Survey *survey = context;
+    Moments *total = &survey->total, *part = &survey->workers[index].moments;
+    int dims = survey->space.dims;
+    total->count += part->count;
+    for (int j = 0; j < dims; j++) {
+        total->sums[j] += part->sums[j];
+        total->min[j] = MIN(total->min[j], part->min[j]);
+        total->max[j] = MAX(total->max[j], part->max[j]);
+    }
+    for (size_t k = 0; k < (size_t)dims * dims; k++)
+        total->products[k] += part->products[k];
+    moments_clear(part, dims);
+    return true;
+}
+
+static bool is_candidate(const Schema *schema, const Profile *profiles, int j) {
+    Role role = profiles[j].role;
+    return schema->columns[j].kind == KIND_NUMBER && role != ROLE_IGNORED && role != ROLE_EMPTY &&
+           role != ROLE_TIME;
+}
+
+static bool survey_init(Survey *survey, const Job *job, const Training *training, Arena *arena) {
+    const Schema *schema = &training->view.source->schema;
+    *survey = (Survey){.profiles = training->profiles,
+                       .kernels = KERNELS_FOR(algebra_kernels, job->isa),
+                       .space.axes = NEW(arena, Axis, schema->width),
+                       .workers = NEW(arena, Worker, job->threads)};
+    if (arena->failed)
+        return false;
+    int dims = 0, rows = block_rows_for(schema->width);
+    for (int j = 0; j < schema->width; j++) {
+        const Profile *profile = &training->profiles[j];
+        if (is_candidate(schema, training->profiles, j))
+            survey->space.axes[dims++] =
+                (Axis){.column = j,
+                       .centre = profile->median,
+                       .spread = profile->spread > 0 ? profile->spread : 1};
+    }
+    survey->space.dims = dims;
+    for (Worker *worker = survey->workers; worker < survey->workers + job->threads; worker++) {
+        points_init(&worker->points, dims, rows, arena);
+        points_init(&worker->complete, dims, rows, arena);
+        worker->chosen = NEW(arena, int, rows);
+        moments_init(&worker->moments, dims, arena);
+    }
+    moments_init(&survey->total, dims, arena);
+    return !arena->failed;
+}
+
+/* For j >= k. */
+static double covariance(const Survey *survey, int j, int k) {
+    const Moments *total = &survey->total;
+    double n = (double)total->count;
+    double product = total->products[(size_t)j * survey->space.dims + k];
+    return (product - total->sums[j] * total->sums[k] / n) / (n - 1);
+}
+
+static double correlation(const Survey *survey, int j, int k) {
+    return covariance(survey, j, k) / sqrt(covariance(survey, j, j) * covariance(survey, k, k));
+}
+
+static bool varies(const Survey *survey, int j) {
+    return survey->total.max[j] > survey->total.min[j] && covariance(survey, j, j) > 0;
+}
+
+static bool repeats_an_earlier_column(const Survey *survey, int j, double most_correlation) {
+    for (int k = 0; most_correlation > 0 && k < j; k++)
+        if (varies(survey, k) && fabs(correlation(survey, j, k)) > most_correlation)
+            return true;
+    return false;
+}
+
+/* Builds the model in standard units, in which the covariance is the correlation matrix. */
+static bool build(const Survey *survey, const Options *options, int *kept, Model *model) {
+    Arena *arena = &model->arena;
+    int *dropped = NEW(arena, int, survey->space.dims);
+    Axis *axes = NEW(arena, Axis, survey->space.dims);
+    model->locals = NEW(arena, Local, 1);
+    if (arena->failed)
+        return false;
+    int dims = 0;
+    for (int j = 0; j < survey->space.dims; j++) {
+        Axis axis = survey->space.axes[j];
+        if (!varies(survey, j))
+            continue;
+        if (repeats_an_earlier_column(survey, j, options->drop_correlated)) {
+            dropped[model->summary.dropped_count++] = axis.column;
+            continue;
+        }
+        axis.centre += axis.spread * survey->total.sums[j] / (double)survey->total.count;
+        axis.spread *= sqrt(covariance(survey, j, j));
+        axes[dims] = axis;
+        kept[dims++] = j;
+    }
+    model->space = (Space){axes, dims};
+    model->local_count = 1;
+    model->summary.dropped = dropped;
+    model->summary.fitted_rows = survey->total.count;
+
+    Gaussian *gaussian = &model->locals[0].gaussian;
+    if (!gaussian_init(gaussian, dims, arena))
+        return false;
+    for (int j = 0; j < dims; j++)
+        for (int k = 0; k <= j; k++)
+            gaussian->covariance[(size_t)j * dims + k] = correlation(survey, kept[j], kept[k]);
+    return gaussian_factor_reduced(gaussian, survey->kernels, RANK_TOLERANCE);
+}
+
+static bool check_rows(const Model *model, const char *name, Error *error) {
+    long long rows = model->summary.fitted_rows;
+    int rank = model->locals[0].gaussian.whiten.outputs;
+    if (rows > rank + 1)
+        return true;
+    return FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: --method classic needs more complete rows than independent columns, and only "
+                "%lld rows are complete; the default method has no such limit",
+                name, rows);
+}
+
+bool classic_fit(const Job *job, const Options *options, const Training *training, Model *model,
+                 Error *error) {
+    Arena arena = {0};
+    Survey survey;
+    Pass pass = {
+        .stage = "fitting", .context = &survey, .visit = survey_block, .commit = survey_batch};
+    int *kept = NEW(&arena, int, model->width);
+    bool ok = (survey_init(&survey, job, training, &arena) || FAIL_MEMORY(error)) &&
+              pass_run(job, training->view, &pass, error) &&
+              (build(&survey, options, kept, model) || FAIL_MEMORY(error)) &&
+              check_rows(model, training->view.source->name, error);
+    arena_free(&arena);
+    return ok;
+}

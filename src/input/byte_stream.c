@@ -174,12 +174,16 @@ bool byte_stream_peek(ByteStream *stream, size_t least, Bytes *next, Error *erro
     return true;
 }
 
+void byte_stream_skip(ByteStream *stream, size_t count) {
+    bytes_advance(&stream->held, count);
+}
+
 bool byte_stream_read(ByteStream *stream, void *bytes, size_t room, size_t *got, Error *error) {
     Bytes next;
     if (!byte_stream_peek(stream, 1, &next, error))
         return false;
     *got = MIN(room, next.size);
     memcpy(bytes, next.data, *got);
-    bytes_advance(&stream->held, *got);
+    byte_stream_skip(stream, *got);
     return true;
 }

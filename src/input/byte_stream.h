@@ -28,6 +28,8 @@ static inline void bytes_advance(Bytes *bytes, size_t count) {
 
 /* Shows what comes next without taking it: at least `least` bytes, unless the stream ends. */
 bool byte_stream_peek(ByteStream *stream, size_t least, Bytes *next, Error *error);
+/* Takes some of the bytes that were shown. */
+void byte_stream_skip(ByteStream *stream, size_t count);
 
 /* The descriptor and size of a regular file whose bytes are the stream's own; false for others. */
 bool byte_stream_is_file(const ByteStream *stream, int *descriptor, int64_t *size);

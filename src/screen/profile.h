@@ -3,6 +3,7 @@
 
 #include "base/job.h"
 #include "base/options.h"
+#include "screen/codes.h"
 #include "table/block.h"
 #include "table/schema.h"
 
@@ -20,18 +21,15 @@ typedef enum {
 
 const char *role_name(Role role);
 
-enum { MOST_CODES = 4 };
-
 /* The figures are for number columns, and leave out missing-value codes. */
 typedef struct {
     Role role;
     const double *sorted; /* the sample's values, ascending */
     int count, distinct;
     double median;
-    double spread;            /* a robust standard deviation; 0 only if all values are equal */
-    double step;              /* the resolution that values are rounded to, or 0 if none shows */
-    double codes[MOST_CODES]; /* values that probably mean "no reading" */
-    int code_count;
+    double spread; /* a robust standard deviation; 0 only if all values are equal */
+    double step;   /* the resolution that values are rounded to, or 0 if none shows */
+    Codes codes;
 } Profile;
 
 /* Profiles each column, and turns the sample's missing-value codes into NaN. */

@@ -1,0 +1,139 @@
+#include "screen/codes.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_REPEATS = 3, /* twice may be chance, in rounded readings */
+    FEWEST_LEVELS = 10, /* among fewer values, a far one is just another setting */
+    FAR_BELOW = 3,      /* in ranges of the readings */
+    FAR_ABOVE = 20      /* further, since set-points and saturation lie on this side */
+};
+
+/* Part of an ascending array. */
+typedef struct {
+    const double *first, *last;
+} Span;
+
+static bool is_whole(double value) {
+    return fabs(value - rint(value)) <= 1e-7 * fabs(value); /* allows for single precision */
+}
+
+/* Rows of nines, the limits of integers (also in tenths or hundredths), those of floating point
+ * and of SCPI instruments, and the null of well logs. */
+static bool is_customary(double value) {
+    static const double DIGITS[] = {999,   9999,  99999, 999999,     9999999,    99999999,  99925,
+                                    32767, 32768, 65535, 2147483647, 2147483648, 4294967295};
+    double size = fabs(value);
+    if (size >= 1e30)
+        return size < 1e39 || size >= 1e307;
+    if (value > -99 && value < 327)
+        return false;
+    for (int scale = 1; scale <= 1000; scale *= 10)
+        for (int i = 0; i < COUNT_OF(DIGITS); i++)
+            if (fabs(size * scale - DIGITS[i]) <= 6e-8 * DIGITS[i])
+                return true;
+    return value == -99;
+}
+
+static Span without_lowest(Span span) {
+    for (double lowest = *span.first; span.first <= span.last && *span.first == lowest;)
+        span.first++;
+    return span;
+}
+
+static Span without_highest(Span span) {
+    for (double highest = *span.last; span.first <= span.last && *span.last == highest;)
+        span.last--;
+    return span;
+}
+
+static int64_t length_of(Span span) {
+    return span.last - span.first + 1;
+}
+
+/* The distance that the lowest few levels cover, or NaN if there are too few. */
+static double lowest_levels_width(Span span) {
+    double lowest = *span.first;
+    for (int level = 1; level < FEWEST_LEVELS && length_of(span) > 0; level++)
+        span = without_lowest(span);
+    return length_of(span) > 0 ? *span.first - lowest : NAN;
+}
+
+/* A short negative number, repeated, that is far below the readings or of a sign they never have.
+ * An idle zero is not negative, and the tied minimum of a standardised column is not short. */
+static bool lowest_is_code(Span span) {
+    double value = *span.first;
+    Span rest = without_lowest(span);
+    if (value > -1 || !is_whole(value * 100) || length_of(rest) == 0 ||
+        length_of(span) - length_of(rest) < FEWEST_REPEATS)
+        return false;
+    double gap = *rest.first - value;
+    if (!(gap > lowest_levels_width(rest)))
+        return false;
+    return (*rest.first >= 0 && is_whole(value)) ||
+           (gap > FAR_BELOW * (*rest.last - *rest.first) && value < 2 * *rest.first);
+}
+
+/* A short number, repeated but not usual, that dwarfs the readings of a running sensor. */
+static bool highest_is_code(Span span) {
+    double value = *span.last;
+    Span rest = without_highest(span);
+    int64_t repeats = length_of(span) - length_of(rest);
+    if (!is_whole(value * 10) || repeats < FEWEST_REPEATS || repeats > length_of(rest) / 4)
+        return false;
+    return *rest.first > 0 && !isnan(lowest_levels_width(rest)) && value > 3 * *rest.last &&
+           value - *rest.last > FAR_ABOVE * (*rest.last - *rest.first);
+}
+
+static void add_code(Codes *codes, double value) {
+    if (codes->count < MOST_CODES)
+        codes->values[codes->count++] = value;
+}
+
+Codes codes_find(const double *sorted, int count) {
+    Span rest = {sorted, sorted + count - 1};
+    Codes suspects = {0}, codes = {0};
+    while (length_of(rest) > 0 && suspects.count < MOST_CODES) {
+        if (*rest.first < 0 && is_customary(*rest.first)) {
+            add_code(&suspects, *rest.first);
+            rest = without_lowest(rest);
+        } else if (is_customary(*rest.last) && (*rest.first < *rest.last || *rest.last >= 1e30)) {
+            add_code(&suspects, *rest.last);
+            rest = without_highest(rest);
+        } else {
+            break;
+        }
+    }
+    if (length_of(rest) == 0)
+        return suspects;
+
+    if (lowest_is_code(rest)) {
+        add_code(&codes, *rest.first);
+        rest = without_lowest(rest);
+    }
+    if (highest_is_code(rest)) {
+        add_code(&codes, *rest.last);
+        rest = without_highest(rest);
+    }
+    /* A customary code must be a whole range away from the readings, or have the wrong sign. */
+    double range = *rest.last - *rest.first;
+    codes.low = *rest.first >= 0 ? MAX(*rest.first - range, 0) : *rest.first - range;
+    codes.high = *rest.last + range;
+    for (int i = 0; i < codes.count; i++) {
+        if (codes.values[i] < *rest.first)
+            codes.low = MAX(codes.low, nextafter(codes.values[i], INFINITY));
+    }
+    for (int i = 0; i < suspects.count; i++)
+        if (codes_match(&codes, suspects.values[i]))
+            add_code(&codes, suspects.values[i]);
+    return codes;
+}
+
+bool codes_match(const Codes *codes, double value) {
+    if (!(value < codes->low || value > codes->high))
+        return false;
+    for (int i = 0; i < codes->count; i++)
+        if (value == codes->values[i])
+            return true;
+    return is_customary(value);
+}

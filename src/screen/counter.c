@@ -1,0 +1,84 @@
+#include "screen/counter.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_TICKS = 9,   /* equal steps in a row; a shorter list may be sorted measurements */
+    FEWEST_COUNTS = 30, /* rises, for whole numbers in time order */
+    FEWEST_RISES = 100, /* and for anything else */
+    RISES_PER_RESET = 20,
+    RISES_PER_SLIP = 500,
+    PARTS = 10
+};
+
+/* The most growth that a tenth of the rows may hold. A total grows steadily, while a warm-up
+ * levels off and sorted measurements are steep at their ends. */
+static const double STEEPEST_IN_ORDER = 1.0 / 3, STEEPEST_OTHERWISE = 0.15;
+static const double RESET_DEPTH = 0.2; /* of the height above the minimum */
+
+typedef struct {
+    int rises, falls;
+    int slips; /* falls between neighbouring rows that are not resets */
+    double growth[PARTS];
+} Climb;
+
+static Climb climb_of(const Block *sample, const double *x, double lowest) {
+    Climb climb = {0};
+    for (int i = 0, before = NONE; i < sample->count; i++) {
+        if (isnan(x[i]))
+            continue;
+        double change = before == NONE ? 0 : x[i] - x[before];
+        if (change > 0) {
+            climb.rises++;
+            climb.growth[(int64_t)i * PARTS / sample->count] += change;
+        } else if (change < 0) {
+            climb.falls++;
+            climb.slips += sample->row[i] == sample->row[before] + 1 &&
+                           x[i] - lowest > RESET_DEPTH * (x[before] - lowest);
+            if (climb.falls > sample->count / RISES_PER_RESET)
+                break;
+        }
+        before = i;
+    }
+    return climb;
+}
+
+static bool is_total(const Block *sample, const double *x, const Profile *profile, bool in_order) {
+    Climb climb = climb_of(sample, x, profile->sorted[0]);
+    int fewest = in_order && profile->step == 1 ? FEWEST_COUNTS : FEWEST_RISES;
+    if (climb.rises < fewest || profile->distinct < FEWEST_COUNTS ||
+        climb.falls > climb.rises / RISES_PER_RESET || climb.slips > climb.rises / RISES_PER_SLIP)
+        return false;
+    double total = 0, steepest = 0;
+    for (int part = 0; part < PARTS; part++) {
+        total += climb.growth[part];
+        steepest = MAX(steepest, climb.growth[part]);
+    }
+    return steepest <= total * (in_order ? STEEPEST_IN_ORDER : STEEPEST_OTHERWISE);
+}
+
+/* Whether the value follows the row number exactly, up or down. */
+static bool ticks_with_rows(const Block *sample, const double *x) {
+    if (sample->count <= FEWEST_TICKS)
+        return false;
+    double tick = (x[1] - x[0]) / (double)(sample->row[1] - sample->row[0]);
+    for (int i = 1; i < sample->count; i++) {
+        double expected = tick * (double)(sample->row[i] - sample->row[i - 1]);
+        if (!(fabs(x[i] - x[i - 1] - expected) < 1e-6 * fabs(expected)))
+            return false;
+    }
+    return true;
+}
+
+/* Record numbers in any order: each whole number of a range, once. */
+static bool is_numbering(const Profile *profile) {
+    return profile->count >= FEWEST_COUNTS && profile->distinct == profile->count &&
+           profile->step == 1 &&
+           profile->sorted[profile->count - 1] - profile->sorted[0] == profile->count - 1;
+}
+
+bool is_counter(const Block *sample, int column, const Profile *profile, bool in_order) {
+    const double *x = block_column(sample, column);
+    return ticks_with_rows(sample, x) || is_numbering(profile) ||
+           is_total(sample, x, profile, in_order);
+}

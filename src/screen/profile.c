@@ -1,0 +1,163 @@
+#include "screen/profile.h"
+
+#include <math.h>
+
+#include "math/sort.h"
+#include "screen/counter.h"
+#include "screen/resolution.h"
+
+enum { MOST_STATES = 8, ROWS_PER_STATE = 4 };
+
+static const double MAD_TO_SD = 1.4826; /* for a normal distribution */
+
+typedef struct {
+    const Schema *schema;
+    const bool *ignored;
+    bool in_order;
+    Block *sample;
+    Profile *profiles;
+    double *sorted;  /* by column */
+    double *scratch; /* by worker */
+} Profiling;
+
+const char *role_name(Role role) {
+    static const char *const NAMES[] = {"sensor",   "state", "category", "time",   "counter",
+                                        "constant", "empty", "text",     "ignored"};
+    return NAMES[role];
+}
+
+/* The distance from the median that takes in `count` values. */
+static double reach_of(const Profile *profile, int count) {
+    const double *x = profile->sorted, median = profile->median;
+    int low = 0, high = profile->count - count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (median - x[middle] > x[middle + count] - median)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return MAX(median - x[low], x[low + count - 1] - median);
+}
+
+/* The median absolute deviation or, if most values are tied, the typical deviation of the others
+ * weighted by their share. */
+static double spread_of(const Profile *profile) {
+    double deviation = reach_of(profile, profile->count / 2 + 1);
+    if (deviation > 0)
+        return MAD_TO_SD * deviation;
+    int others = 0;
+    for (int i = 0; i < profile->count; i++)
+        others += profile->sorted[i] != profile->median;
+    return reach_of(profile, profile->count - others / 2) * sqrt((double)others / profile->count);
+}
+
+static void blank_codes(const Codes *codes, double *x, int count) {
+    for (int i = 0; i < count; i++)
+        if ((x[i] < codes->low || x[i] > codes->high) && codes_match(codes, x[i]))
+            x[i] = NAN;
+}
+
+static void sort_readings(Profile *profile, const double *x, int rows, double *sorted,
+                          double *scratch) {
+    int count = 0;
+    for (int i = 0; i < rows; i++) {
+        sorted[count] = x[i];
+        count += !isnan(x[i]);
+    }
+    sort_doubles(sorted, count, scratch);
+    profile->sorted = sorted;
+    profile->count = count;
+}
+
+static void drop_codes(Profile *profile) {
+    for (; profile->count && codes_match(&profile->codes, profile->sorted[0]); profile->count--)
+        profile->sorted++;
+    while (profile->count && codes_match(&profile->codes, profile->sorted[profile->count - 1]))
+        profile->count--;
+}
+
+static void measure(Profile *profile, double *levels) {
+    const double *x = profile->sorted;
+    int distinct = 1;
+    levels[0] = x[0];
+    for (int i = 1; i < profile->count; i++) {
+        levels[distinct] = x[i];
+        distinct += x[i] != x[i - 1];
+    }
+    profile->distinct = distinct;
+    profile->median = x[(profile->count - 1) / 2] / 2 + x[profile->count / 2] / 2;
+    profile->spread = spread_of(profile);
+    profile->step = resolution_of(levels, distinct);
+}
+
+static Role number_role(const Profiling *profiling, int column) {
+    const Profile *profile = &profiling->profiles[column];
+    if (profile->distinct <= 1)
+        return profile->distinct ? ROLE_CONSTANT : ROLE_EMPTY;
+    if (profile->distinct <= MOST_STATES && profile->count >= ROWS_PER_STATE * profile->distinct)
+        return ROLE_STATE;
+    return is_counter(profiling->sample, column, profile, profiling->in_order) ? ROLE_COUNTER
+                                                                               : ROLE_SENSOR;
+}
+
+static Role role_of(const Profiling *profiling, int column) {
+    ColumnKind kind = profiling->schema->columns[column].kind;
+    if (column == profiling->schema->time)
+        return ROLE_TIME;
+    if (profiling->ignored && profiling->ignored[column])
+        return ROLE_IGNORED;
+    if (kind == KIND_NUMBER)
+        return number_role(profiling, column);
+    return kind == KIND_TIME ? ROLE_TIME : kind == KIND_CATEGORY ? ROLE_CATEGORY : ROLE_TEXT;
+}
+
+static bool profile_column(void *context, int worker, int64_t task, Error *error) {
+    (void)error;
+    const Profiling *profiling = context;
+    int column = (int)task, rows = profiling->sample->count;
+    Profile *profile = &profiling->profiles[column];
+    profile->codes = (Codes){.low = -INFINITY, .high = INFINITY};
+    if (profiling->schema->columns[column].kind == KIND_NUMBER) {
+        double *x = block_column(profiling->sample, column);
+        double *scratch = profiling->scratch + (size_t)worker * (size_t)rows;
+        sort_readings(profile, x, rows, profiling->sorted + task * rows, scratch);
+        if (column != profiling->schema->time)
+            profile->codes =
+                profile->count ? codes_find(profile->sorted, profile->count) : (Codes){0};
+        if (profile->codes.count) {
+            drop_codes(profile);
+            blank_codes(&profile->codes, x, rows);
+        }
+        if (profile->count)
+            measure(profile, scratch);
+    }
+    profile->role = role_of(profiling, column);
+    return true;
+}
+
+bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, bool in_order,
+                     Block *sample, Profile **profiles, Arena *arena, Error *error) {
+    Arena scratch = {0};
+    size_t rows = (size_t)sample->count;
+    Profiling profiling = {.schema = schema,
+                           .ignored = ignored,
+                           .in_order = in_order,
+                           .sample = sample,
+                           .profiles = NEW(arena, Profile, schema->width),
+                           .sorted = NEW(arena, double, rows *(size_t)schema->width),
+                           .scratch = NEW(&scratch, double, rows *(size_t)job->threads)};
+    Tasks tasks = {.stage = "profiling columns",
+                   .count = schema->width,
+                   .context = &profiling,
+                   .work = profile_column};
+    bool ok = arena->failed || scratch.failed ? FAIL_MEMORY(error) : job_run(job, &tasks, error);
+    arena_free(&scratch);
+    *profiles = profiling.profiles;
+    return ok;
+}
+
+void profile_blank_codes(const Profile *profiles, Block *block) {
+    for (int j = 0; j < block->width; j++)
+        blank_codes(&profiles[j].codes, block_column(block, j), block->count);
+}

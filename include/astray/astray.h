@@ -1,6 +1,32 @@
-/* astray: finds the readings and rows of a sensor table that do not belong. */
+/* astray: finds the readings and rows of a sensor table that do not belong.
+ *
+ *     const char *path = "line3.csv";
+ *     astray_input input = {.paths = &path, .path_count = 1};
+ *     astray_result *result;
+ *     astray_error error;
+ *     if (astray_scan(&input, NULL, &result, &error) ||
+ *         astray_save(result, ASTRAY_SUMMARY, "-", &error))
+ *         fprintf(stderr, "%s\n", error.message);
+ *     astray_result_free(result);
+ *
+ * Text is UTF-8. The library keeps no global state, and joins its threads before a call returns,
+ * so it may be used from several threads and after fork. A handle that a call takes as `const` may
+ * be shared between threads. Each _free and _close accepts NULL. */
 #ifndef ASTRAY_ASTRAY_H
 #define ASTRAY_ASTRAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+const char *astray_version(void);
+
+/* ---- Errors ---- */
 
 typedef enum {
     ASTRAY_OK,
@@ -11,13 +37,194 @@ typedef enum {
     ASTRAY_CANCELLED
 } astray_status;
 
-/* Owned by the caller; filled in when a call fails. */
+/* Owned by the caller, and filled in when a call fails. The message is safe to print. */
 typedef struct {
     astray_status status;
     char message[1024];
 } astray_error;
 
+/* ---- Options ---- */
+
+typedef enum {
+    ASTRAY_SCAN = 1 << 0,
+    ASTRAY_COLUMNS = 1 << 1,
+    ASTRAY_EXPLAIN = 1 << 2,
+    ASTRAY_DEMO = 1 << 3
+} astray_command;
+
+typedef struct astray_options astray_options;
+
+/* The defaults, ready to take the options of `command`. NULL if memory runs out. */
+astray_options *astray_options_new(astray_command command);
+void astray_options_free(astray_options *options);
+
+/* Sets an option as the command line would: ("method", "classic"). An underscore in the name
+ * stands for a dash. A flag takes NULL, "true" or "false". */
+astray_status astray_options_set(astray_options *options, const char *name, const char *value,
+                                 astray_error *error);
+/* The text that the option was last set to ("true" or "false" for a flag), or NULL. */
+const char *astray_options_get(const astray_options *options, const char *name);
+
 /* Called on the caller's thread with the share of `stage` that is done. Non-zero cancels. */
 typedef int (*astray_progress)(void *user, const char *stage, double done);
+
+/* It is also called while a result that was made with these options is written out. */
+void astray_options_set_progress(astray_options *options, astray_progress progress, void *user);
+
+typedef enum {
+    ASTRAY_FLAG,
+    ASTRAY_TEXT,
+    ASTRAY_PATH,
+    ASTRAY_LIST,   /* adds items separated by commas; "\," is a comma within one */
+    ASTRAY_REPEAT, /* adds one item */
+    ASTRAY_CHOICE, /* one of the words in `value`, which has "|" between them */
+    ASTRAY_CHARACTER,
+    ASTRAY_INTEGER,
+    ASTRAY_NUMBER,
+    ASTRAY_DURATION,
+    ASTRAY_SIZE
+} astray_option_kind;
+
+typedef struct {
+    const char *name;
+    const char *value; /* what help calls the value; NULL for a flag */
+    const char *help, *group;
+    astray_option_kind kind;
+    unsigned commands; /* each astray_command that takes it */
+    char letter;       /* its short form, or 0 */
+    bool for_front;    /* the library only checks and keeps it; a front acts on it */
+} astray_option;
+
+/* The table of all options, group by group. NULL past its end. */
+const astray_option *astray_option_at(int index);
+
+/* ---- Input ---- */
+
+typedef enum { ASTRAY_FLOAT64, ASTRAY_FLOAT32, ASTRAY_INT32, ASTRAY_INT64 } astray_cell_type;
+
+/* A column in memory. NaN, or an integer type's lowest value, is a missing cell. */
+typedef struct {
+    const char *name, *unit; /* either may be NULL */
+    const void *cells;
+    astray_cell_type type;
+    ptrdiff_t stride; /* bytes from one row to the next; 0 if the cells are packed */
+    bool is_time;     /* the cells are seconds since 1970 */
+    /* If there are categories, each cell names one: `first_code` the first, and so on. */
+    const char *const *categories;
+    int category_count, first_code;
+} astray_column;
+
+struct ArrowArrayStream;
+
+/* Where a table is. Fill in one of the three ways, and leave the rest zero. */
+typedef struct {
+    /* Files, in order, as one table; "-" is standard input. */
+    const char *const *paths;
+    int path_count;
+
+    /* Columns in memory; a matrix is columns with a stride. The cells are not copied, and must
+     * outlive the result. */
+    const astray_column *columns;
+    int column_count;
+    int64_t row_count;
+
+    /* An Arrow C stream, which the call takes over and releases, even if it fails. */
+    struct ArrowArrayStream *arrow;
+} astray_input;
+
+/* ---- Analysis ---- */
+
+typedef struct astray_result astray_result;
+
+/* The main job: column screen, row distances, faults, events and rules. `options` may be NULL,
+ * and is not needed after the call. On failure, `*result` is NULL. */
+astray_status astray_scan(const astray_input *input, const astray_options *options,
+                          astray_result **result, astray_error *error);
+
+/* The column screen and sensor health alone. */
+astray_status astray_columns(const astray_input *input, const astray_options *options,
+                             astray_result **result, astray_error *error);
+
+typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT } astray_pick;
+
+/* One row of a scan in full, as a result with a summary and JSON. `which` is a row or event
+ * number from 1, or a time. The scan must outlive the explanation. */
+astray_status astray_explain(const astray_result *scan, astray_pick by, const char *which,
+                             astray_result **explanation, astray_error *error);
+
+void astray_result_free(astray_result *result);
+
+/* The rows that were analysed, and the outliers among them. */
+int64_t astray_row_count(const astray_result *result);
+int64_t astray_outlier_count(const astray_result *result);
+
+/* Each is NULL past the last one. A warning is safe to print. */
+const char *astray_column_name(const astray_result *result, int index);
+const char *astray_warning(const astray_result *result, int index);
+
+/* ---- Results as arrays ---- */
+
+typedef enum {
+    ASTRAY_LEVEL_NONE,
+    ASTRAY_LEVEL_ATTRIBUTE, /* an odd value in some column */
+    ASTRAY_LEVEL_SYSTEM,    /* the row as a whole */
+    ASTRAY_LEVEL_BOTH
+} astray_level;
+
+/* The caller's arrays, each with room for every verdict. Any may be NULL. */
+typedef struct {
+    double *row;  /* from 1; a double, which R can hold and which is exact for any table */
+    double *time; /* seconds since 1970 on the table's own clock, or NaN */
+    double *score, *d2;
+    double *log_p;            /* the natural logarithm of the p-value */
+    int32_t *level;           /* an astray_level */
+    int32_t *cause;           /* the suspect column's index, or -1 */
+    double *value, *expected; /* of the suspect column, or NaN */
+} astray_verdict_arrays;
+
+/* Fills in astray_row_count verdicts or, without `all_rows`, astray_outlier_count of them. */
+astray_status astray_verdicts(const astray_result *result, bool all_rows,
+                              const astray_verdict_arrays *arrays, astray_error *error);
+
+/* ---- Results as text ---- */
+
+typedef enum {
+    ASTRAY_SUMMARY, /* for a terminal */
+    ASTRAY_JSON,
+    ASTRAY_OUTLIER_ROWS, /* this and the next two are CSV, and need a scan */
+    ASTRAY_ALL_ROWS,
+    ASTRAY_EVENTS
+} astray_format;
+
+/* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in
+ * order, but not always on the caller's thread. */
+typedef int (*astray_writer)(void *user, const char *bytes, size_t size);
+
+astray_status astray_write(const astray_result *result, astray_format format, astray_writer writer,
+                           void *user, astray_error *error);
+
+/* Writes to an astray_file at `path`, unless that is one of the result's inputs. */
+astray_status astray_save(const astray_result *result, astray_format format, const char *path,
+                          astray_error *error);
+
+/* For use before a long job: fails unless each path can be written, and is neither one of the
+ * input's files nor another of the paths. */
+astray_status astray_check_outputs(const astray_input *input, const char *const *paths, int count,
+                                   astray_error *error);
+
+/* A file that appears whole, when it is committed, or not at all. A device, a pipe and "-"
+ * (standard output) take the bytes as they come. */
+typedef struct astray_file astray_file;
+
+astray_status astray_file_open(const char *path, astray_file **file, astray_error *error);
+astray_status astray_file_write(astray_file *file, const char *bytes, size_t size,
+                                astray_error *error);
+astray_status astray_file_commit(astray_file *file, astray_error *error);
+void astray_file_close(astray_file *file);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

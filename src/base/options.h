@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 typedef enum { METHOD_ROBUST, METHOD_CLASSIC } Method;
 typedef enum { GAPS_TESTED, GAPS_CLASSIC } GapMethod;
@@ -13,7 +15,16 @@ typedef struct {
     int count;
 } TextList;
 
+/* An option as it was given. */
+typedef struct {
+    const astray_option *option;
+    const char *value;
+} Setting;
+
 typedef struct astray_options {
+    astray_command command;
+    const char *name; /* what outputs call the table */
+
     /* Reading */
     char delimiter, decimal; /* 0 to find out */
     int skip;                /* lines before the header, or NONE to find out */
@@ -40,8 +51,19 @@ typedef struct astray_options {
     /* Resources */
     int threads; /* 0 for the cores that the process may use */
     size_t memory;
+    astray_progress progress;
+    void *progress_user;
 
-    Arena arena; /* owns the text above */
+    Buffer settings; /* Setting, in the order given */
+    Arena arena;     /* owns the text above */
 } Options;
 
 Options options_default(void);
+void options_free(Options *options);
+
+/* As astray_options_set and astray_options_get. */
+bool options_set(Options *options, const char *name, const char *value, Error *error);
+const char *options_get(const Options *options, const char *name);
+
+/* Makes `copy` share nothing with `options`. Free it even after a failure. */
+bool options_copy(Options *copy, const Options *options, Error *error);

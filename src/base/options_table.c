@@ -1,0 +1,120 @@
+#include "base/options_table.h"
+
+#include <limits.h>
+#include <math.h>
+
+enum {
+    SCAN = ASTRAY_SCAN,
+    EXPLAIN = ASTRAY_EXPLAIN,
+    DEMO = ASTRAY_DEMO,
+    READING = ASTRAY_SCAN | ASTRAY_COLUMNS | ASTRAY_EXPLAIN,
+    MODELLING = ASTRAY_SCAN | ASTRAY_EXPLAIN,
+    ALL = READING | ASTRAY_DEMO
+};
+
+static const char row_group[] = "The row to explain", demo_group[] = "The simulation",
+                  output_group[] = "Outputs (a PATH of - is standard output)",
+                  choice_group[] = "Choosing columns and rows", machine_group[] = "The machine",
+                  reading_group[] = "Reading a file, where it is ambiguous",
+                  method_group[] = "Methods", resource_group[] = "Resources";
+
+#define LIBRARY(member, name, value, kind, commands, group, help)                                  \
+    .offset = offsetof(Options, member),                                                           \
+    .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false}
+#define FRONT(letter, name, value, kind, commands, group, help)                                    \
+    .declared = {name, value, help, group, ASTRAY_##kind, commands, letter, true}
+#define RANGE(from, to, words) .low = (from), .high = (to), .expected = (words)
+
+/* The words of a choice are in the order of its enum. */
+static const OptionEntry table[] = {
+    {FRONT(0, "row", "N", INTEGER, EXPLAIN, row_group, "Data row N, counted from 1"),
+     RANGE(1, 0x1p53, "a row number from 1")},
+    {FRONT(0, "at", "TIME", TEXT, EXPLAIN, row_group, "The row nearest to this time")},
+    {FRONT(0, "event", "N", INTEGER, EXPLAIN, row_group, "The worst row of event N"),
+     RANGE(1, 0x1p53, "an event number from 1")},
+
+    {FRONT(0, "rows", "N", INTEGER, DEMO, demo_group, "Rows to simulate (default 100000)"),
+     RANGE(1000, 1e10, "a whole number of at least 1000")},
+    {FRONT(0, "seed", "N", INTEGER, DEMO, demo_group, "Another run of the same machine"),
+     RANGE(0, 0x1p53, "a whole number")},
+    {FRONT('o', "output", "FILE", PATH, DEMO, demo_group, "Only write the log, as CSV")},
+
+    {FRONT(0, "json", "PATH", PATH, ALL, output_group, "All findings, as JSON")},
+    {FRONT(0, "rows", "PATH", PATH, SCAN, output_group,
+           "The outlier rows and their causes, as CSV")},
+    {FRONT(0, "all-rows", NULL, FLAG, SCAN, output_group, "Make --rows list every row")},
+    {FRONT(0, "events", "PATH", PATH, SCAN | DEMO, output_group, "The events, as CSV")},
+    {FRONT('q', "quiet", NULL, FLAG, ALL, output_group, "Show no summary and no progress")},
+    {FRONT(0, "fail-on-outliers", NULL, FLAG, SCAN, output_group,
+           "Exit with status 3 if there is any outlier")},
+    {LIBRARY(name, "name", "TEXT", TEXT, READING, output_group,
+             "What to call the table (default: its file's name)")},
+
+    {LIBRARY(columns, "columns", "A,B", LIST, READING, choice_group,
+             "Use only these columns: names, or globs like 'temp_*'")},
+    {LIBRARY(ignore, "ignore", "A,B", LIST, READING, choice_group, "Leave these columns out")},
+    {LIBRARY(from, "from", "TIME", TEXT, READING, choice_group,
+             "Start at this time or row number")},
+    {LIBRARY(to, "to", "TIME", TEXT, READING, choice_group, "End with this time or row number")},
+    {LIBRARY(where, "where", "CONDITION", REPEAT, READING, choice_group,
+             "Use only rows where it holds, such as 'state==RUN'")},
+    {LIBRARY(target, "target", "CONDITION", TEXT, MODELLING, choice_group,
+             "Also find a rule for an outcome, such as 'scrap==1'")},
+
+    {LIBRARY(time, "time", "COLUMN", TEXT, READING, machine_group,
+             "The time column (default: found)")},
+    {LIBRARY(sequence, "sequence", NULL, FLAG, READING, machine_group,
+             "Rows are in time order, though there is no time column")},
+    {LIBRARY(by, "by", "COLUMN", TEXT, MODELLING, machine_group,
+             "Give each value of this column a model of its own")},
+    {LIBRARY(modes, "modes", "auto|off", CHOICE, MODELLING, machine_group,
+             "Look for operating modes (default auto)")},
+    {LIBRARY(event_gap, "event-gap", "DURATION", DURATION, MODELLING, machine_group,
+             "Outliers this close are one event: 30s, 5min, or rows"),
+     .expected =
+         "a duration such as 30s, 5min or 2h (a number of rows if there is no time column)"},
+
+    {LIBRARY(delimiter, "delimiter", "CHAR", CHARACTER, READING, reading_group,
+             "What separates cells: a character, tab or space"),
+     .characters = ",;\t |:!#$%&*/@\\^_~", .expected = "one punctuation mark, tab or space"},
+    {LIBRARY(decimal, "decimal", "CHAR", CHARACTER, READING, reading_group,
+             "The decimal mark: . or ,"),
+     .characters = ".,", .expected = "'.' or ','"},
+    {LIBRARY(skip, "skip", "N", INTEGER, READING, reading_group, "Lines before the header"),
+     RANGE(0, INT_MAX, "a number of lines")},
+    {LIBRARY(missing, "missing", "A,B", LIST, READING, reading_group,
+             "Further cells that mean no reading, such as -999")},
+    {LIBRARY(encoding, "encoding", "NAME", TEXT, READING, reading_group,
+             "The text's encoding, such as latin1 (default UTF-8)")},
+    {LIBRARY(date_order, "date-order", "auto|dmy|mdy|ymd", CHOICE, READING, reading_group,
+             "The order of day, month and year")},
+    {LIBRARY(sheet, "sheet", "NAME", TEXT, READING, reading_group, "The sheet of a workbook")},
+
+    {LIBRARY(method, "method", "robust|classic", CHOICE, MODELLING | DEMO, method_group,
+             "The row model (default robust)")},
+    {LIBRARY(alpha, "alpha", "P", NUMBER, MODELLING | DEMO, method_group,
+             "A fixed false-alarm rate for each row"),
+     RANGE(0, 1, "a rate between 0 and 1, such as 0.001")},
+    {LIBRARY(drop_correlated, "drop-correlated", "R", NUMBER, MODELLING, method_group,
+             "Drop a column correlated above R with an earlier one"),
+     RANGE(0, 1, "a correlation between 0 and 1, such as 0.95")},
+    {LIBRARY(gaps, "gaps", "tested|classic", CHOICE, ALL, method_group,
+             "The column screen (default tested)")},
+    {LIBRARY(gap_multiplier, "gap-multiplier", "K", NUMBER, READING, method_group,
+             "For --gaps classic: how wide a gap must be (default 3)"),
+     RANGE(0, INFINITY, "a number above 0")},
+    {LIBRARY(gap_quantile, "gap-quantile", "Q", NUMBER, READING, method_group,
+             "For --gaps classic: the upper quantile (default 0.75)"),
+     RANGE(0.5, 1, "a number between 0.5 and 1")},
+
+    {LIBRARY(threads, "threads", "N", INTEGER, ALL, resource_group,
+             "Threads (default: the cores that this process may use)"),
+     RANGE(1, 1024, "a whole number from 1 to 1024")},
+    {LIBRARY(memory, "memory", "SIZE", SIZE, ALL, resource_group,
+             "Memory to stay within (default 512MB)"),
+     .expected = "a size of at least 16MB, such as 512MB or 2GB"},
+};
+
+const OptionEntry *option_entry(int index) {
+    return index >= 0 && index < COUNT_OF(table) ? &table[index] : NULL;
+}

@@ -1,0 +1,16 @@
+/* Every option, declared once: for parsing, for help, and for each front. */
+#pragma once
+
+#include "base/options.h"
+
+typedef struct {
+    astray_option declared;
+    size_t offset; /* of its member of Options, unless it is for the front */
+    /* For a number: an integer's range includes its ends, and any other's does not. */
+    double low, high;
+    const char *characters; /* those that a character may be */
+    const char *expected;   /* what a message says that the value should be */
+} OptionEntry;
+
+/* NULL past the end. */
+const OptionEntry *option_entry(int index);

@@ -1,0 +1,129 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void text_put(Buffer *buffer, const char *text) {
+    buffer_append(buffer, text, strlen(text));
+}
+
+void text_format(Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *end = buffer_extend(buffer, size);
+    if (end) {
+        va_start(arguments, format);
+        vsnprintf(end, size, format, arguments);
+        va_end(arguments);
+        buffer->size--;
+    }
+}
+
+/* Steps over one character and returns it, or over one ill-formed byte and returns NONE. */
+static int next_character(const char **text) {
+    static const int lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)(*text)++;
+    if (bytes[0] < 0x80)
+        return bytes[0];
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
+        return NONE;
+    int length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    int code = bytes[0] & (0x7F >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return NONE;
+        code = code << 6 | (bytes[i] & 0x3F);
+    }
+    if (code < lowest[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
+        return NONE;
+    *text += length - 1;
+    return code;
+}
+
+typedef struct {
+    int first, last;
+} CodeRange;
+
+static bool is_among(int code, const CodeRange *ranges, int count) {
+    for (int i = 0; i < count; i++)
+        if (code >= ranges[i].first && code <= ranges[i].last)
+            return true;
+    return false;
+}
+
+void text_make_valid(char *text) {
+    for (const char *next = text; *next;)
+        if (next_character(&next) == NONE)
+            text[next - text - 1] = '?';
+}
+
+void text_make_printable(char *text) {
+    static const CodeRange active[] = {
+        {NONE, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
+    for (const char *next = text; *next;) {
+        const char *start = next;
+        int code = next_character(&next);
+        if (is_among(code, active, COUNT_OF(active)))
+            *text++ = code >= '\t' && code <= '\r' ? ' ' : '?';
+        else
+            while (start < next)
+                *text++ = *start++;
+    }
+    *text = '\0';
+}
+
+const char *text_printable(Arena *arena, const char *text) {
+    char *copy = arena_text(arena, text, strlen(text));
+    if (!copy)
+        return "";
+    text_make_printable(copy);
+    return copy;
+}
+
+int text_width(const char *text, size_t length) {
+    /* The main blocks of Unicode's East Asian Wide; wcwidth would depend on the locale. */
+    static const CodeRange wide[] = {{0x2E80, 0xA4CF}, {0xAC00, 0xD7A3}, {0xFF01, 0xFF60}};
+    int width = 0;
+    for (const char *end = text + length; text < end;)
+        width += 1 + is_among(next_character(&text), wide, COUNT_OF(wide));
+    return width;
+}
+
+enum { LONGEST_COMPARED = 64 };
+
+static int folded(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* The letters to add, drop, change or swap that turn `a` into `b` (Damerau 1964). */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+    uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    for (int i = 0; i <= a_length; i++)
+        for (int j = 0; j <= b_length; j++) {
+            int least = i + j;
+            if (i > 0 && j > 0) {
+                least = cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
+                least = MIN(least, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                least = MIN(least, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (uint8_t)least;
+        }
+    return cost[a_length][b_length];
+}
+
+void suggestion_consider(Suggestion *suggestion, const char *name) {
+    int typed_length = (int)strnlen(suggestion->typed, LONGEST_COMPARED);
+    int name_length = (int)strnlen(name, LONGEST_COMPARED);
+    int distance = edit_distance(suggestion->typed, typed_length, name, name_length);
+    bool cut_short = typed_length >= 3 && distance == name_length - typed_length;
+    bool near = cut_short || distance <= (typed_length + 1) / 3;
+    if (near && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = name;
+        suggestion->distance = distance;
+    }
+}

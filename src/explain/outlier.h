@@ -19,3 +19,9 @@ typedef struct {
     Level level;
     Blame blame;
 } Outlier;
+
+/* The main suspect. Its column is NONE if the row is no outlier, or has no suspect. */
+Suspect outlier_cause(const Outlier *outlier);
+
+/* In a spool of Outlier in row order, the place of the first at or after `row`. */
+bool outliers_find(const Spool *outliers, int64_t row, int64_t *place, Error *error);

@@ -1,0 +1,67 @@
+/* The inside of an analysis, and the stages that fill it in, in the order in which they run. */
+#pragma once
+
+#include "engine/engine.h"
+#include "table/expression.h"
+
+struct Analysis {
+    Findings findings;
+    View view;
+    bool *ignored; /* by column: kept out of the screen, the model and the rules */
+    bool *wanted;  /* by column: read in each pass */
+    Expression target;
+    Block sample;
+    Profile *profiles;
+    Model *model; /* NULL if only the columns are screened */
+
+    Spool scores;       /* a RowScore for each row of the source */
+    Bitmap target_rows; /* those with the --target outcome */
+    Bitmap system_rows; /* those that the model flags */
+    Bitmap flagged;     /* those flagged at either level */
+    Spool outliers;     /* an Outlier for each flagged row, in order */
+    Arena arena;
+};
+
+/* The shares of the job's memory, as divisors. The profiles and the model each copy the sample. */
+enum { SAMPLE_SHARE = 6, SPOOL_SHARE = 32 };
+
+/* Applies --columns, --ignore and --target. */
+bool choose_columns(const Options *options, Analysis *analysis, Error *error);
+
+/* Fails, with the likely cause, unless some chosen column holds numbers. */
+bool require_numbers(const Analysis *analysis, Error *error);
+
+/* Draws the sample from `view`, finds whether it is in time order, and profiles it. */
+bool take_sample(const Job *job, const Options *options, View view, Analysis *analysis,
+                 Error *error);
+
+/* The one full pass: screens every column and, if there is a model, scores every row. */
+bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error);
+
+/* Sets the limit, and rereads the flagged rows to find their suspects. */
+bool judge_rows(const Job *job, Analysis *analysis, Error *error);
+
+bool gather_warnings(const Options *options, Analysis *analysis, Error *error);
+
+/* ---- Shared by the stages ---- */
+
+/* Marks about `wanted` rows of the view: all of a small one, or else short runs spread evenly. */
+bool sample_rows(View view, int64_t wanted, Bitmap *rows, Arena *arena);
+
+/* One thread's means of finding the suspects in a row. */
+typedef struct {
+    const Analysis *analysis;
+    Scorer *scorer;
+    Suspect *columns;
+} Examiner;
+
+bool examiner_init(Examiner *examiner, const Analysis *analysis, Isa isa, Arena *arena);
+void examiner_free(Examiner *examiner);
+
+/* The verdict on row i of a block whose missing-value codes are blanked. */
+Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore score);
+
+/* Whether the screen found this cell to be an outlier in its own column. */
+bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column);
+
+Verdict verdict_on(const Analysis *analysis, const Outlier *row, const char *time_text);

@@ -1,0 +1,133 @@
+/* Which columns take part. */
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+#include "engine/analysis.h"
+
+typedef struct {
+    const Source *source;
+    const char *option;
+    bool *marked;
+    Arena *scratch;
+} Marking;
+
+/* The next item of a comma-separated list: the longest that is a column's name, commas and all,
+ * or else the text up to the first comma. Moves `list` past it. NULL if memory runs out. */
+static const char *next_item(const Marking *marking, const char **list) {
+    const char *start = *list;
+    size_t shortest = strcspn(start, ","), length = strlen(start);
+    char *item = arena_text(marking->scratch, start, length);
+    if (!item)
+        return NULL;
+    while (length > shortest && schema_find(&marking->source->schema, item) == NONE) {
+        length = (size_t)(strrchr(item, ',') - item);
+        item[length] = '\0';
+    }
+    *list = start + length + strspn(start + length, ", ");
+    while (length > 0 && item[length - 1] == ' ' &&
+           schema_find(&marking->source->schema, item) == NONE)
+        item[--length] = '\0';
+    return item;
+}
+
+static bool mark_item(const Marking *marking, const char *item, Error *error) {
+    const Schema *schema = &marking->source->schema;
+    if (schema_find(schema, item) != NONE || !strpbrk(item, "*?[")) {
+        int column = NONE;
+        if (!schema_require(schema, item, marking->option, &column, error))
+            return false;
+        marking->marked[column] = true;
+        return true;
+    }
+    bool matched = false;
+    for (int j = 0; j < schema->width; j++)
+        if (fnmatch(item, schema->columns[j].name, FNM_NOESCAPE) == 0)
+            matched = marking->marked[j] = true;
+    return matched || FAIL(error, ASTRAY_BAD_USAGE,
+                           "%s: no column of %s matches '%s'; `astray columns` lists them",
+                           marking->option, marking->source->name, item);
+}
+
+static bool mark_lists(const Marking *marking, TextList lists, Error *error) {
+    for (int k = 0; k < lists.count; k++) {
+        const char *rest = lists.items[k];
+        do {
+            const char *item = next_item(marking, &rest);
+            if (!(item ? mark_item(marking, item, error) : FAIL_MEMORY(error)))
+                return false;
+        } while (*rest);
+    }
+    return true;
+}
+
+static bool mark_ignored(const Options *options, Analysis *analysis, Arena *scratch, Error *error) {
+    const Source *source = analysis->findings.source;
+    bool *listed = NEW(scratch, bool, source->schema.width);
+    if (!listed)
+        return FAIL_MEMORY(error);
+    Marking columns = {source, "--columns", listed, scratch};
+    Marking ignore = {source, "--ignore", analysis->ignored, scratch};
+    if (!mark_lists(&columns, options->columns, error) ||
+        !mark_lists(&ignore, options->ignore, error))
+        return false;
+    for (int j = 0; options->columns.count && j < source->schema.width; j++)
+        analysis->ignored[j] |= !listed[j];
+    return true;
+}
+
+static bool set_target(const Options *options, Analysis *analysis, Error *error) {
+    Arena *arena = &analysis->arena;
+    const Source *source = analysis->findings.source;
+    analysis->findings.target.text = arena_text(arena, options->target, strlen(options->target));
+    if (!bitmap_init(&analysis->target_rows, source->rows, arena) || arena->failed)
+        return FAIL_MEMORY(error);
+    analysis->target = (Expression){&source->schema, options->date_order, arena, NULL};
+    if (!expression_parse(&analysis->target, options->target, "--target", error))
+        return false;
+    expression_mark_columns(&analysis->target, analysis->ignored);
+    expression_mark_columns(&analysis->target, analysis->wanted);
+    return true;
+}
+
+bool choose_columns(const Options *options, Analysis *analysis, Error *error) {
+    const Schema *schema = &analysis->findings.source->schema;
+    analysis->ignored = NEW(&analysis->arena, bool, schema->width);
+    analysis->wanted = NEW(&analysis->arena, bool, schema->width);
+    if (analysis->arena.failed)
+        return FAIL_MEMORY(error);
+
+    Arena scratch = {0};
+    int by = NONE;
+    bool ok = mark_ignored(options, analysis, &scratch, error) &&
+              (!options->target || set_target(options, analysis, error)) &&
+              (!options->by || schema_require(schema, options->by, "--by", &by, error));
+    arena_free(&scratch);
+    for (int j = 0; j < schema->width; j++) {
+        analysis->ignored[j] &= j != schema->time && j != by;
+        analysis->wanted[j] |= !analysis->ignored[j];
+    }
+    return ok;
+}
+
+bool require_numbers(const Analysis *analysis, Error *error) {
+    const Source *source = analysis->findings.source;
+    const Schema *schema = &source->schema;
+    const ColumnScreen *screened = analysis->findings.screen.columns;
+    int numeric = 0, chosen = 0, filled = 0;
+    for (int j = 0; j < schema->width; j++) {
+        if (schema->columns[j].kind != KIND_NUMBER || j == schema->time)
+            continue;
+        numeric++;
+        chosen += !analysis->ignored[j];
+        filled += !analysis->ignored[j] && (!screened || !isnan(screened[j].min));
+    }
+    const char *cause =
+        chosen > 0    ? "every cell that could hold a number is missing"
+        : numeric > 0 ? "--columns, --ignore or --target leaves them all out"
+        : schema->width == 1
+            ? "it reads as a single column of text; if it has more, name the --delimiter"
+            : "`astray columns` shows how it was read, and --decimal or --skip may mend that";
+    return filled > 0 || FAIL(error, ASTRAY_BAD_INPUT, "%s: no numeric column to analyse: %s",
+                              source->name, cause);
+}

@@ -1,0 +1,71 @@
+/* The level and the suspects of one row. */
+#include <math.h>
+
+#include "engine/analysis.h"
+
+bool examiner_init(Examiner *examiner, const Analysis *analysis, Isa isa, Arena *arena) {
+    *examiner = (Examiner){analysis, scorer_new(analysis->model, isa),
+                           NEW(arena, Suspect, analysis->view.source->schema.width)};
+    return examiner->scorer && examiner->columns;
+}
+
+void examiner_free(Examiner *examiner) {
+    scorer_free(examiner->scorer);
+}
+
+/* In the column's own spreads. Any departure from a constant is infinitely far. */
+static double remoteness(const Analysis *analysis, Suspect suspect) {
+    const Profile *profile = &analysis->profiles[suspect.column];
+    return profile->spread > 0 ? fabs(suspect.value - suspect.expected) / profile->spread
+                               : INFINITY;
+}
+
+static void add_by_remoteness(const Analysis *analysis, Blame *blame, Suspect suspect) {
+    int place = blame->count;
+    while (place > 0 &&
+           remoteness(analysis, suspect) > remoteness(analysis, blame->suspects[place - 1]))
+        place--;
+    blame->widespread |= blame->count == MOST_SUSPECTS;
+    blame->count = MIN(blame->count + 1, MOST_SUSPECTS);
+    for (int k = blame->count - 1; k >= place; k--)
+        blame->suspects[k] = k > place ? blame->suspects[k - 1] : suspect;
+}
+
+static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowScore score) {
+    const Analysis *analysis = examiner->analysis;
+    scorer_expect(examiner->scorer, block, i, score, &analysis->findings.limit, examiner->columns);
+    Blame blame = {0};
+    for (int j = 0; j < block->width; j++) {
+        if (!is_odd_cell(analysis, block, i, j))
+            continue;
+        Suspect suspect = examiner->columns[j];
+        if (isnan(suspect.expected))
+            suspect.expected = analysis->profiles[j].median;
+        add_by_remoteness(analysis, &blame, suspect);
+    }
+    return blame;
+}
+
+bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column) {
+    const ColumnScreen *screened = &analysis->findings.screen.columns[column];
+    double value = block_column(block, column)[i];
+    return screened->outliers > 0 && !isnan(value) && screen_is_outlier(screened, value);
+}
+
+Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore score) {
+    const Analysis *analysis = examiner->analysis;
+    const Findings *findings = &analysis->findings;
+    int time = findings->source->schema.time;
+    int64_t row = block->row[i];
+    bool odd = bitmap_has(&findings->screen.outlier_rows, row);
+    bool distant = bitmap_has(&analysis->system_rows, row);
+    Outlier outlier = {.row = row,
+                       .time = time == NONE ? NAN : block_column(block, time)[i],
+                       .score = score,
+                       .level = (odd ? LEVEL_ATTRIBUTE : 0) | (distant ? LEVEL_SYSTEM : 0)};
+    if (outlier.level != LEVEL_ATTRIBUTE)
+        scorer_blame(examiner->scorer, block, i, score, &findings->limit, &outlier.blame);
+    if (odd && outlier.blame.count == 0)
+        outlier.blame = blame_odd_cells(examiner, block, i, score);
+    return outlier;
+}

@@ -1,0 +1,176 @@
+/* From scores to outliers: the limit, then a second look at the rows that are flagged. */
+#include <stdlib.h>
+
+#include "base/cursor.h"
+#include "engine/analysis.h"
+
+typedef struct {
+    Examiner examiner;
+    RowScore *scores; /* for the rows that a block spans */
+    Buffer found;     /* Outlier, for the batch in hand */
+    LevelCounts *column_levels;
+} Judge;
+
+typedef struct {
+    Analysis *analysis;
+    Judge *judges;
+} Hearing;
+
+static void count_column_levels(Judge *judge, const Block *block, int i, const Outlier *outlier) {
+    int blamed = outlier->level & LEVEL_SYSTEM ? outlier_cause(outlier).column : NONE;
+    if (outlier->level == LEVEL_SYSTEM && blamed != NONE)
+        judge->column_levels[blamed].by_level[LEVEL_SYSTEM]++;
+    for (int j = 0; outlier->level & LEVEL_ATTRIBUTE && j < block->width; j++) {
+        bool odd = is_odd_cell(judge->examiner.analysis, block, i, j);
+        judge->column_levels[j]
+            .by_level[(odd ? LEVEL_ATTRIBUTE : 0) | (j == blamed ? LEVEL_SYSTEM : 0)]++;
+    }
+}
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    const Hearing *hearing = context;
+    Judge *judge = &hearing->judges[worker];
+    int64_t first = block->row[0], span = block->row[block->count - 1] - first + 1;
+    if (!spool_read(&hearing->analysis->scores, first, span, judge->scores, error))
+        return false;
+    profile_blank_codes(hearing->analysis->profiles, block);
+    for (int i = 0; i < block->count; i++) {
+        RowScore score = judge->scores[block->row[i] - first];
+        Outlier outlier = examine_row(&judge->examiner, block, i, score);
+        count_column_levels(judge, block, i, &outlier);
+        buffer_append(&judge->found, &outlier, sizeof outlier);
+    }
+    return !judge->found.failed || FAIL_MEMORY(error);
+}
+
+static bool commit(void *context, int worker, RowRange batch, Error *error) {
+    (void)batch;
+    const Hearing *hearing = context;
+    Findings *findings = &hearing->analysis->findings;
+    Buffer *found = &hearing->judges[worker].found;
+    const Outlier *outliers = found->data;
+    int64_t count = BUFFER_COUNT(found, Outlier);
+    found->size = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (outliers[i].level == LEVEL_NONE) {
+            findings->unusual[findings->unusual_count++] = outliers[i];
+            continue;
+        }
+        findings->outliers++;
+        findings->levels.by_level[outliers[i].level]++;
+        if (!spool_append(&hearing->analysis->outliers, &outliers[i], 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_up_levels(const Judge *judges, int count, Analysis *analysis) {
+    Findings *findings = &analysis->findings;
+    int width = findings->source->schema.width;
+    LevelCounts *columns = NEW(&analysis->arena, LevelCounts, width);
+    for (int j = 0; columns && j < width; j++) {
+        columns[j].by_level[LEVEL_NONE] = findings->rows;
+        for (int i = 0; i < count; i++) {
+            for (int level = LEVEL_ATTRIBUTE; level < LEVEL_COUNT; level++) {
+                int64_t rows = judges[i].column_levels[j].by_level[level];
+                columns[j].by_level[level] += rows;
+                columns[j].by_level[LEVEL_NONE] -= rows;
+            }
+        }
+    }
+    findings->levels.by_level[LEVEL_NONE] = findings->rows - findings->outliers;
+    findings->column_levels = columns;
+    return columns != NULL;
+}
+
+static bool examine_rows(const Job *job, Analysis *analysis, const Bitmap *rows, Error *error) {
+    const Source *source = analysis->view.source;
+    int width = source->schema.width;
+    Arena scratch = {0};
+    Hearing hearing = {analysis, NEW(&scratch, Judge, job->threads)};
+    bool ok = hearing.judges != NULL;
+    for (int i = 0; ok && i < job->threads; i++) {
+        Judge *judge = &hearing.judges[i];
+        judge->scores = NEW(&scratch, RowScore, pass_batch_rows(width));
+        judge->column_levels = NEW(&scratch, LevelCounts, width);
+        ok = examiner_init(&judge->examiner, analysis, job->isa, &scratch) && !scratch.failed;
+    }
+    Pass pass = {.stage = "Finding causes",
+                 .wanted = analysis->wanted,
+                 .context = &hearing,
+                 .visit = visit,
+                 .commit = commit};
+    ok = (ok || FAIL_MEMORY(error)) && pass_run(job, (View){source, rows}, &pass, error) &&
+         (add_up_levels(hearing.judges, job->threads, analysis) || FAIL_MEMORY(error));
+    for (int i = 0; hearing.judges && i < job->threads; i++) {
+        examiner_free(&hearing.judges[i].examiner);
+        buffer_free(&hearing.judges[i].found);
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool mark_highest_scores(const Spool *scores, Bitmap *rows, Error *error) {
+    struct {
+        int64_t row;
+        float score;
+    } top[MOST_UNUSUAL + 1];
+    int count = 0;
+    Cursor cursor = {.spool = scores};
+    int64_t row = 0;
+    for (const RowScore *score; (score = cursor_next(&cursor, error)); row++) {
+        if (score->cells == 0 || !(score->d2 > 0))
+            continue;
+        int place = count;
+        for (; place > 0 && score->score > top[place - 1].score; place--)
+            top[place] = top[place - 1];
+        top[place].row = row;
+        top[place].score = score->score;
+        count = MIN(count + 1, MOST_UNUSUAL);
+    }
+    for (int k = 0; k < count; k++)
+        bitmap_add(rows, top[k].row);
+    return !cursor.failed;
+}
+
+static int by_falling_score(const void *a, const void *b) {
+    const Outlier *x = a, *y = b;
+    int order = ORDER(y->score.score, x->score.score);
+    return order ? order : ORDER(x->row, y->row);
+}
+
+/* With nothing to report, the rows that came closest are shown instead. */
+static bool examine_unusual(const Job *job, Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    Bitmap rows;
+    if (!bitmap_init(&rows, findings->source->rows, &analysis->arena))
+        return FAIL_MEMORY(error);
+    if (!mark_highest_scores(&analysis->scores, &rows, error) ||
+        !examine_rows(job, analysis, &rows, error))
+        return false;
+    qsort(findings->unusual, (size_t)findings->unusual_count, sizeof(Outlier), by_falling_score);
+    return true;
+}
+
+bool judge_rows(const Job *job, Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    Arena *arena = &analysis->arena;
+    double *limit_d2 = NEW(arena, double, findings->model->mode_count);
+    bitmap_init(&analysis->system_rows, findings->source->rows, arena);
+    bitmap_init(&analysis->flagged, findings->source->rows, arena);
+    if (arena->failed)
+        return FAIL_MEMORY(error);
+    if (!model_judge(analysis->model, &analysis->scores, &findings->limit, &analysis->system_rows,
+                     error))
+        return false;
+    for (int mode = 0; mode < findings->model->mode_count; mode++)
+        limit_d2[mode] = model_limit_d2(analysis->model, &findings->limit, mode);
+    findings->limit_d2 = limit_d2;
+
+    bitmap_add_all(&analysis->flagged, &analysis->system_rows);
+    bitmap_add_all(&analysis->flagged, &findings->screen.outlier_rows);
+    analysis->outliers = spool_make(sizeof(Outlier), job->memory / SPOOL_SHARE);
+    return bitmap_count(&analysis->flagged) > 0
+               ? examine_rows(job, analysis, &analysis->flagged, error)
+               : examine_unusual(job, analysis, error);
+}

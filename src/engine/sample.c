@@ -1,0 +1,110 @@
+/* The sample that columns are profiled on and the model is fitted to.
+ *
+ * It is chosen by row number alone, so a table gives one answer however it is stored. */
+#include "engine/analysis.h"
+
+enum {
+    SAMPLE_CELLS = 1 << 22, /* fits in a fraction of the time that a large table takes to read */
+    MOST_ROWS = 65536,
+    FEWEST_ROWS = 256,
+    ROWS_PER_COLUMN = 4, /* below this a covariance is mostly noise */
+    RUN = 32             /* neighbouring rows, which show held values and drift */
+};
+
+/* The share of steps in time that go one way in an ordered table. Shuffled rows give a half. */
+static const double ORDERED_SHARE = 0.8;
+
+/* The finaliser of Vigna's SplitMix64. */
+static uint64_t scramble(uint64_t x) {
+    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+    return x ^ x >> 31;
+}
+
+/* The row of the view that is `steps` of its rows after `row`. */
+static int64_t advance(View view, int64_t row, int64_t steps) {
+    if (!view.rows)
+        return row + steps;
+    for (; steps > 0; steps--)
+        row = bitmap_next(view.rows, row + 1, view.rows->size);
+    return row;
+}
+
+bool sample_rows(View view, int64_t wanted, Bitmap *rows, Arena *arena) {
+    if (!bitmap_init(rows, view.source->rows, arena))
+        return false;
+    int64_t total = view_count(view), row = -1, place = -1;
+    int64_t runs = total <= wanted ? 1 : MAX(wanted / RUN, 1);
+    int64_t length = total <= wanted ? total : MIN(RUN, total);
+    for (int64_t k = 0; k < runs; k++) {
+        /* Evenly spaced runs could all fall on one phase of a machine's cycle. */
+        int64_t first = total * k / runs, slack = total * (k + 1) / runs - first - length;
+        first += (int64_t)(scramble((uint64_t)k + 1) % (uint64_t)(slack + 1));
+        for (int64_t next = first; next < first + length; place = next++) {
+            row = advance(view, row, next - place);
+            bitmap_add(rows, row);
+        }
+    }
+    return true;
+}
+
+static int64_t sample_size(const Job *job, const Analysis *analysis) {
+    int64_t width = analysis->findings.source->schema.width, used = 0;
+    for (int j = 0; j < width; j++)
+        used += !analysis->ignored[j];
+    int64_t ample = MIN(MAX(SAMPLE_CELLS / MAX(used, 1), ROWS_PER_COLUMN * used), MOST_ROWS);
+    int64_t affordable = (int64_t)(job->memory / SAMPLE_SHARE / sizeof(double)) / MAX(width, 1);
+    return MAX(MIN(ample, affordable), FEWEST_ROWS);
+}
+
+static bool is_in_time_order(const Block *sample, int time) {
+    if (time == NONE)
+        return false;
+    const double *times = block_column(sample, time);
+    int forward = 0, backward = 0;
+    for (int i = 1; i < sample->count; i++) {
+        forward += times[i] > times[i - 1];
+        backward += times[i] < times[i - 1];
+    }
+    return MAX(forward, backward) > ORDERED_SHARE * (forward + backward);
+}
+
+static bool pass_over(void *context, int worker, Block *block, Error *error) {
+    (void)context, (void)worker, (void)block, (void)error;
+    return true;
+}
+
+/* Reads the view again, only to say why none of it could be used. */
+static bool fail_for_no_rows(const Job *job, View view, Arena *arena, Error *error) {
+    ReadNotes notes;
+    Pass pass = {.stage = "Sampling", .notes = &notes, .visit = pass_over};
+    if (!notes_init(&notes, view.source->schema.width, arena))
+        return FAIL_MEMORY(error);
+    if (!pass_run(job, view, &pass, error))
+        return false;
+    if (notes.rejected_rows > 0)
+        return FAIL(error, ASTRAY_BAD_INPUT,
+                    "%s; no row can be read, so --delimiter or --skip may be needed",
+                    notes.rejections[0]);
+    return FAIL(error, ASTRAY_BAD_INPUT, "%s: there are no rows of data below the header",
+                view.source->name);
+}
+
+bool take_sample(const Job *job, const Options *options, View view, Analysis *analysis,
+                 Error *error) {
+    const Schema *schema = &view.source->schema;
+    Block *sample = &analysis->sample;
+    Arena scratch = {0};
+    Bitmap rows;
+    View drawn = {view.source, &rows};
+    bool ok = sample_rows(view, sample_size(job, analysis), &rows, &scratch)
+                  ? pass_collect(job, drawn, "Sampling", sample, &analysis->arena, error)
+                  : FAIL_MEMORY(error);
+    ok = ok && (sample->count > 0 || fail_for_no_rows(job, drawn, &scratch, error));
+    arena_free(&scratch);
+    if (!ok)
+        return false;
+    analysis->findings.in_order = options->sequence || is_in_time_order(sample, schema->time);
+    return profile_columns(job, schema, analysis->ignored, analysis->findings.in_order, sample,
+                           &analysis->profiles, &analysis->arena, error);
+}

@@ -1,0 +1,147 @@
+/* The full pass, on which the screen, the scorer and the target all ride. */
+#include <math.h>
+
+#include "engine/analysis.h"
+
+typedef struct {
+    Scorer *scorer;
+    RowScore *block_scores;
+    RowScore *batch_scores; /* by place in the batch */
+    bool *has_target;
+    int64_t rows, mode_rows[MOST_MODES];
+    double start, end;
+} Sweeper;
+
+typedef struct {
+    Analysis *analysis;
+    Screen *screen;
+    Sweeper *sweepers;
+    int batch_rows;
+} Sweep;
+
+static void clear_scores(RowScore *scores, int count) {
+    for (int i = 0; i < count; i++)
+        scores[i] = (RowScore){.score = NAN, .d2 = NAN};
+}
+
+static void mark_target(Analysis *analysis, Sweeper *sweeper, const Block *block) {
+    expression_evaluate(&analysis->target, block, sweeper->has_target);
+    for (int i = 0; i < block->count; i++)
+        if (sweeper->has_target[i])
+            bitmap_add(&analysis->target_rows, block->row[i]);
+}
+
+static void widen_span(Sweeper *sweeper, const double *times, int count) {
+    for (int i = 0; i < count; i++) {
+        sweeper->start = times[i] < sweeper->start ? times[i] : sweeper->start;
+        sweeper->end = times[i] > sweeper->end ? times[i] : sweeper->end;
+    }
+}
+
+static void score_block(Sweeper *sweeper, const Block *block, int batch_rows) {
+    scorer_score(sweeper->scorer, block, sweeper->block_scores);
+    int64_t batch_start = block->row[0] / batch_rows * batch_rows;
+    for (int i = 0; i < block->count; i++) {
+        sweeper->batch_scores[block->row[i] - batch_start] = sweeper->block_scores[i];
+        sweeper->mode_rows[sweeper->block_scores[i].mode]++;
+    }
+}
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    const Sweep *pass = context;
+    Analysis *analysis = pass->analysis;
+    Sweeper *sweeper = &pass->sweepers[worker];
+    int time = analysis->view.source->schema.time;
+    sweeper->rows += block->count;
+    if (time != NONE)
+        widen_span(sweeper, block_column(block, time), block->count);
+    if (analysis->target.clauses)
+        mark_target(analysis, sweeper, block);
+    if (!screen_visit(pass->screen, worker, block, error))
+        return false;
+    if (analysis->model)
+        score_block(sweeper, block, pass->batch_rows);
+    return true;
+}
+
+static bool commit(void *context, int worker, RowRange batch, Error *error) {
+    const Sweep *pass = context;
+    if (pass->analysis->model) {
+        RowScore *scores = pass->sweepers[worker].batch_scores;
+        int count = (int)(batch.end - batch.first);
+        if (!spool_append(&pass->analysis->scores, scores, count, error))
+            return false;
+        clear_scores(scores, count);
+    }
+    return screen_commit(pass->screen, worker, error);
+}
+
+static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *arena) {
+    const Model *model = pass->analysis->model;
+    int block_rows = block_rows_for(pass->analysis->view.source->schema.width);
+    *sweeper = (Sweeper){.scorer = model ? scorer_new(model, isa) : NULL,
+                         .block_scores = NEW(arena, RowScore, block_rows),
+                         .batch_scores = NEW(arena, RowScore, pass->batch_rows),
+                         .has_target = NEW(arena, bool, block_rows),
+                         .start = INFINITY,
+                         .end = -INFINITY};
+    if (arena->failed || (model && !sweeper->scorer))
+        return false;
+    clear_scores(sweeper->batch_scores, pass->batch_rows);
+    return true;
+}
+
+static void add_up(const Sweeper *sweepers, int count, Findings *findings, int64_t *mode_rows) {
+    findings->start = findings->end = NAN;
+    findings->mode_rows = mode_rows;
+    for (const Sweeper *sweeper = sweepers; sweeper < sweepers + count; sweeper++) {
+        findings->rows += sweeper->rows;
+        for (int mode = 0; mode < MOST_MODES; mode++)
+            mode_rows[mode] += sweeper->mode_rows[mode];
+        if (sweeper->start <= sweeper->end) {
+            findings->start = fmin(findings->start, sweeper->start);
+            findings->end = fmax(findings->end, sweeper->end);
+        }
+    }
+}
+
+static bool run(const Job *job, Sweep *context, Error *error) {
+    Analysis *analysis = context->analysis;
+    Findings *findings = &analysis->findings;
+    int64_t *mode_rows = NEW(&analysis->arena, int64_t, MOST_MODES);
+    if (!mode_rows ||
+        !notes_init(&findings->notes, findings->source->schema.width, &analysis->arena))
+        return FAIL_MEMORY(error);
+    Pass pass = {.stage = "Scanning",
+                 .wanted = analysis->wanted,
+                 .notes = &findings->notes,
+                 .context = context,
+                 .visit = visit,
+                 .commit = commit};
+    if (!pass_run(job, analysis->view, &pass, error))
+        return false;
+    add_up(context->sweepers, job->threads, findings, mode_rows);
+    return (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
+           screen_finish(context->screen, &findings->screen, &analysis->arena, error);
+}
+
+bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    Arena scratch = {0};
+    Sweep context = {.analysis = analysis,
+                     .sweepers = NEW(&scratch, Sweeper, job->threads),
+                     .batch_rows = pass_batch_rows(analysis->view.source->schema.width)};
+    analysis->scores = spool_make(sizeof(RowScore), job->memory / SPOOL_SHARE);
+    bool ok = context.sweepers != NULL;
+    for (int i = 0; ok && i < job->threads; i++)
+        ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
+    ok = (ok || FAIL_MEMORY(error)) &&
+         screen_begin(job, options, analysis->view, &analysis->sample, analysis->profiles,
+                      analysis->findings.in_order, &context.screen, error) &&
+         run(job, &context, error);
+    if (context.screen)
+        screen_free(context.screen);
+    for (int i = 0; context.sweepers && i < job->threads; i++)
+        scorer_free(context.sweepers[i].scorer);
+    arena_free(&scratch);
+    return ok;
+}

@@ -100,9 +100,15 @@ const astray_option *astray_option_at(int index);
 
 /* ---- Input ---- */
 
-typedef enum { ASTRAY_FLOAT64, ASTRAY_FLOAT32, ASTRAY_INT32, ASTRAY_INT64 } astray_cell_type;
+typedef enum {
+    ASTRAY_FLOAT64,
+    ASTRAY_FLOAT32,
+    ASTRAY_INT32,
+    ASTRAY_INT64,
+    ASTRAY_STRING /* a `const char *`, or NULL; the text is understood as it would be in a file */
+} astray_cell_type;
 
-/* A column in memory. NaN, or an integer type's lowest value, is a missing cell. */
+/* A column in memory. NaN, an infinity or an integer type's lowest value is a missing cell. */
 typedef struct {
     const char *name, *unit; /* either may be NULL */
     const void *cells;
@@ -130,6 +136,9 @@ typedef struct {
 
     /* An Arrow C stream, which the call takes over and releases, even if it fails. */
     struct ArrowArrayStream *arrow;
+    /* Its batches are made on demand, as from Parquet, so a large one goes to a temporary file.
+     * Otherwise they are held as they are, and not copied. */
+    bool arrow_is_lazy;
 } astray_input;
 
 /* ---- Analysis ---- */

@@ -70,6 +70,14 @@ bool columns_choose_time(Schema *schema, const Options *options, Error *error) {
                 options->time);
 }
 
+const char *columns_guessed_order(const char *name, DateOrder order, Arena *arena) {
+    const char *first = order == DATES_MDY ? "month" : order == DATES_YMD ? "year" : "day";
+    return arena_format(arena,
+                        "the dates in '%s' can be read in more than one way, and were read %s "
+                        "first; --date-order dmy, mdy or ymd settles it",
+                        name, first);
+}
+
 bool columns_add_dictionaries(Schema *schema, Error *error) {
     for (int j = 0; j < schema->width; j++) {
         Column *column = &schema->columns[j];

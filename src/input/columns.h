@@ -14,6 +14,9 @@ ColumnKind columns_kind_of_text(int64_t cells, int64_t distinct);
 /* Sets `schema->time`: to the column that --time names, or else to the first one of times. */
 bool columns_choose_time(Schema *schema, const Options *options, Error *error);
 
+/* The warning for dates whose day and month cannot be told apart. */
+const char *columns_guessed_order(const char *name, DateOrder order, Arena *arena);
+
 /* Gives each category column a dictionary if it has none; and frees them all. */
 bool columns_add_dictionaries(Schema *schema, Error *error);
 void columns_free_dictionaries(Schema *schema);

@@ -1,6 +1,7 @@
-/* The ways in which a table comes in. */
+/* The ways in which a table comes in. A source in long format (tag, time, value) is pivoted. */
 #pragma once
 
+#include "astray/arrow.h"
 #include "base/job.h"
 #include "base/options.h"
 #include "table/source.h"
@@ -8,3 +9,12 @@
 /* Files, in order, as one table; "-" is standard input. */
 bool input_open_files(const char *const *paths, int count, const Options *options, const Job *job,
                       Source **source, Error *error);
+
+/* The cells are not copied, and must outlive the source; nothing else need. */
+bool input_open_columns(const astray_column *columns, int width, int64_t rows,
+                        const Options *options, const Job *job, Source **source, Error *error);
+
+/* Reads the stream to its end on this thread, and releases it, even on failure. Its batches are
+ * held, unless it is `lazy` and large: then they go to a temporary file. */
+bool input_open_arrow(struct ArrowArrayStream *stream, bool lazy, const Options *options,
+                      const Job *job, Source **source, Error *error);

@@ -1,0 +1,103 @@
+#include "input/building.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "table/time_text.h"
+
+enum {
+    MOST_REMARKS = 24, /* thousands of files may each have their own */
+    SAMPLE_RUN = 4
+};
+
+const char *source_keep_text(const char *text, Arena *arena) {
+    char *copy = text ? arena_text(arena, text, strlen(text)) : NULL;
+    if (copy)
+        text_make_valid(copy);
+    return copy ? copy : "";
+}
+
+static void *with_one_more(const void *items, int count, size_t size, Arena *arena) {
+    void *longer = arena_alloc(arena, (size_t)count + 1, size);
+    return longer && count ? memcpy(longer, items, (size_t)count * size) : longer;
+}
+
+void source_add_fact(Source *source, const char *name, const char *value, Arena *arena) {
+    if (!name || !value || source->fact_count >= MOST_REMARKS)
+        return;
+    for (int i = 0; i < source->fact_count; i++)
+        if (strcmp(source->facts[i].name, name) == 0)
+            return;
+    Fact *facts = with_one_more(source->facts, source->fact_count, sizeof *facts, arena);
+    if (facts) {
+        facts[source->fact_count++] = (Fact){name, value};
+        source->facts = facts;
+    }
+}
+
+void source_add_warning(Source *source, const char *text, Arena *arena) {
+    TextList *warnings = &source->warnings;
+    if (!text || warnings->count >= MOST_REMARKS)
+        return;
+    const char **items = with_one_more(warnings->items, warnings->count, sizeof *items, arena);
+    if (items) {
+        items[warnings->count++] = text;
+        warnings->items = items;
+    }
+}
+
+void source_inherit(Source *source, const Source *from, Arena *arena) {
+    for (int i = 0; i < from->fact_count; i++)
+        source_add_fact(source, source_keep_text(from->facts[i].name, arena),
+                        source_keep_text(from->facts[i].value, arena), arena);
+    for (int i = 0; i < from->warnings.count; i++)
+        source_add_warning(source, source_keep_text(from->warnings.items[i], arena), arena);
+}
+
+void source_finish_read(const Source *source, int64_t first, int count, Block *block) {
+    const Schema *schema = &source->schema;
+    for (int i = 0; i < count; i++)
+        block->row[block->count + i] = first + i;
+    for (int i = block->count; block->time_text && i < block->count + count; i++) {
+        double time = schema->time == NONE ? NAN : block_column(block, schema->time)[i];
+        if (isnan(time) || schema->columns[schema->time].kind == KIND_TIME)
+            time_format(time, block->time_text[i].text);
+        else
+            number_format(time, 0, block->time_text[i].text);
+    }
+    block->count += count;
+}
+
+void source_add_notes(ReadNotes *notes, const ReadNotes *later, const int *places) {
+    for (int j = 0; j < later->width; j++) {
+        if (!later->status[j].count)
+            continue;
+        StatusTexts status = later->status[j];
+        notes_take(&(ReadNotes){.status = &notes->status[places ? places[j] : j], .width = 1},
+                   &(ReadNotes){.status = &status, .width = 1});
+    }
+    int64_t rejected = notes->rejected_rows + later->rejected_rows;
+    for (int64_t i = 0; i < MIN(later->rejected_rows, NOTED_REJECTIONS); i++)
+        notes_add_rejection(notes, "%s", later->rejections[i]);
+    notes->rejected_rows = rejected;
+}
+
+int64_t source_sample_row(int64_t rows, int k, int count) {
+    int64_t last_run = MAX((count - 1) / SAMPLE_RUN, 1);
+    return k + (rows - count) * (k / SAMPLE_RUN) / last_run;
+}
+
+bool source_sample(const Source *source, const bool *wanted, Block *block, Error *error) {
+    Reader *reader = NULL;
+    if (!source->open_reader(source, wanted, &reader, error))
+        return false;
+    int count = (int)MIN(block->capacity, source->rows);
+    bool ok = true;
+    for (int k = 0; ok && k < count; k += SAMPLE_RUN)
+        ok = reader->read(reader, source_sample_row(source->rows, k, count),
+                          MIN(count - k, SAMPLE_RUN), block, NULL, error);
+    reader->close(reader);
+    return ok;
+}

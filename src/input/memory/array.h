@@ -1,0 +1,41 @@
+/* A run of one column's cells in the caller's memory, in any layout that Arrow, numpy or R has. */
+#pragma once
+
+#include "base/common.h"
+
+typedef enum {
+    CELLS_NONE, /* all missing */
+    CELLS_BIT,
+    CELLS_SIGNED,
+    CELLS_UNSIGNED,
+    CELLS_FLOAT,
+    /* The rest are text. */
+    CELLS_POINTER, /* to a C string, or NULL */
+    CELLS_OFFSET,  /* Arrow's string: where its text starts in `texts[0]` */
+    CELLS_VIEW     /* Arrow's string view, into `texts` */
+} CellType;
+
+typedef struct Array Array;
+struct Array {
+    CellType type;
+    int size; /* of a cell, in bytes */
+    const void *cells;
+    ptrdiff_t stride;
+    int64_t offset, length;     /* the array's first cell in `cells` and `valid`, and its count */
+    const uint8_t *valid;       /* a bit for each cell; NULL if all are */
+    double multiplier, divisor; /* for an integer's unit; 0 for none */
+    const void *const *texts;
+    const Array *levels; /* if not NULL, each cell stands for one of these */
+    int first_level;
+    bool lowest_is_missing;
+};
+
+static inline bool array_holds_text(const Array *array) {
+    return (array->levels ? array->levels : array)->type >= CELLS_POINTER;
+}
+
+/* With NaN for missing cells and infinities. */
+void array_numbers(const Array *array, int64_t first, int count, double *numbers);
+
+/* Without the spaces around it. A missing cell has length 0. */
+const char *array_text(const Array *array, int64_t index, size_t *length);

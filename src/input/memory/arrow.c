@@ -1,0 +1,218 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "input/building.h"
+#include "input/input.h"
+#include "input/memory/batches.h"
+
+enum {
+    HELD_SHARE = 16, /* of the job's memory, for a lazy stream's batches */
+    LARGEST_SCALE = 76
+};
+
+/* What a format string says. */
+typedef struct {
+    Array layout;
+    ColumnKind kind;
+    TimeShape shape;
+    const char *zone; /* of a timestamp */
+} Format;
+
+/* ---- Formats ---- */
+
+static Array integers(int size, double divisor) {
+    return (Array){.type = CELLS_SIGNED, .size = size, .divisor = divisor};
+}
+
+static double units_per_second(char unit) {
+    return unit == 'm' ? 1e3 : unit == 'u' ? 1e6 : unit == 'n' ? 1e9 : 0;
+}
+
+/* "d:precision,scale" or "d:precision,scale,bits" */
+static Format decimal_format(const char *text) {
+    char *rest = strchr(text, ',');
+    long scale = rest ? strtol(rest + 1, &rest, 10) : 0;
+    long bits = rest && *rest == ',' ? strtol(rest + 1, NULL, 10) : 128;
+    if ((bits != 32 && bits != 64 && bits != 128 && bits != 256) || labs(scale) > LARGEST_SCALE)
+        return (Format){.kind = KIND_TEXT};
+    Format format = {.layout = integers((int)bits / 8, scale > 0 ? pow(10, (double)scale) : 0)};
+    format.layout.multiplier = scale < 0 ? pow(10, (double)-scale) : 0;
+    return format;
+}
+
+static Format temporal_format(char family, char unit, const char *zone) {
+    double divisor = units_per_second(unit);
+    switch (family) {
+    case 's':
+        return (Format){integers(8, divisor), KIND_TIME, TIMES_DATE_AND_CLOCK, zone};
+    case 't':
+        return (Format){integers(divisor > 1e3 ? 8 : 4, divisor), KIND_TIME, TIMES_CLOCK, NULL};
+    case 'd': {
+        Array days = {.type = CELLS_SIGNED, .size = 4, .multiplier = SECONDS_PER_DAY};
+        return (Format){unit == 'D' ? days : integers(8, divisor), KIND_TIME, TIMES_DATE, NULL};
+    }
+    case 'D':
+        return (Format){.layout = integers(8, divisor)};
+    default:
+        return (Format){.kind = KIND_TEXT};
+    }
+}
+
+/* A type that is not known here, such as a list, is a column that is not read. */
+static Format read_format(const char *text) {
+    static const struct {
+        const char *text;
+        CellType type;
+        int size;
+    } plain[] = {{"n", CELLS_NONE, 0},     {"b", CELLS_BIT, 0},      {"c", CELLS_SIGNED, 1},
+                 {"C", CELLS_UNSIGNED, 1}, {"s", CELLS_SIGNED, 2},   {"S", CELLS_UNSIGNED, 2},
+                 {"i", CELLS_SIGNED, 4},   {"I", CELLS_UNSIGNED, 4}, {"l", CELLS_SIGNED, 8},
+                 {"L", CELLS_UNSIGNED, 8}, {"e", CELLS_FLOAT, 2},    {"f", CELLS_FLOAT, 4},
+                 {"g", CELLS_FLOAT, 8},    {"u", CELLS_OFFSET, 4},   {"U", CELLS_OFFSET, 8},
+                 {"vu", CELLS_VIEW, 16}};
+    for (int i = 0; i < COUNT_OF(plain); i++)
+        if (strcmp(text, plain[i].text) == 0)
+            return (Format){.layout = {.type = plain[i].type, .size = plain[i].size}};
+    if (text[0] == 'd' && text[1] == ':')
+        return decimal_format(text);
+    if (text[0] == 't' && text[1] && text[2])
+        return temporal_format(text[1], text[2], text[3] == ':' ? text + 4 : "");
+    return (Format){.kind = KIND_TEXT};
+}
+
+/* ---- Columns ---- */
+
+/* Times are stored in UTC. An offset puts them back on the user's clock; a zone's name cannot. */
+static void apply_zone(Batches *table, int column, const char *zone) {
+    if (!zone || !*zone)
+        return;
+    TimeSurvey survey = {0};
+    const char *noon = arena_format(&table->arena, "12:00 %s", zone);
+    if (noon)
+        time_survey_add(&survey, noon, strlen(noon));
+    table->rules.styles[column].zoned = true;
+    table->rules.styles[column].utc_offset = survey.utc_offset;
+    if (!survey.zoned && strcmp(zone, "Etc/UTC") != 0)
+        source_add_warning(&table->source,
+                           arena_format(&table->arena, "times in '%s' are shown in UTC, not in %s",
+                                        table->source.schema.columns[column].name, zone),
+                           &table->arena);
+}
+
+static void describe_columns(Batches *table, struct ArrowSchema *const *fields) {
+    for (int j = 0; j < table->source.schema.width; j++) {
+        const struct ArrowSchema *field = fields[j];
+        Format format = read_format((field->dictionary ? field->dictionary : field)->format);
+        batches_describe(table, j, field->name, NULL, format.kind, format.shape);
+        if (!table->arena.failed)
+            apply_zone(table, j, format.zone);
+    }
+}
+
+/* ---- Batches ---- */
+
+static Array plain_array(const struct ArrowSchema *field, const struct ArrowArray *data) {
+    Array array = read_format(field->format).layout;
+    array.length = data->length;
+    if (array.type == CELLS_NONE)
+        return array;
+    array.valid = data->null_count ? data->buffers[0] : NULL;
+    array.cells = data->buffers[1];
+    array.texts = data->buffers + 2;
+    array.stride = array.size;
+    array.offset = data->offset;
+    return array;
+}
+
+static void release_batch(void *owner) {
+    struct ArrowArray *batch = owner;
+    batch->release(batch);
+}
+
+/* A stream of anything but records is one column. */
+static bool is_table(const struct ArrowSchema *schema) {
+    return strcmp(schema->format, "+s") == 0;
+}
+
+static bool add_batch(Batches *table, const struct ArrowSchema *schema, struct ArrowArray *given,
+                      Error *error) {
+    Arena *arena = &table->batch_arena;
+    int width = table->source.schema.width;
+    if (is_table(schema) && given->n_children != width) {
+        given->release(given);
+        return FAIL(error, ASTRAY_BAD_INPUT, "an Arrow batch does not match its stream's schema");
+    }
+    struct ArrowArray *batch = arena_copy(arena, given, 1, sizeof *given);
+    Array *arrays = NEW(arena, Array, width);
+    for (int j = 0; batch && arrays && j < width; j++) {
+        const struct ArrowSchema *field = is_table(schema) ? schema->children[j] : schema;
+        const struct ArrowArray *data = is_table(schema) ? batch->children[j] : batch;
+        arrays[j] = plain_array(field, data);
+        arrays[j].offset += is_table(schema) ? batch->offset : 0;
+        if (field->dictionary) {
+            Array levels = plain_array(field->dictionary, data->dictionary);
+            arrays[j].levels = arena_copy(arena, &levels, 1, sizeof levels);
+        }
+    }
+    if (!batch || arena->failed) {
+        given->release(given);
+        return FAIL_MEMORY(error);
+    }
+    return batches_add(table, arrays, batch->length, batch, error);
+}
+
+static bool stream_failed(struct ArrowArrayStream *stream, Error *error) {
+    const char *cause = stream->get_last_error(stream);
+    return FAIL(error, ASTRAY_BAD_INPUT, "cannot read the Arrow stream: %s",
+                cause ? cause : "it gives no reason");
+}
+
+static bool read_batches(Batches *table, struct ArrowArrayStream *stream,
+                         const struct ArrowSchema *schema, bool lazy, const Options *options,
+                         const Job *job, Error *error) {
+    size_t most_rows = job->memory / HELD_SHARE / table->stored.record_size;
+    for (;;) {
+        struct ArrowArray batch = {0};
+        if (!job_progress(job, "Reading", 0, error))
+            return false;
+        if (stream->get_next(stream, &batch) != 0)
+            return stream_failed(stream, error);
+        if (!batch.release)
+            return true;
+        if (!add_batch(table, schema, &batch, error))
+            return false;
+        if (lazy && (size_t)table->source.rows > most_rows && !batches_store(table, options, error))
+            return false;
+    }
+}
+
+static bool read_table(struct ArrowArrayStream *stream, struct ArrowSchema *schema, bool lazy,
+                       const Options *options, const Job *job, Source **source, Error *error) {
+    int width = is_table(schema) ? (int)schema->n_children : 1;
+    if (width < 1)
+        return FAIL(error, ASTRAY_BAD_INPUT, "the table has no columns");
+    Batches *table = batches_new(width, options);
+    if (!table)
+        return FAIL_MEMORY(error);
+    table->release = release_batch;
+    describe_columns(table, is_table(schema) ? schema->children : &schema);
+    if (read_batches(table, stream, schema, lazy, options, job, error))
+        return batches_finish(table, options, job, source, error);
+    table->source.close(&table->source);
+    return false;
+}
+
+bool input_open_arrow(struct ArrowArrayStream *stream, bool lazy, const Options *options,
+                      const Job *job, Source **source, Error *error) {
+    if (!stream->release)
+        return FAIL(error, ASTRAY_BAD_USAGE, "the Arrow stream has been read already");
+    struct ArrowSchema schema = {0};
+    bool ok = stream->get_schema(stream, &schema) == 0
+                  ? read_table(stream, &schema, lazy, options, job, source, error)
+                  : stream_failed(stream, error);
+    if (schema.release)
+        schema.release(&schema);
+    stream->release(stream);
+    return ok;
+}

@@ -1,0 +1,39 @@
+/* A source over batches of arrays in the caller's memory.
+ *
+ * Make it, describe its columns, add batches, and finish it. It can be closed at any point. */
+#pragma once
+
+#include "base/job.h"
+#include "base/spool.h"
+#include "input/memory/cells.h"
+#include "table/source.h"
+
+typedef struct {
+    Source source;
+    void (*release)(void *owner);
+    Buffer batches;    /* the rows after those that are stored */
+    Arena batch_arena; /* for what the batches point to */
+    CellRules rules;
+    int clock;    /* the column whose time of day is added to the time column's date, or NONE */
+    Spool stored; /* rows of doubles; in the end, all of them or none */
+    ReadNotes stored_notes;
+    Arena arena;
+} Batches;
+
+/* NULL if memory runs out. */
+Batches *batches_new(int width, const Options *options);
+
+/* `shape` is TIMES_NONE unless the column holds times as numbers. Texts may be NULL. */
+void batches_describe(Batches *table, int column, const char *name, const char *unit,
+                      ColumnKind kind, TimeShape shape);
+
+/* An array for each column. `owner`, unless NULL, is released in the end, even on failure. */
+bool batches_add(Batches *table, const Array *arrays, int64_t rows, void *owner, Error *error);
+
+/* Moves the batches to a temporary file and releases them. The first time, they alone decide what
+ * the columns of text hold; after that, each new batch must be stored too. */
+bool batches_store(Batches *table, const Options *options, Error *error);
+
+/* Gives the finished source or, on failure, closes the table. */
+bool batches_finish(Batches *table, const Options *options, const Job *job, Source **source,
+                    Error *error);

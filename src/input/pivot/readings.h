@@ -1,0 +1,39 @@
+/* The readings of a long table, sorted by time in bounded memory. */
+#pragma once
+
+#include "base/job.h"
+#include "base/spool.h"
+
+typedef struct {
+    double time, value;
+    int32_t tag;
+    int32_t repeat; /* the tag's readings just before it with the same time */
+} Reading;
+
+/* Readings that are equal in this order were taken together. */
+static inline int reading_order(const Reading *a, const Reading *b) {
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->repeat, b->repeat);
+}
+
+typedef struct {
+    Spool spool;       /* Reading; all of them, in order, once sorted */
+    Buffer unsorted;   /* Reading */
+    Buffer run_starts; /* int64_t: where the spool's order starts afresh */
+    size_t budget;
+} Readings;
+
+Readings readings_make(size_t budget);
+bool readings_add(Readings *readings, const Reading *reading, Error *error);
+bool readings_sort(Readings *readings, const Job *job, Error *error);
+void readings_free(Readings *readings);
+
+/* Goes through a stretch of the spool: set `spool`, `next` and `end`, and zero the rest. */
+typedef struct {
+    const Spool *spool;
+    int64_t next, end; /* of those not yet fetched */
+    int at, count;
+    Reading fetched[512];
+} ReadingCursor;
+
+/* `*reading` is NULL at the end, and otherwise valid until the next call. */
+bool reading_cursor_next(ReadingCursor *cursor, const Reading **reading, Error *error);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cursor.h"
 #include "input/building.h"
 #include "input/columns.h"
 #include "input/pivot/detect.h"
@@ -30,13 +31,13 @@ typedef struct {
     Reader reader;
     const Pivot *pivot;
     const bool *wanted;
-    ReadingCursor cursor;
+    Cursor cursor;
 } PivotReader;
 
 static bool fill_row(PivotReader *reader, int64_t readings, Block *block, int row, Error *error) {
     for (int64_t k = 0; k < readings; k++) {
-        const Reading *reading = NULL;
-        if (!reading_cursor_next(&reader->cursor, &reading, error))
+        const Reading *reading = cursor_next(&reader->cursor, error);
+        if (!reading)
             return false;
         if (k == 0)
             block_column(block, TIME_COLUMN)[row] = reading->time;
@@ -59,8 +60,8 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
         int rows = MIN(count - done, STEP);
         if (!spool_read(&pivot->row_starts, first + done, rows + 1, starts, error))
             return false;
-        reader->cursor.next = starts[0];
-        reader->cursor.end = starts[rows];
+        if (reader->cursor.next != starts[0])
+            reader->cursor = (Cursor){.spool = &pivot->readings.spool, .next = starts[0]};
         for (int i = 0; i < rows; i++)
             if (!fill_row(reader, starts[i + 1] - starts[i], block, block->count + done + i, error))
                 return false;

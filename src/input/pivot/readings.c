@@ -1,9 +1,9 @@
 #include "input/pivot/readings.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/arena.h"
+#include "base/cursor.h"
 
 enum { PROGRESS_STEP = 1 << 18 };
 
@@ -16,18 +16,6 @@ void readings_free(Readings *readings) {
     spool_free(&readings->spool);
     buffer_free(&readings->unsorted);
     buffer_free(&readings->run_starts);
-}
-
-bool reading_cursor_next(ReadingCursor *cursor, const Reading **reading, Error *error) {
-    if (cursor->at == cursor->count) {
-        cursor->at = 0;
-        cursor->count = (int)MIN(cursor->end - cursor->next, COUNT_OF(cursor->fetched));
-        if (!spool_read(cursor->spool, cursor->next, cursor->count, cursor->fetched, error))
-            return false;
-        cursor->next += cursor->count;
-    }
-    *reading = cursor->count ? &cursor->fetched[cursor->at++] : NULL;
-    return true;
 }
 
 static int compare_readings(const void *left, const void *right) {
@@ -65,7 +53,8 @@ bool readings_add(Readings *readings, const Reading *reading, Error *error) {
 /* A run's earliest reading that is not merged yet. */
 typedef struct {
     const Reading *reading;
-    ReadingCursor *cursor;
+    Cursor *cursor;
+    int64_t end;
 } Head;
 
 static bool comes_first(const Head *a, const Head *b) {
@@ -88,16 +77,16 @@ static bool merge_runs(const Readings *readings, const Job *job, Spool *merged, 
                        Error *error) {
     const int64_t *starts = readings->run_starts.data;
     int64_t runs = BUFFER_COUNT(&readings->run_starts, int64_t), total = readings->spool.count;
-    ReadingCursor *cursors = NEW(arena, ReadingCursor, runs);
+    Cursor *cursors = NEW(arena, Cursor, runs);
     Head *heap = NEW(arena, Head, runs);
     if (arena->failed)
         return FAIL_MEMORY(error);
     for (int64_t k = runs - 1; k >= 0; k--) {
         cursors[k].spool = &readings->spool;
         cursors[k].next = starts[k];
-        cursors[k].end = k + 1 < runs ? starts[k + 1] : total;
-        heap[k].cursor = &cursors[k];
-        if (!reading_cursor_next(&cursors[k], &heap[k].reading, error))
+        heap[k] = (Head){cursor_next(&cursors[k], error), &cursors[k],
+                         k + 1 < runs ? starts[k + 1] : total};
+        if (!heap[k].reading)
             return false;
         sift_down(heap, runs, k);
     }
@@ -105,11 +94,14 @@ static bool merge_runs(const Readings *readings, const Job *job, Spool *merged, 
         if (merged->count % PROGRESS_STEP == 0 &&
             !job_progress(job, "Sorting readings", (double)merged->count / (double)total, error))
             return false;
-        if (!spool_append(merged, heap[0].reading, 1, error) ||
-            !reading_cursor_next(heap[0].cursor, &heap[0].reading, error))
+        if (!spool_append(merged, heap->reading, 1, error))
             return false;
-        if (!heap[0].reading)
-            heap[0] = heap[--runs];
+        if (heap->cursor->next == heap->end)
+            *heap = heap[--runs];
+        else
+            heap->reading = cursor_next(heap->cursor, error);
+        if (!heap->reading)
+            return false;
         sift_down(heap, runs, 0);
     }
     return true;

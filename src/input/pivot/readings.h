@@ -26,14 +26,3 @@ Readings readings_make(size_t budget);
 bool readings_add(Readings *readings, const Reading *reading, Error *error);
 bool readings_sort(Readings *readings, const Job *job, Error *error);
 void readings_free(Readings *readings);
-
-/* Goes through a stretch of the spool: set `spool`, `next` and `end`, and zero the rest. */
-typedef struct {
-    const Spool *spool;
-    int64_t next, end; /* of those not yet fetched */
-    int at, count;
-    Reading fetched[512];
-} ReadingCursor;
-
-/* `*reading` is NULL at the end, and otherwise valid until the next call. */
-bool reading_cursor_next(ReadingCursor *cursor, const Reading **reading, Error *error);

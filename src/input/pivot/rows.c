@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/arena.h"
+#include "base/cursor.h"
 
 enum { PROGRESS_STEP = 1 << 18 };
 
@@ -13,26 +14,22 @@ static const double MOST_TIMES_PER_READING = 1.5;
 static const double LONGEST_PAUSE = 0.6;
 
 static bool count_times(const Spool *readings, int64_t *times, Error *error) {
-    ReadingCursor cursor = {.spool = readings, .end = readings->count};
-    Reading last = {.time = NAN};
-    const Reading *reading = NULL;
-    for (*times = 0; reading_cursor_next(&cursor, &reading, error); last = *reading) {
-        if (!reading)
-            return true;
-        *times += reading->time != last.time || reading->repeat != last.repeat;
-    }
-    return false;
+    Cursor cursor = {.spool = readings};
+    Reading last = {.time = -INFINITY};
+    for (const Reading *reading; (reading = cursor_next(&cursor, error)); last = *reading)
+        *times += reading_order(&last, reading) != 0;
+    return !cursor.failed;
 }
 
 /* `places`, by tag, is where its latest reading is, counting from 1. */
 static bool cut_rows(const Spool *readings, double pause, int64_t *places, const Job *job,
                      Spool *starts, Error *error) {
-    ReadingCursor cursor = {.spool = readings, .end = readings->count};
+    Cursor cursor = {.spool = readings};
     Reading last = {.time = -INFINITY};
     int64_t row_start = NONE, time_start = 0;
     for (int64_t i = 0; i < readings->count; i++) {
-        const Reading *reading = NULL;
-        if (!reading_cursor_next(&cursor, &reading, error) ||
+        const Reading *reading = cursor_next(&cursor, error);
+        if (!reading ||
             (i % PROGRESS_STEP == 0 &&
              !job_progress(job, "Pivoting", (double)i / (double)readings->count, error)))
             return false;

@@ -184,27 +184,32 @@ static bool take_text(void *context, const char *text, size_t length, Error *err
     return buffer_append(&reader->value, text, length) || FAIL_MEMORY(error);
 }
 
-static bool write_lines(SheetReader *reader, Staging *staging, Error *error) {
+/* Writes the line at `*at` with all its commas, after the empty lines up to it. */
+static bool write_line(SheetReader *reader, int64_t *at, Staging *staging, Error *error) {
     Buffer *line = &reader->line;
-    int64_t row = 1;
-    for (int64_t at = 0; at < reader->lines.count; row++) {
-        LineHead head;
-        if (!spool_read(&reader->lines, at, sizeof head, &head, error))
+    LineHead head;
+    if (!spool_read(&reader->lines, *at, sizeof head, &head, error))
+        return false;
+    while (++reader->row < head.row)
+        if (!staging_write(staging, "\n", 1, error))
             return false;
-        for (; row < head.row; row++)
-            if (!staging_write(staging, "\n", 1, error))
-                return false;
-        at += (int64_t)sizeof head;
-        line->size = 0;
-        if (!buffer_extend(line, (size_t)head.length))
-            return FAIL_MEMORY(error);
-        if (!spool_read(&reader->lines, at, head.length, line->data, error))
-            return false;
-        at += head.length;
-        add_commas(line, reader->width - head.fields);
-        if (!buffer_append(line, "\n", 1) || line->failed)
-            return FAIL_MEMORY(error);
-        if (!staging_write(staging, line->data, line->size, error))
+    line->size = 0;
+    buffer_extend(line, (size_t)head.length);
+    add_commas(line, reader->width - head.fields);
+    buffer_append(line, "\n", 1);
+    if (line->failed)
+        return FAIL_MEMORY(error);
+    *at += (int64_t)sizeof head + head.length;
+    return spool_read(&reader->lines, *at - head.length, head.length, line->data, error) &&
+           staging_write(staging, line->data, line->size, error);
+}
+
+static bool write_lines(SheetReader *reader, Staging *staging, Error *error) {
+    reader->row = 0;
+    for (int64_t at = 0; at < reader->lines.count;) {
+        double done = (double)at / (double)reader->lines.count;
+        if (!job_progress(reader->workbook->job, "Reading", done, error) ||
+            !write_line(reader, &at, staging, error))
             return false;
     }
     return true;

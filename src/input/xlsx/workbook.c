@@ -210,7 +210,7 @@ static bool find_main_part(Loader *loader, Error *error) {
 }
 
 bool workbook_open(Workbook *workbook, const TextFile *file, const Job *job, Error *error) {
-    *workbook = (Workbook){.name = file->name};
+    *workbook = (Workbook){.name = file->name, .job = job};
     Loader loader = {.workbook = workbook,
                      .formats = NEW(&workbook->arena, unsigned char, FORMAT_IDS)};
     if (!loader.formats)

@@ -18,6 +18,7 @@ typedef enum { SHOWN_NUMBER, SHOWN_DATE, SHOWN_TIME } Shown;
 
 typedef struct {
     const char *name; /* of the file */
+    const Job *job;
     Package *package;
     Buffer sheets; /* Sheet */
     bool from_1904;

@@ -38,5 +38,5 @@ bool input_open_files(const char *const *paths, int count, const Options *option
         ok = copy_to_temporary(stream, &file, error);
     file.name = paths[0][0] == '-' && !paths[0][1] ? "standard input" : paths[0];
     byte_stream_close(stream);
-    return ok && csv_open(file, options, job, source, error);
+    return ok && csv_open(file, options, NULL, job, source, error);
 }

@@ -1,17 +1,20 @@
-/* Delimited text as a source. */
+/* Delimited text as a source, or as a stream.
+ *
+ * `like` may be NULL. If it is given, a column of the same name takes its kind, and the table its
+ * time column and its clock, whatever the text's own rows suggest. */
 #pragma once
 
 #include "base/job.h"
 #include "base/options.h"
+#include "input/byte_stream.h"
+#include "input/text_file.h"
 #include "table/source.h"
 
-/* Text that can be read at any offset: the user's own file, or a temporary one that holds it
- * unpacked and in UTF-8. */
-typedef struct {
-    const char *name; /* as the user gave it */
-    int descriptor;
-    int64_t size;
-} TextFile;
+/* Works out the file's layout and indexes its rows. Takes over the file, even on failure. */
+bool csv_open(TextFile file, const Options *options, const Schema *like, const Job *job,
+              Source **source, Error *error);
 
-/* Works out the file's layout and indexes its rows. Takes over the descriptor, even on failure. */
-bool csv_open(TextFile file, const Options *options, const Job *job, Source **source, Error *error);
+/* Waits until the layout is clear, which with `like` is at the first row. Takes over `bytes`, even
+ * on failure. */
+bool csv_open_stream(ByteStream *bytes, const Options *options, const Schema *like, const Job *job,
+                     Stream **stream, Error *error);

@@ -1,0 +1,205 @@
+#include "input/csv/csv.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "input/csv/index.h"
+#include "input/csv/layout.h"
+#include "input/csv/parser.h"
+#include "input/csv/survey.h"
+
+enum {
+    SURVEY_CELLS = 1 << 16,
+    FEWEST_SURVEY_ROWS = 256,
+    MOST_SURVEY_ROWS = 4096,
+    SURVEY_RUN = 4, /* rows in a run, so that a pattern that repeats is not met at one phase */
+    MOST_TOTALS = 8
+};
+
+typedef struct {
+    Source source;
+    TextFile file;
+    Format format;
+    RowIndex index;
+    int64_t cut_line; /* the last row's, if that was cut off; or 0 */
+} CsvSource;
+
+typedef struct {
+    Reader reader;
+    const CsvSource *csv;
+    Cursor cursor;
+    Parser *parser;
+} CsvReader;
+
+/* ---- Reading ---- */
+
+static bool read_rows(Reader *base, int64_t first, int count, Block *block, ReadNotes *notes,
+                      Error *error) {
+    CsvReader *reader = (CsvReader *)base;
+    const CsvSource *csv = reader->csv;
+    Cursor *cursor = &reader->cursor;
+    bool meets_cut = csv->cut_line && count && first + count == csv->source.rows;
+    for (int64_t row = first, end = first + count - meets_cut; row < end; row = cursor->row) {
+        if (!cursor_seek(cursor, row, end, error))
+            return false;
+        int64_t stop = MIN(end, cursor->end_row);
+        if (!parser_read(reader->parser, &cursor->scanner, &cursor->row, stop, block, notes, error))
+            return false;
+        if (cursor->row < stop)
+            return cursor_fail_changed(cursor, error);
+    }
+    if (meets_cut)
+        parser_note_cut(&csv->format, csv->cut_line, notes);
+    return true;
+}
+
+static void close_reader(Reader *base) {
+    CsvReader *reader = (CsvReader *)base;
+    buffer_free(&reader->cursor.text);
+    parser_free(reader->parser);
+    free(reader);
+}
+
+static bool open_reader(const Source *source, const bool *wanted, Reader **out, Error *error) {
+    const CsvSource *csv = (const CsvSource *)source;
+    CsvReader *reader = malloc(sizeof *reader);
+    if (!reader)
+        return FAIL_MEMORY(error);
+    *reader = (CsvReader){
+        {read_rows, close_reader}, csv, {.index = &csv->index}, parser_new(&csv->format, wanted)};
+    if (!reader->parser) {
+        close_reader(&reader->reader);
+        return FAIL_MEMORY(error);
+    }
+    *out = &reader->reader;
+    return true;
+}
+
+/* ---- Opening ---- */
+
+/* Reads enough of the top of the file to show its layout. */
+static bool read_top(const CsvSource *csv, int skip, Buffer *buffer, Scanner *scanner,
+                     Error *error) {
+    for (int64_t wanted = LAYOUT_BYTES;; wanted *= 2) {
+        size_t size = (size_t)MIN(wanted, csv->file.size);
+        char *text = scanner_text(buffer, size);
+        if (!text)
+            return FAIL_MEMORY(error);
+        if (!text_file_read(&csv->file, 0, text, size, error))
+            return false;
+        *scanner = (Scanner){text, text + size, wanted >= csv->file.size, 1};
+        int64_t lines = layout_count_lines(*scanner, csv->format.isa);
+        if (scanner->complete || lines - skip > LAYOUT_LINES)
+            return true;
+        if (wanted >= MOST_LAYOUT_BYTES)
+            return lines > 1 || format_fail_long_line(csv->file.name, error);
+    }
+}
+
+static bool find_rows(CsvSource *csv, const Options *options, const Schema *like, const Job *job,
+                      Error *error) {
+    Buffer buffer = {0};
+    Scanner scanner = {0};
+    bool ok = read_top(csv, options->skip, &buffer, &scanner, error);
+    const char *top = scanner.at;
+    ok = ok && layout_find(&csv->format, &scanner, options, like, error);
+    Mark start = {.offset = ok ? scanner.at - top : 0, .line = scanner.line};
+    buffer_free(&buffer);
+    csv->index = (RowIndex){.file = &csv->file, .dialect = &csv->format.dialect};
+    if (!ok || !index_build(&csv->index, start, index_sizes_for(csv->file.size), job, error))
+        return false;
+    csv->source.rows = index_rows(&csv->index);
+    return true;
+}
+
+static bool read_row(Cursor *cursor, int64_t row, Record *record, Error *error) {
+    return cursor_seek(cursor, row, row + 1, error) && cursor_next_row(cursor, record, error);
+}
+
+/* Among names, "Total" marks a row of totals only at the end. If the end has many such rows, they
+ * are a category. */
+static bool drop_totals(CsvSource *csv, Cursor *cursor, Error *error) {
+    for (int64_t row = csv->source.rows - 1; row >= MAX(csv->source.rows - MOST_TOTALS, 0); row--) {
+        Record record;
+        if (!read_row(cursor, row, &record, error))
+            return false;
+        if (cell_is_total(record_label(&csv->format.dialect, record.text)))
+            continue;
+        if (row + 1 < csv->source.rows)
+            format_add_fact(
+                &csv->format, "totals",
+                arena_format(&csv->format.arena, "left out, after line %" PRId64, record.line));
+        csv->source.rows = row + 1;
+        break;
+    }
+    return true;
+}
+
+/* Surveys runs of rows from all over the file. The last row comes last, and only if it is whole. */
+static bool survey_rows(CsvSource *csv, Cursor *cursor, Survey *survey, Error *error) {
+    int64_t last = csv->source.rows - 1;
+    int64_t runs =
+        CLAMP(SURVEY_CELLS / csv->format.schema.width, FEWEST_SURVEY_ROWS, MOST_SURVEY_ROWS) /
+        SURVEY_RUN;
+    Record record;
+    for (int64_t run = 0; run < runs; run++) {
+        int64_t first = last * run / runs, end = MIN(first + SURVEY_RUN, last * (run + 1) / runs);
+        for (int64_t row = first; row < end; row++)
+            if (!read_row(cursor, row, &record, error) || !survey_add(survey, record, error))
+                return false;
+    }
+    if (last < 0)
+        return true;
+    if (!read_row(cursor, last, &record, error))
+        return false;
+    if (text_end(record.text) < cursor->scanner.end || !survey_finds_cut(survey, record.text))
+        return survey_add(survey, record, error);
+    csv->cut_line = record.line;
+    return true;
+}
+
+static bool find_kinds(CsvSource *csv, const Options *options, const Schema *like, Error *error) {
+    Cursor cursor = {.index = &csv->index};
+    Survey *survey = survey_new(&csv->format);
+    bool ok = (survey || FAIL_MEMORY(error)) && drop_totals(csv, &cursor, error) &&
+              survey_rows(csv, &cursor, survey, error) &&
+              survey_finish(survey, options, like, error);
+    survey_free(survey);
+    buffer_free(&cursor.text);
+    return ok;
+}
+
+static void close_source(Source *source) {
+    CsvSource *csv = (CsvSource *)source;
+    text_file_close(&csv->file);
+    buffer_free(&csv->index.marks);
+    format_free(&csv->format);
+    free(csv);
+}
+
+bool csv_open(TextFile file, const Options *options, const Schema *like, const Job *job,
+              Source **source, Error *error) {
+    CsvSource *csv = calloc(1, sizeof *csv);
+    if (!csv) {
+        text_file_close(&file);
+        return FAIL_MEMORY(error);
+    }
+    csv->file = file;
+    Format *format = &csv->format;
+    if (!format_init(format, file.name, options, job->isa, error) ||
+        !find_rows(csv, options, like, job, error) || !find_kinds(csv, options, like, error)) {
+        close_source(&csv->source);
+        return false;
+    }
+    csv->file.name = format->name;
+    csv->source = (Source){.name = format->name,
+                           .schema = format->schema,
+                           .rows = csv->source.rows,
+                           .facts = format->facts,
+                           .fact_count = format->fact_count,
+                           .warnings = {format->warnings, format->warning_count},
+                           .open_reader = open_reader,
+                           .close = close_source};
+    *source = &csv->source;
+    return true;
+}

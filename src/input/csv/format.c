@@ -1,0 +1,57 @@
+#include "input/csv/format.h"
+
+#include <inttypes.h>
+
+#include "input/columns.h"
+
+bool format_init(Format *format, const char *name, const Options *options, Isa isa, Error *error) {
+    *format = (Format){.isa = isa, .missing.count = options->missing.count};
+    Arena *arena = &format->arena;
+    format->name = arena_format(arena, "%s", name);
+    format->missing.items = NEW(arena, const char *, options->missing.count);
+    format->missing_numbers = NEW(arena, double, options->missing.count);
+    for (int i = 0; !arena->failed && i < options->missing.count; i++) {
+        Text text = text_trim(text_of(options->missing.items[i]));
+        format->missing.items[i] = arena_text(arena, text.at, text.length);
+        double *number = &format->missing_numbers[format->missing_number_count];
+        format->missing_number_count += cell_number(text, (NumberStyle){.decimal = '.'}, number);
+    }
+    return !arena->failed || FAIL_MEMORY(error);
+}
+
+bool format_is_missing(const Format *format, Text cell) {
+    for (int i = 0; i < format->missing.count; i++)
+        if (text_equals(cell, text_of(format->missing.items[i])))
+            return true;
+    return false;
+}
+
+void format_add_fact(Format *format, const char *name, const char *value) {
+    if (value && format->fact_count < MOST_FACTS)
+        format->facts[format->fact_count++] = (Fact){name, value};
+}
+
+void format_warn(Format *format, const char *warning) {
+    if (warning && format->warning_count < MOST_WARNINGS)
+        format->warnings[format->warning_count++] = warning;
+}
+
+void format_free(Format *format) {
+    columns_free_dictionaries(&format->schema);
+    dictionary_free(format->names);
+    arena_free(&format->arena);
+    *format = (Format){0};
+}
+
+bool format_fail_encoding(const Format *format, int64_t line, Error *error) {
+    return FAIL(error, ASTRAY_BAD_INPUT,
+                "%s, line %" PRId64 ": the text is not UTF-8; name its encoding, such as "
+                "--encoding windows-1252",
+                format->name, line);
+}
+
+bool format_fail_long_line(const char *name, Error *error) {
+    return FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: a line is longer than the limit of %d MB; is this a table of text?", name,
+                LONGEST_LINE >> 20);
+}

@@ -1,0 +1,57 @@
+/* All that is known about how one file is written. layout.c finds its lines and names, and
+ * survey.c its columns' kinds; a file and a stream are then read by the same parser. */
+#pragma once
+
+#include "base/isa.h"
+#include "input/csv/records.h"
+#include "table/source.h"
+
+enum { MOST_FACTS = 12, MOST_WARNINGS = 6 };
+
+/* How a column's text becomes values. */
+typedef struct {
+    NumberStyle number;
+    const char *unit; /* written in each cell, or NULL */
+
+    enum { TIME_DATE, TIME_CLOCK, TIME_COUNT } time;
+    DateOrder order;
+    bool order_guessed;
+    int clock_column;           /* TIME_DATE: where its time of day is, or NONE */
+    double per_second, at_1970; /* TIME_COUNT */
+} CellRule;
+
+typedef struct {
+    const char *name;
+    Isa isa;
+    Dialect dialect;
+    bool has_header;
+    Schema schema;
+    Dictionary *names; /* a name's code is its column */
+    CellRule *rules;
+
+    /* From --missing. */
+    TextList missing;
+    double *missing_numbers;
+    int missing_number_count;
+
+    Fact facts[MOST_FACTS];
+    int fact_count;
+    const char *warnings[MOST_WARNINGS];
+    int warning_count;
+    Arena arena;
+} Format;
+
+/* Starts a format, with its own copies of the name and of --missing. */
+bool format_init(Format *format, const char *name, const Options *options, Isa isa, Error *error);
+
+/* Whether --missing names this text. */
+bool format_is_missing(const Format *format, Text cell);
+
+/* The texts must last as long as the format. NULL, from its arena, is left to the arena's flag. */
+void format_add_fact(Format *format, const char *name, const char *value);
+void format_warn(Format *format, const char *warning);
+void format_free(Format *format);
+
+/* These set `error` and return false. */
+bool format_fail_encoding(const Format *format, int64_t line, Error *error);
+bool format_fail_long_line(const char *name, Error *error);

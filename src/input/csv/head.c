@@ -1,0 +1,96 @@
+#include "input/csv/head.h"
+
+static bool split_line(Record record, char delimiter, HeadLine *line, Arena *arena) {
+    *line = (HeadLine){.record = record};
+    Fields fields = fields_of(record.text, delimiter), again = fields;
+    for (Text field; line->count <= MOST_COLUMNS && fields_next(&fields, &field);)
+        line->count++;
+    line->fields = arena_alloc(arena, (size_t)line->count, sizeof(Text) + sizeof(bool));
+    if (!line->fields)
+        return false;
+    line->is_value = (bool *)(line->fields + line->count);
+    line->weight = delimiter == ' ' ? 0 : (size_t)line->count - 1;
+    for (int j = 0; j < line->count; j++) {
+        fields_next(&again, &line->fields[j]);
+        Text cell = head_cell(line, j);
+        if (!cell.length)
+            continue;
+        line->filled++;
+        line->reach = j + 1;
+        line->is_value[j] = cell_is_value(cell);
+        line->weight += line->is_value[j] ? cell.length : 0;
+    }
+    return true;
+}
+
+/* Sets `fields`, and returns the weight of the lines that have so many. A count that recurs beats
+ * one that does not, so that one long line cannot outvote a short table. */
+static size_t find_usual_count(Head *head) {
+    size_t most = 0;
+    bool recurs = false;
+    head->fields = 1;
+    for (int i = 0; i < head->count; i++) {
+        int count = head->lines[i].count, lines = 0;
+        if (i && count == head->lines[i - 1].count)
+            continue;
+        size_t weight = 0;
+        for (int k = i; k < head->count; k++) {
+            lines += head->lines[k].count == count;
+            weight += head->lines[k].count == count ? head->lines[k].weight : 0;
+        }
+        if (weight && (lines > 1 ? !recurs || weight > most : !recurs && weight > most)) {
+            most = weight;
+            recurs = lines > 1;
+            head->fields = count;
+        }
+    }
+    return most;
+}
+
+static bool split_head(Scanner scanner, const LineKernels *kernels, char delimiter, Head *head,
+                       Arena *arena) {
+    Dialect dialect = {.kernels = kernels, .delimiter = delimiter};
+    *head = (Head){.lines = NEW(arena, HeadLine, HEAD_RECORDS), .delimiter = delimiter};
+    for (Record record; !arena->failed && head->count < HEAD_RECORDS &&
+                        scanner_next_record(&scanner, &dialect, &record);)
+        if (record_label(&dialect, record.text).length)
+            split_line(record, delimiter, &head->lines[head->count++], arena);
+    return !arena->failed;
+}
+
+/* "12,5" under a single name is one number, not two. */
+static bool is_one_column_with_commas(const Head *head) {
+    if (head->delimiter != ',' || head->fields != 2 || head->lines[0].count != 1)
+        return false;
+    for (int i = 1; i < head->count; i++)
+        if (!cell_is_value(text_trim(head->lines[i].record.text)))
+            return false;
+    return true;
+}
+
+bool head_read(Scanner scanner, const LineKernels *kernels, char delimiter, Head *head,
+               Arena *arena) {
+    const char *candidates = delimiter ? (char[]){delimiter, '\0'} : ",;\t| ";
+    size_t best = 0;
+    *head = (Head){0};
+    for (const char *c = candidates; *c; c++) {
+        bool first = c == candidates;
+        if (!first && !memchr(scanner.at, *c, (size_t)(scanner.end - scanner.at)))
+            continue;
+        if (!first && *c == ' ' && head->fields > 1)
+            break;
+        Head trial;
+        if (!split_head(scanner, kernels, *c, &trial, arena))
+            return false;
+        size_t weight = find_usual_count(&trial);
+        if (first || (trial.fields > 1 && (weight > best || (head->fields == 1 && *c != ' ')))) {
+            *head = trial;
+            best = weight;
+        }
+    }
+    if (delimiter || !is_one_column_with_commas(head))
+        return true;
+    bool ok = split_head(scanner, kernels, ';', head, arena);
+    head->fields = 1;
+    return ok;
+}

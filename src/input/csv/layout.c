@@ -1,0 +1,258 @@
+#include "input/csv/layout.h"
+
+#include <inttypes.h>
+
+#include "input/columns.h"
+#include "input/csv/header.h"
+
+enum { REPEATABLE_LINES = 32 };
+
+/* Passes the lines that --skip counts, and Excel's "sep=;". Returns the delimiter, if given. */
+static char pass_preamble(Scanner *scanner, const Dialect *dialect, const Options *options) {
+    char named = 0;
+    Record record;
+    Scanner ahead = *scanner;
+    if (scanner_next_line(&ahead, dialect, &record)) {
+        Text line = record.text;
+        line = text_between(line.at + padding_at(line.at, text_end(line)), text_end(line));
+        size_t quote = line.length && line.at[0] == '"';
+        if (line.length > quote + 4 && line.at[quote + 4] != '"' &&
+            (!memcmp(line.at + quote, "sep=", 4) || !memcmp(line.at + quote, "SEP=", 4))) {
+            named = line.at[quote + 4];
+            *scanner = ahead;
+        }
+    }
+    while (scanner->line <= options->skip && scanner_next_line(scanner, dialect, &record)) {
+    }
+    return (char)(options->delimiter ? options->delimiter : named);
+}
+
+static bool check_head(const Format *format, const Head *head, const Options *options,
+                       Error *error) {
+    if (!head->count && options->skip > 0)
+        return FAIL(error, ASTRAY_BAD_INPUT, "%s: no lines are left after --skip %d", format->name,
+                    options->skip);
+    if (!head->count)
+        return FAIL(error, ASTRAY_BAD_INPUT, "%s is empty", format->name);
+    for (int i = 0; i < head->count; i++) {
+        const HeadLine *line = &head->lines[i];
+        if (!text_is_utf8(line->record.text))
+            return format_fail_encoding(format, line->record.line, error);
+        if (line->count > MOST_COLUMNS && (i == 0 || line->count == head->fields))
+            return FAIL(error, ASTRAY_BAD_INPUT,
+                        "%s, line %" PRId64 ": more than the limit of %d columns", format->name,
+                        line->record.line, MOST_COLUMNS);
+    }
+    return true;
+}
+
+/* ---- Width ---- */
+
+/* The columns that have a name or that most rows fill, without those that trailing separators
+ * make. Unnamed ones are kept if any row has something there. */
+static bool find_width(Format *format, const Head *head, const Header *header, Error *error) {
+    const HeadLine *names = header->names == NONE ? NULL : &head->lines[header->names];
+    int named = names ? names->reach : 0, room = names ? names->count : head->fields;
+    int width = named, rows = 0, overfull = 0;
+    const HeadLine *example = NULL;
+    for (int i = header->data; i < head->count; i++) {
+        const HeadLine *line = &head->lines[i];
+        if (line->count != head->fields)
+            continue;
+        rows++;
+        if (line->reach <= room)
+            width = MAX(width, line->reach);
+        else if (!overfull++)
+            example = line;
+    }
+    if (names && example && 2 * overfull > rows)
+        return FAIL(error, ASTRAY_BAD_INPUT,
+                    "%s, line %" PRId64 ": %d fields, but the header on line %" PRId64
+                    " has %d; --delimiter, --decimal and --skip say how to read the file",
+                    format->name, example->record.line, example->count, names->record.line, room);
+    format->dialect.width = format->schema.width = CLAMP(width, 1, MOST_COLUMNS);
+    format->dialect.fields = rows ? head->fields : room;
+    if (format->dialect.fields < width)
+        format_warn(format, arena_format(&format->arena,
+                                         "%s: the header has %d names, but most rows have %d "
+                                         "fields; they were matched from the left",
+                                         format->name, width, head->fields));
+    return true;
+}
+
+/* ---- Names ---- */
+
+static char *copy_cell(const Head *head, int line, int column, Arena *arena) {
+    bool there = line != NONE && column < head->lines[line].count;
+    Text field = there ? head->lines[line].fields[column] : text_of("");
+    char *copy = NEW(arena, char, field.length + 1);
+    if (copy)
+        cell_copy(field, copy);
+    for (char *c = copy; c && *c; c++)
+        if (*c == '\n' || *c == '\r')
+            *c = ' ';
+    return copy;
+}
+
+/* What is between the brackets that end a text: any square ones, or round ones around a unit. */
+static Text bracketed_unit(Text text, bool any) {
+    char closer = (char)(text.length ? text_end(text)[-1] : 0);
+    const char *opener = closer == ']'   ? memrchr(text.at, '[', text.length)
+                         : closer == ')' ? memrchr(text.at, '(', text.length)
+                                         : NULL;
+    if (!opener)
+        return text_of("");
+    Text unit = text_trim(text_between(opener + 1, text_end(text) - 1));
+    bool plausible = closer == ']' ? !cell_is_value(unit) : cell_is_unit(unit);
+    return any || plausible ? unit : text_of("");
+}
+
+static const char *choose_unit(Text name, Text below, Arena *arena) {
+    Text unit = bracketed_unit(below, true);
+    if (!unit.length)
+        unit = below.length ? below : bracketed_unit(name, false);
+    return text_equals(unit, text_of("-")) ? "" : arena_text(arena, unit.at, unit.length);
+}
+
+/* A group's name reaches to the next group. It goes before names that need it to differ. */
+static bool add_groups(Format *format, const Head *head, int groups, Arena *scratch) {
+    Column *columns = format->schema.columns;
+    int width = format->schema.width;
+    int *codes = NEW(scratch, int, width), *uses = NEW(scratch, int, width);
+    Dictionary *seen = dictionary_new();
+    bool ok = seen && !scratch->failed;
+    for (int j = 0; ok && j < width; j++)
+        if ((ok = dictionary_add(seen, columns[j].name, strlen(columns[j].name), &codes[j])))
+            uses[codes[j]]++;
+    dictionary_free(seen);
+    const char *group = "";
+    for (int j = 0; ok && j < width; j++) {
+        const char *own = copy_cell(head, groups, j, &format->arena);
+        group = own && *own ? own : group;
+        if (!*columns[j].name)
+            columns[j].name = own;
+        else if (uses[codes[j]] > 1 && *group)
+            columns[j].name = arena_format(&format->arena, "%s %s", group, columns[j].name);
+    }
+    return ok && !format->arena.failed;
+}
+
+static bool name_columns(Format *format, const Head *head, const Header *header, const Schema *like,
+                         Arena *scratch) {
+    Arena *arena = &format->arena;
+    Schema *schema = &format->schema;
+    bool borrow = header->names == NONE && like && like->width == schema->width;
+    schema->columns = NEW(arena, Column, schema->width);
+    for (int j = 0; schema->columns && j < schema->width; j++) {
+        const char *name = borrow ? arena_format(arena, "%s", like->columns[j].name)
+                                  : copy_cell(head, header->names, j, arena);
+        const char *below = copy_cell(head, header->units, j, scratch);
+        if (!name || !below)
+            return false;
+        if (j == 0 && name[0] == '#' && name[1] == ' ')
+            name += 2; /* a header written as a comment */
+        schema->columns[j] =
+            (Column){.name = name, .unit = choose_unit(text_of(name), text_of(below), arena)};
+    }
+    return !arena->failed &&
+           (header->groups == NONE || add_groups(format, head, header->groups, scratch));
+}
+
+static bool list_names(Format *format) {
+    format->names = dictionary_new();
+    bool ok = format->names != NULL;
+    for (int j = 0, code = 0; ok && j < format->schema.width; j++) {
+        const char *name = format->schema.columns[j].name;
+        ok = dictionary_add(format->names, name, strlen(name), &code);
+    }
+    return ok;
+}
+
+/* ---- The whole ---- */
+
+/* Keeps the lines above the data that could not pass for it. */
+static void keep_head(Format *format, const Head *head, const Header *header) {
+    Text *kept = NEW(&format->arena, Text, REPEATABLE_LINES);
+    Dialect *dialect = &format->dialect;
+    for (int i = MAX(header->data - REPEATABLE_LINES, 0); kept && i < header->data; i++) {
+        const HeadLine *line = &head->lines[i];
+        Text text = text_trim(line->record.text);
+        if (line->is_value[0] || !text.length)
+            continue;
+        const char *copy = arena_text(&format->arena, text.at, text.length);
+        if (copy)
+            kept[dialect->head_count++] = (Text){copy, text.length};
+    }
+    dialect->head = kept;
+    dialect->starts_with_value = header->starts_with_value;
+    dialect_finish(dialect);
+}
+
+static void describe(Format *format, const Head *head, const Header *header) {
+    Arena *arena = &format->arena;
+    char delimiter = head->delimiter;
+    format_add_fact(format, "delimiter",
+                    delimiter == '\t'  ? "tab"
+                    : delimiter == ' ' ? "spaces"
+                                       : arena_text(arena, &delimiter, 1));
+    if (header->names == NONE) {
+        format_add_fact(format, "header", "none");
+        return;
+    }
+    int64_t line = head->lines[header->names].record.line;
+    format_add_fact(format, "header", arena_format(arena, "line %" PRId64, line));
+    if (header->units != NONE)
+        format_add_fact(
+            format, "units",
+            arena_format(arena, "line %" PRId64, head->lines[header->units].record.line));
+    if (header->numbers_as_names)
+        format_warn(format, arena_format(arena,
+                                         "%s: line %" PRId64 " has numbers, but was read as the "
+                                         "columns' names; if it is data, add a header above it",
+                                         format->name, line));
+}
+
+static bool apply_head(Format *format, const Head *head, const Header *header, const Schema *like,
+                       Arena *scratch, Error *error) {
+    format->dialect.delimiter = head->delimiter;
+    format->has_header = header->names != NONE;
+    if (!find_width(format, head, header, error))
+        return false;
+    if (!name_columns(format, head, header, like, scratch))
+        return FAIL_MEMORY(error);
+    if (!columns_make_names_unique(&format->schema, &format->arena, error))
+        return false;
+    keep_head(format, head, header);
+    describe(format, head, header);
+    return (list_names(format) && !format->arena.failed) || FAIL_MEMORY(error);
+}
+
+bool layout_find(Format *format, Scanner *scanner, const Options *options, const Schema *like,
+                 Error *error) {
+    Dialect *dialect = &format->dialect;
+    dialect->kernels = KERNELS_FOR(line_kernels, format->isa);
+    char delimiter = pass_preamble(scanner, dialect, options);
+    Arena scratch = {0};
+    Head head;
+    Header header;
+    bool ok =
+        (head_read(*scanner, dialect->kernels, delimiter, &head, &scratch) || FAIL_MEMORY(error)) &&
+        check_head(format, &head, options, error) &&
+        (header_find(&head, options->skip != NONE, &header, &scratch) || FAIL_MEMORY(error)) &&
+        apply_head(format, &head, &header, like, &scratch, error);
+    if (ok && header.data > 0) {
+        const char *end = text_end(head.lines[header.data - 1].record.text);
+        for (Record line; scanner->at < end && scanner_next_line(scanner, dialect, &line);) {
+        }
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+int64_t layout_count_lines(Scanner scanner, Isa isa) {
+    Dialect dialect = {.kernels = KERNELS_FOR(line_kernels, isa)};
+    int64_t count = 0;
+    for (Record line; scanner_next_line(&scanner, &dialect, &line);)
+        count += line.text.length > 0;
+    return count;
+}

@@ -1,0 +1,349 @@
+#include "input/csv/parser.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "table/time_text.h"
+
+enum { CACHED_NAMES = 1 << 14 };
+
+/* A category that this thread has met, so that it need not lock the dictionary again. */
+typedef struct {
+    const char *name;
+    uint32_t length;
+    int column, code;
+} CachedName;
+
+struct Parser {
+    const Format *format;
+    const bool *wanted;
+    const NumberKernels *kernels;
+
+    /* The tile. */
+    const char *text;
+    uint32_t *edges;
+    size_t stride;
+    int rows;
+    int64_t lines[TILE_ROWS];
+
+    Text *fields;
+    NumberHabit *habits;
+    CachedName *cache;
+    Buffer name;
+    Arena arena;
+};
+
+Parser *parser_new(const Format *format, const bool *wanted) {
+    Parser *parser = calloc(1, sizeof *parser);
+    if (!parser)
+        return NULL;
+    int width = format->schema.width;
+    /* An odd number of cache lines, so that a column's edges do not compete for one cache set. */
+    size_t stride = (size_t)(CEIL_DIV(MAX(width, format->dialect.fields) + 1, 16) | 1) * 16;
+    *parser = (Parser){format, wanted, KERNELS_FOR(number_kernels, format->isa), .stride = stride};
+    parser->edges = NEW(&parser->arena, uint32_t, TILE_ROWS * stride + EDGE_SLACK);
+    parser->fields = NEW(&parser->arena, Text, width);
+    parser->habits = NEW(&parser->arena, NumberHabit, width);
+    parser->cache = NEW(&parser->arena, CachedName, CACHED_NAMES);
+    if (!parser->arena.failed)
+        return parser;
+    parser_free(parser);
+    return NULL;
+}
+
+void parser_free(Parser *parser) {
+    if (!parser)
+        return;
+    buffer_free(&parser->name);
+    arena_free(&parser->arena);
+    free(parser);
+}
+
+/* ---- Splitting ---- */
+
+/* True if the next line is a row in the usual form, which is then in `edges`. */
+static bool split_fast(const Parser *parser, Scanner *scanner, uint32_t *edges) {
+    const Dialect *dialect = &parser->format->dialect;
+    int fields = dialect->fields, width = dialect->width;
+    uint32_t start = (uint32_t)(scanner->at - parser->text);
+    if (fields < width || dialect->delimiter == ' ' ||
+        dialect->kernels->split(parser->text, start, dialect->delimiter, edges, fields) != fields)
+        return false;
+    const char *end = parser->text + edges[fields];
+    if ((end == scanner->end && !scanner->complete) ||
+        edges[fields] - edges[width] != (uint32_t)(fields - width) ||
+        !record_is_row(dialect, text_between(scanner->at, end)))
+        return false;
+    scanner_pass(scanner, end);
+    return true;
+}
+
+static bool split_tolerantly(const Parser *parser, Record record, uint32_t *edges,
+                             ReadNotes *notes) {
+    const Dialect *dialect = &parser->format->dialect;
+    int count = 0;
+    if (record_split(dialect, record.text, parser->fields, &count)) {
+        edges[0] = (uint32_t)(parser->fields[0].at - parser->text) - 1;
+        for (int j = 0; j < dialect->width; j++)
+            edges[j + 1] =
+                j < count ? (uint32_t)(text_end(parser->fields[j]) - parser->text) : edges[j] + 1;
+        return true;
+    }
+    if (notes)
+        notes_add_rejection(notes, "%s, line %" PRId64 ": %d field%s where %d were expected",
+                            parser->format->name, record.line, count, count == 1 ? "" : "s",
+                            count == dialect->fields ? dialect->width : dialect->fields);
+    return false;
+}
+
+void parser_note_cut(const Format *format, int64_t line, ReadNotes *notes) {
+    if (notes)
+        notes_add_rejection(notes, "%s, line %" PRId64 ": the file ends in the middle of this line",
+                            format->name, line);
+}
+
+/* False if the text ran out. */
+static bool fill_tile(Parser *parser, Scanner *scanner, int64_t *row, int64_t end, int64_t *numbers,
+                      ReadNotes *notes) {
+    parser->text = scanner->at;
+    for (parser->rows = 0; parser->rows < TILE_ROWS && *row < end; ++*row) {
+        uint32_t *edges = parser->edges + (size_t)parser->rows * parser->stride;
+        Record record = {.line = scanner->line};
+        if (!split_fast(parser, scanner, edges)) {
+            if (!scanner_next_row(scanner, &parser->format->dialect, &record))
+                return false;
+            if (!split_tolerantly(parser, record, edges, notes))
+                continue;
+        }
+        parser->lines[parser->rows] = record.line;
+        numbers[parser->rows++] = *row;
+    }
+    return true;
+}
+
+static Text tile_field(const Parser *parser, int i, int column) {
+    const uint32_t *edges = parser->edges + (size_t)i * parser->stride + column;
+    return text_between(parser->text + (uint32_t)(edges[0] + 1), parser->text + edges[1]);
+}
+
+static Text tile_cell(const Parser *parser, int i, int column) {
+    return cell_unwrap(tile_field(parser, i, column));
+}
+
+/* ---- Text where a value should be ---- */
+
+/* Exports that were joined end to end may not agree on the order of their columns. */
+static bool is_other_header(const Parser *parser, int i) {
+    int names = 0, moved = 0;
+    for (int j = 0; j < parser->format->schema.width; j++) {
+        Text cell = tile_cell(parser, i, j);
+        int column = dictionary_find(parser->format->names, cell.at, cell.length);
+        if (column == NONE && cell_is_value(cell))
+            return false;
+        names += column != NONE;
+        moved += column != NONE && column != j;
+    }
+    return names > 1 && moved > 0;
+}
+
+static bool note_status(const Parser *parser, int i, int column, ReadNotes *notes, Error *error) {
+    const Format *format = parser->format;
+    Text cell = tile_cell(parser, i, column);
+    if (!cell.length)
+        return true;
+    if (!text_is_utf8(cell))
+        return format_fail_encoding(format, parser->lines[i], error);
+    bool as_above = i > 0 && text_equals(cell, tile_cell(parser, i - 1, column));
+    if (!as_above && dictionary_find(format->names, cell.at, cell.length) != NONE &&
+        is_other_header(parser, i))
+        return FAIL(error, ASTRAY_BAD_INPUT,
+                    "%s, line %" PRId64 ": a second header has the columns in another order; give "
+                    "the parts as separate files, which are matched by name",
+                    format->name, parser->lines[i]);
+    if (notes)
+        notes_add_status(notes, column, cell.at, cell.length);
+    return true;
+}
+
+/* ---- Numbers ---- */
+
+static bool read_number(Text cell, const CellRule *rule, double *value) {
+    Text number, unit;
+    if (rule->unit && cell_split_unit(cell, &number, &unit) &&
+        text_equals(unit, text_of(rule->unit)))
+        cell = number;
+    return cell_number(cell, rule->number, value);
+}
+
+static bool convert_numbers(Parser *parser, int column, double *values, ReadNotes *notes,
+                            Error *error) {
+    const Format *format = parser->format;
+    const CellRule *rule = &format->rules[column];
+    TileColumn cells = {parser->text, parser->edges + column, parser->stride, parser->rows,
+                        rule->number.decimal};
+    uint64_t unread = 0;
+    for (uint64_t left = parser->kernels->convert(&cells, &parser->habits[column], values); left;
+         left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        unread |= (uint64_t)!read_number(tile_cell(parser, i, column), rule, &values[i]) << i;
+    }
+    for (int k = 0; k < format->missing_number_count; k++)
+        for (int i = 0; i < parser->rows; i++)
+            unread |= (uint64_t)(values[i] == format->missing_numbers[k]) << i;
+    for (; unread; unread &= unread - 1) {
+        int i = __builtin_ctzll(unread);
+        values[i] = NAN;
+        if (!note_status(parser, i, column, notes, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Times ---- */
+
+static bool read_time(const Parser *parser, int i, int column, double *seconds) {
+    const CellRule *rule = &parser->format->rules[column];
+    int offset = parser->format->schema.utc_offset;
+    Text cell = tile_cell(parser, i, column);
+    if (rule->time == TIME_CLOCK)
+        return time_parse_clock(cell.at, cell.length, offset, seconds);
+    if (!time_parse(cell.at, cell.length, rule->order, offset, seconds) &&
+        !(rule->order_guessed && time_parse(cell.at, cell.length, DATES_AUTO, offset, seconds)))
+        return false;
+    if (rule->clock_column == NONE)
+        return true;
+    double clock = 0;
+    cell = tile_cell(parser, i, rule->clock_column);
+    bool ok = time_parse_clock(cell.at, cell.length, offset, &clock);
+    *seconds += clock;
+    return ok;
+}
+
+static bool convert_times(Parser *parser, int column, double *values, ReadNotes *notes,
+                          Error *error) {
+    const CellRule *rule = &parser->format->rules[column];
+    if (rule->time == TIME_COUNT) {
+        if (!convert_numbers(parser, column, values, notes, error))
+            return false;
+        for (int i = 0; i < parser->rows; i++) {
+            double seconds = (values[i] - rule->at_1970) / rule->per_second;
+            /* A fraction of a day is seldom written finely enough to give whole seconds. */
+            values[i] = rule->per_second < 1 ? round(seconds * 1e3) / 1e3
+                                             : seconds + parser->format->schema.utc_offset;
+        }
+        return true;
+    }
+    for (int i = 0; i < parser->rows; i++) {
+        if (read_time(parser, i, column, &values[i]))
+            continue;
+        values[i] = NAN;
+        if (!note_status(parser, i, column, notes, error))
+            return false;
+    }
+    return true;
+}
+
+/* Appends as much of a cell as fits, in whole characters, and returns the new length. */
+static size_t append_time_text(TimeText *time, size_t length, Text cell) {
+    size_t kept = MIN(cell.length, sizeof time->text - 1 - length);
+    while (kept > 0 && kept < cell.length && (cell.at[kept] & 0xC0) == 0x80)
+        kept--;
+    memcpy(time->text + length, cell.at, kept);
+    time->text[length + kept] = '\0';
+    return length + kept;
+}
+
+static void copy_time_texts(const Parser *parser, TimeText *texts) {
+    int column = parser->format->schema.time;
+    int clock = column == NONE ? NONE : parser->format->rules[column].clock_column;
+    for (int i = 0; i < parser->rows; i++) {
+        Text cell = column == NONE ? text_of("") : tile_cell(parser, i, column);
+        size_t length = append_time_text(&texts[i], 0, cell);
+        if (clock != NONE) {
+            length = append_time_text(&texts[i], length, text_of(" "));
+            append_time_text(&texts[i], length, tile_cell(parser, i, clock));
+        }
+    }
+}
+
+/* ---- Categories ---- */
+
+static CachedName *cache_slot(const Parser *parser, int column, Text cell) {
+    uint64_t hash = (uint64_t)column << 32 | cell.length;
+    for (size_t at = 0; at < cell.length; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, cell.at + at, sizeof word); /* the text has a margin */
+        size_t beyond = sizeof word - MIN(cell.length - at, sizeof word);
+        hash = (hash ^ hash >> 32 ^ (word << 8 * beyond >> 8 * beyond)) * 0x9E3779B97F4A7C15;
+    }
+    return &parser->cache[hash >> 40 & (CACHED_NAMES - 1)];
+}
+
+static bool add_category(Parser *parser, int i, int column, CachedName *slot, Error *error) {
+    const Format *format = parser->format;
+    const Column *about = &format->schema.columns[column];
+    Text field = tile_field(parser, i, column);
+    if (!text_is_utf8(field))
+        return format_fail_encoding(format, parser->lines[i], error);
+    parser->name.size = 0;
+    char *name = buffer_extend(&parser->name, field.length + 1);
+    size_t length = name ? cell_copy(field, name) : 0;
+    int code = 0;
+    if (!name || !dictionary_add(about->categories, name, length, &code))
+        return FAIL_MEMORY(error);
+    if (code >= MOST_CATEGORIES)
+        return FAIL(error, ASTRAY_BAD_INPUT,
+                    "%s: '%s' has more than the limit of %d categories; --ignore leaves it out",
+                    format->name, about->name, MOST_CATEGORIES);
+    *slot = (CachedName){dictionary_name(about->categories, code), (uint32_t)length, column, code};
+    return true;
+}
+
+static bool convert_categories(Parser *parser, int column, double *values, Error *error) {
+    for (int i = 0; i < parser->rows; i++) {
+        Text cell = tile_cell(parser, i, column);
+        values[i] = NAN;
+        if (!cell.length || format_is_missing(parser->format, cell))
+            continue;
+        CachedName *slot = cache_slot(parser, column, cell);
+        bool cached = slot->column == column && text_equals(cell, (Text){slot->name, slot->length});
+        if (!cached && !add_category(parser, i, column, slot, error))
+            return false;
+        values[i] = slot->code;
+    }
+    return true;
+}
+
+/* ---- The tile ---- */
+
+static bool convert_column(Parser *parser, int column, double *values, ReadNotes *notes,
+                           Error *error) {
+    switch (parser->format->schema.columns[column].kind) {
+    case KIND_NUMBER:
+        return convert_numbers(parser, column, values, notes, error);
+    case KIND_TIME:
+        return convert_times(parser, column, values, notes, error);
+    case KIND_CATEGORY:
+        return convert_categories(parser, column, values, error);
+    case KIND_TEXT:
+        for (int i = 0; i < parser->rows; i++)
+            values[i] = NAN;
+    }
+    return true;
+}
+
+bool parser_read(Parser *parser, Scanner *scanner, int64_t *row, int64_t end, Block *block,
+                 ReadNotes *notes, Error *error) {
+    for (bool more = true; more && *row < end;) {
+        more = fill_tile(parser, scanner, row, end, block->row + block->count, notes);
+        for (int j = 0; parser->rows && j < block->width; j++)
+            if ((!parser->wanted || parser->wanted[j]) &&
+                !convert_column(parser, j, block_column(block, j) + block->count, notes, error))
+                return false;
+        if (block->time_text)
+            copy_time_texts(parser, block->time_text + block->count);
+        block->count += parser->rows;
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Counts of what one column's cells spell. */
+#pragma once
+
+#include "input/csv/cells.h"
+#include "table/dictionary.h"
+#include "table/time_text.h"
+
+enum { TALLY_TEXT_SIZE = 32 };
+
+typedef struct {
+    int64_t numbers, texts; /* neither counts empty cells or known status text */
+
+    /* Numbers that need one decimal mark, and those such as 1,234 that can be read with either. */
+    int64_t points, commas, unsure_points, unsure_commas;
+    char unsure[TALLY_TEXT_SIZE]; /* the first of the last kind */
+    int64_t unsure_line;
+
+    double least, most, last;
+    int64_t rises, falls;
+
+    char unit[TALLY_TEXT_SIZE]; /* the first that a number had beside it */
+    int64_t with_unit;
+
+    Dictionary *names; /* the texts */
+    TimeSurvey times;
+} Tally;
+
+/* False if memory runs out. */
+bool tally_add(Tally *tally, Text cell, int64_t line);

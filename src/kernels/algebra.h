@@ -23,6 +23,9 @@ typedef struct {
     void (*standardise)(const double *x, int count, double centre, double scale, double *out,
                         double *absent);
 
+    /* Subtracts `origin`, pads the last tile with zeros, and returns the sum. */
+    double (*shift)(double *x, int count, double origin);
+
     /* Each point's |y|^2 and, unless `outputs` is NULL, y itself, laid out like the points. */
     void (*apply)(const AffineMap *map, const double *points, size_t stride, int count,
                   double *norms, double *outputs);

@@ -1,11 +1,12 @@
-/* The Mahalanobis recipe as Moloy De applied it to moulding machines: the mean and covariance of
- * all complete rows, reduced to full rank. It costs one pass, at rows x columns^2. */
+#include "model/classic.h"
+
 #include <string.h>
 
-#include "model/fitted.h"
+#include "math/tails.h"
 
 /* Eigenvalues of the correlation matrix this far below the largest are rounding error. */
 static const double RANK_TOLERANCE = 1e-12;
+static const double LIMIT_PRECISION = 1e-13;
 
 typedef struct {
     int64_t count;
@@ -59,14 +60,12 @@ static bool survey_block(void *context, int index, Block *block, Error *error) {
     if (count < block->count)
         points_gather(rows = &worker->complete, &worker->points, worker->chosen, count);
     for (int j = 0; j < rows->dims; j++) {
-        double *z = points_column(rows, j), sum = 0, min = moments->min[j], max = moments->max[j];
+        double *z = points_column(rows, j), min = moments->min[j], max = moments->max[j];
         for (int i = 0; i < count; i++) {
-            sum += z[i];
             min = MIN(min, z[i]);
             max = MAX(max, z[i]);
         }
-        memset(z + count, 0, (size_t)(ROUND_UP(count, TILE_POINTS) - count) * sizeof *z);
-        moments->sums[j] += sum;
+        moments->sums[j] += survey->kernels->shift(z, count, 0);
         moments->min[j] = min;
         moments->max[j] = max;
     }
@@ -154,7 +153,6 @@ static bool build(const Survey *survey, const Options *options, int *kept, Model
     Arena *arena = &model->arena;
     int *dropped = NEW(arena, int, survey->space.dims);
     Axis *axes = NEW(arena, Axis, survey->space.dims);
-    model->locals = NEW(arena, Local, 1);
     if (arena->failed)
         return false;
     int dims = 0;
@@ -172,7 +170,7 @@ static bool build(const Survey *survey, const Options *options, int *kept, Model
         kept[dims++] = j;
     }
     model->space = (Space){axes, dims};
-    model->local_count = 1;
+    model->locals[model->local_count++] = (Local){.calibration = CHI_SQUARE};
     model->summary.dropped = dropped;
     model->summary.fitted_rows = survey->total.count;
 
@@ -181,7 +179,7 @@ static bool build(const Survey *survey, const Options *options, int *kept, Model
         return false;
     for (int j = 0; j < dims; j++)
         for (int k = 0; k <= j; k++)
-            gaussian->covariance[(size_t)j * dims + k] = correlation(survey, kept[j], kept[k]);
+            gaussian_covariance_row(gaussian, j)[k] = correlation(survey, kept[j], kept[k]);
     return gaussian_factor_reduced(gaussian, survey->kernels, RANK_TOLERANCE);
 }
 
@@ -201,7 +199,7 @@ bool classic_fit(const Job *job, const Options *options, const Training *trainin
     Arena arena = {0};
     Survey survey;
     Pass pass = {
-        .stage = "fitting", .context = &survey, .visit = survey_block, .commit = survey_batch};
+        .stage = "Fitting", .context = &survey, .visit = survey_block, .commit = survey_batch};
     int *kept = NEW(&arena, int, model->width);
     bool ok = (survey_init(&survey, job, training, &arena) || FAIL_MEMORY(error)) &&
               pass_run(job, training->view, &pass, error) &&
@@ -209,4 +207,19 @@ bool classic_fit(const Job *job, const Options *options, const Training *trainin
               check_rows(model, training->view.source->name, error);
     arena_free(&arena);
     return ok;
+}
+
+double classic_log_p(const Model *model, double d2, int cells) {
+    double n = (double)model->summary.fitted_rows;
+    return cells > 0 ? log_beta_tail(n * d2 / ((n - 1) * (n - 1)), cells / 2.0, (n - cells - 1) / 2)
+                     : 0;
+}
+
+double classic_limit(const Model *model, int cells) {
+    double low = 0, high = (double)model->summary.fitted_rows;
+    while (high - low > LIMIT_PRECISION * high) {
+        double middle = (low + high) / 2;
+        *(classic_log_p(model, middle, cells) > log(model->alpha) ? &low : &high) = middle;
+    }
+    return high;
 }

@@ -1,4 +1,4 @@
-/* A normal cloud, and Mahalanobis distances from it on whatever cells a row has. */
+/* A normal cloud, in the forms that distances are worked out from. */
 #pragma once
 
 #include "model/points.h"
@@ -6,51 +6,37 @@
 typedef struct {
     int dims;
     double *mean;
-    double *covariance; /* dims x dims */
-    double *precision;  /* its inverse */
+    double *covariance; /* dims x dims, of which only the lower triangle counts */
     AffineMap whiten;   /* to independent standard normal coordinates; `outputs` is the rank */
+    AffineMap pull;     /* precision (z - mean): its weights are the covariance's inverse */
 } Gaussian;
 
 bool gaussian_init(Gaussian *gaussian, int dims, Arena *arena);
-void gaussian_copy(Gaussian *to, const Gaussian *from);
 
-/* Derives the rest from the mean and the covariance's lower triangle. False if that is singular. */
+/* Derives `whiten` from the mean and the covariance's lower triangle. False if that is singular. */
 bool gaussian_factor(Gaussian *gaussian);
+/* Then derives `pull`, which only missing cells and blame need. */
+void gaussian_invert(Gaussian *gaussian);
 
-/* Likewise for a covariance that may be singular, in the directions whose eigenvalue is above
+/* Both steps for a covariance that may be singular, in the directions whose eigenvalue is above
  * `tolerance` times the largest. False if memory runs out. */
 bool gaussian_factor_reduced(Gaussian *gaussian, const AlgebraKernels *kernels, double tolerance);
 
 double gaussian_log_determinant(const Gaussian *gaussian);
 
-/* One row against a cloud, with some of its cells set free to take their expected values: those
- * that are missing, and those under suspicion. */
-typedef struct {
-    const AlgebraKernels *kernels;
-    const Gaussian *gaussian;
-    double *offset; /* the row less the mean */
-    int *freed;
-    int freed_count;
-    /* With F the freed cells: the Cholesky factor L of the precision's F x F part, row by row, and
-     * L^-1 (precision offset)_F, whose squares are what each cell takes off the distance. */
-    double *factor, *relief;
-    double *scratch;
-} Residual;
+static inline double *gaussian_covariance_row(const Gaussian *gaussian, int j) {
+    return gaussian->covariance + (size_t)j * (size_t)gaussian->dims;
+}
 
-bool residual_init(Residual *residual, int dims, const AlgebraKernels *kernels, Arena *arena);
+static inline const double *gaussian_precision_row(const Gaussian *gaussian, int j) {
+    return gaussian->pull.weights + (size_t)j * (size_t)gaussian->dims;
+}
 
-/* Starts on point i, with its missing cells freed. Returns what that takes off its distance. */
-double residual_start(Residual *residual, const Gaussian *gaussian, const Points *points, int i);
+static inline double gaussian_variance(const Gaussian *gaussian, int j) {
+    return gaussian_covariance_row(gaussian, j)[j];
+}
 
-/* Frees cell j too; returns what that takes off the distance. */
-double residual_free_cell(Residual *residual, int j);
-
-/* Moves the freed cells of `offset` to their expected values. Only once after each start. */
-void residual_settle(Residual *residual);
-
-/* Adds the freed cells' covariance, given the others, to the lower triangle of `sums`. */
-void residual_add_uncertainty(Residual *residual, double *sums);
-
-/* Each point's squared distance. `d2` has room for whole tiles. */
-void gaussian_distances(const Gaussian *gaussian, const Points *points, Residual *residual,
-                        double *d2);
+/* The variance of coordinate j that the others leave unexplained. */
+static inline double gaussian_own_variance(const Gaussian *gaussian, int j) {
+    return 1 / gaussian_precision_row(gaussian, j)[j];
+}

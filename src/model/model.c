@@ -1,39 +1,99 @@
 #include <stdlib.h>
-#include <string.h>
 
-#include "math/tails.h"
-#include "model/fitted.h"
+#include "model/classic.h"
+#include "model/learn.h"
+#include "model/relations.h"
+#include "model/scorer.h"
 
-bool model_fit(const Job *job, const Options *options, const Training *training, Model **out,
+static const double CLASSIC_ALPHA = 0.05;
+/* A fit holds this many columns x columns matrices of doubles at its peak. */
+enum { PEAK_MATRICES = 24 };
+
+static bool is_signal(const Profile *profile) {
+    return profile->role == ROLE_SENSOR || profile->role == ROLE_STATE;
+}
+
+static bool check_width(const Job *job, const Training *training, Error *error) {
+    size_t columns = 0;
+    for (int j = 0; j < training->sample->width; j++)
+        columns += is_signal(&training->profiles[j]);
+    size_t needed = PEAK_MATRICES * columns * columns * sizeof(double);
+    if (needed <= MAX(job->memory, options_default().memory))
+        return true;
+    return FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: a model of %zu columns needs about %zu MB; allow that with --memory, or "
+                "choose fewer with --columns or --ignore",
+                training->view.source->name, columns, (needed >> 20) + 1);
+}
+
+static bool build_space(const Training *training, Model *model) {
+    Axis *axes = NEW(&model->arena, Axis, model->width);
+    int dims = 0;
+    for (int column = 0; axes && column < model->width; column++) {
+        const Profile *profile = &training->profiles[column];
+        if (is_signal(profile))
+            axes[dims++] = (Axis){column, profile->median, profile->spread};
+    }
+    model->space = (Space){axes, dims};
+    return axes != NULL;
+}
+
+static bool describe_as_one_mode(Model *model) {
+    model->summary.rank = model->locals[0].gaussian.whiten.outputs;
+    Mode mode = {.name = "all rows", .rank = model->summary.rank};
+    model->summary.modes = arena_copy(&model->arena, &mode, 1, sizeof mode);
+    model->summary.mode_count = 1;
+    return model->summary.modes != NULL;
+}
+
+static bool fit_classic(const Job *job, const Options *options, const Training *training,
+                        Model *model, Error *error) {
+    if (options->by)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--by: the classic method fits all rows together; --where chooses one mode's");
+    model->alpha = options->alpha > 0 ? options->alpha : CLASSIC_ALPHA;
+    return classic_fit(job, options, training, model, error) &&
+           ((relations_find_exact(model) && describe_as_one_mode(model)) || FAIL_MEMORY(error));
+}
+
+static bool fit_robust(const Job *job, const Options *options, const Training *training,
+                       Model *model, Error *error) {
+    model->alpha = options->alpha;
+    if (!build_space(training, model))
+        return FAIL_MEMORY(error);
+    if (model->space.dims > 0)
+        return learn(job, options, training, model, error);
+    model->locals[model->local_count++] = (Local){.calibration = CHI_SQUARE};
+    return describe_as_one_mode(model) || FAIL_MEMORY(error);
+}
+
+static bool list_columns(Model *model) {
+    int *columns = NEW(&model->arena, int, model->space.dims);
+    for (int j = 0; columns && j < model->space.dims; j++)
+        columns[j] = model->space.axes[j].column;
+    model->summary.columns = columns;
+    model->summary.column_count = model->space.dims;
+    return columns != NULL;
+}
+
+bool model_fit(const Job *job, const Options *options, const Training *training, Model **fitted,
                Error *error) {
     Model *model = calloc(1, sizeof *model);
     if (!model)
         return FAIL_MEMORY(error);
-    model->width = training->sample->width;
     model->summary.method = options->method;
-    model->alpha = options->alpha > 0                  ? options->alpha
-                   : options->method == METHOD_CLASSIC ? 0.05
-                                                       : 1e-7;
-    if (!classic_fit(job, options, training, model, error)) {
+    model->width = training->sample->width;
+    model->in_order = training->in_order;
+    model->groups = (Groups){.column = NONE, .count = 1};
+    bool ok = check_width(job, training, error) &&
+              (options->method == METHOD_CLASSIC ? fit_classic : fit_robust)(job, options, training,
+                                                                             model, error) &&
+              ((list_columns(model) && router_build(model)) || FAIL_MEMORY(error));
+    if (ok)
+        *fitted = model;
+    else
         model_free(model);
-        return false;
-    }
-    int *columns = NEW(&model->arena, int, model->space.dims);
-    Mode *mode = NEW(&model->arena, Mode, 1);
-    if (model->arena.failed) {
-        model_free(model);
-        return FAIL_MEMORY(error);
-    }
-    for (int j = 0; j < model->space.dims; j++)
-        columns[j] = model->space.axes[j].column;
-    model->summary.columns = columns;
-    model->summary.column_count = model->space.dims;
-    model->summary.rank = model->locals[0].gaussian.whiten.outputs;
-    *mode = (Mode){.name = "all rows", .rank = model->summary.rank};
-    model->summary.modes = mode;
-    model->summary.mode_count = 1;
-    *out = model;
-    return true;
+    return ok;
 }
 
 void model_free(Model *model) {
@@ -44,99 +104,4 @@ void model_free(Model *model) {
 
 const ModelSummary *model_summary(const Model *model) {
     return &model->summary;
-}
-
-double score_of(double d2, int cells) {
-    double v = 2.0 / (9 * cells);
-    return cells > 0 ? (cbrt(d2 / cells) - 1 + v) / sqrt(v) : 0;
-}
-
-double model_log_p(const Model *model, RowScore score) {
-    double n = (double)model->summary.fitted_rows, r = score.cells;
-    return r > 0 ? log_beta_tail(n * score.d2 / ((n - 1) * (n - 1)), r / 2, (n - r - 1) / 2) : 0;
-}
-
-bool model_judge(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
-                 Error *error) {
-    *limit = (Limit){normal_deviate(log(model->alpha)), model->alpha, "a fixed rate for each row"};
-    for (int64_t row = 0; row < scores->count; row++) {
-        RowScore score;
-        if (!spool_read(scores, row, 1, &score, error))
-            return false;
-        if (score.score > limit->score)
-            bitmap_add(outliers, row);
-    }
-    return true;
-}
-
-double model_limit_d2(const Model *model, const Limit *limit, int mode) {
-    int cells = model->summary.modes[mode].rank;
-    double v = 2.0 / (9 * MAX(cells, 1));
-    return cells * pow(limit->score * sqrt(v) + 1 - v, 3);
-}
-
-Scorer *scorer_new(const Model *model, Isa isa) {
-    Scorer *scorer = calloc(1, sizeof *scorer);
-    if (!scorer)
-        return NULL;
-    int rows = block_rows_for(model->width), dims = model->space.dims;
-    scorer->model = model;
-    scorer->d2 = NEW(&scorer->arena, double, rows);
-    points_init(&scorer->points, dims, rows, &scorer->arena);
-    if (residual_init(&scorer->residual, dims, KERNELS_FOR(algebra_kernels, isa), &scorer->arena))
-        return scorer;
-    scorer_free(scorer);
-    return NULL;
-}
-
-void scorer_free(Scorer *scorer) {
-    if (scorer)
-        arena_free(&scorer->arena);
-    free(scorer);
-}
-
-void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
-    const Gaussian *gaussian = &scorer->model->locals[0].gaussian;
-    space_project(&scorer->model->space, scorer->residual.kernels, block, &scorer->points);
-    gaussian_distances(gaussian, &scorer->points, &scorer->residual, scorer->d2);
-    for (int i = 0; i < block->count; i++) {
-        int cells = MAX(gaussian->whiten.outputs - (int)scorer->points.absent[i], 0);
-        scores[i] = (RowScore){(float)score_of(scorer->d2[i], cells), (float)scorer->d2[i],
-                               (uint16_t)cells, 0, 0};
-    }
-}
-
-void scorer_expect(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
-                   Suspect *columns) {
-    (void)limit;
-    const Model *model = scorer->model;
-    Block row = *block;
-    row.cells += i;
-    row.count = 1;
-    space_project(&model->space, scorer->residual.kernels, &row, &scorer->points);
-    for (int j = 0; j < block->width; j++)
-        columns[j] = (Suspect){j, block_column(block, j)[i], NAN, 0};
-    const Gaussian *gaussian = &model->locals[0].gaussian;
-    for (int j = 0; j < model->space.dims; j++) {
-        Suspect *suspect = &columns[model->space.axes[j].column];
-        residual_start(&scorer->residual, gaussian, &scorer->points, 0);
-        if (!isnan(suspect->value))
-            suspect->share = residual_free_cell(&scorer->residual, j) / score.d2;
-        residual_settle(&scorer->residual);
-        suspect->expected =
-            axis_value(&model->space.axes[j], gaussian->mean[j] + scorer->residual.offset[j]);
-    }
-}
-
-void scorer_blame(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
-                  Blame *blame) {
-    *blame = (Blame){0};
-    Suspect *columns = calloc((size_t)block->width, sizeof *columns);
-    if (!columns)
-        return;
-    scorer_expect(scorer, block, i, score, limit, columns);
-    for (int j = 0; j < block->width; j++)
-        if (columns[j].share > blame->suspects[0].share)
-            *blame = (Blame){.suspects = {columns[j]}, .count = 1};
-    free(columns);
 }

@@ -1,5 +1,7 @@
 #include "model/points.h"
 
+#include <string.h>
+
 enum { CACHE_LINE = 8 };
 
 bool points_init(Points *points, int dims, int capacity, Arena *arena) {
@@ -28,9 +30,19 @@ void points_gather(Points *to, const Points *from, const int *chosen, int count)
     to->count = count;
 }
 
-void points_get(const Points *points, int i, double *z) {
-    for (int j = 0; j < points->dims; j++)
-        z[j] = points_column(points, j)[i];
+int points_thin(const Points *points, int most, Points *thinned, Arena *arena) {
+    *thinned = *points;
+    if (points->count <= most)
+        return 1;
+    int step = CEIL_DIV(points->count, most) | 1; /* odd, so as not to fall in step with runs */
+    int count = CEIL_DIV(points->count, step);
+    int *chosen = NEW(arena, int, count);
+    if (!points_init(thinned, points->dims, count, arena))
+        return 0;
+    for (int i = 0; i < count; i++)
+        chosen[i] = i * step;
+    points_gather(thinned, points, chosen, count);
+    return step;
 }
 
 bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena) {
@@ -40,4 +52,19 @@ bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena) {
                        .inputs = inputs,
                        .outputs = outputs};
     return !arena->failed;
+}
+
+void points_assign(Points *to, const Points *from) {
+    size_t bytes = (size_t)from->count * sizeof(double);
+    to->count = from->count;
+    memcpy(to->absent, from->absent, bytes);
+    for (int j = 0; j < from->dims; j++)
+        memcpy(points_column(to, j), points_column(from, j), bytes);
+}
+
+bool points_copy(const Points *points, Points *copy, Arena *arena) {
+    if (!points_init(copy, points->dims, points->count, arena))
+        return false;
+    points_assign(copy, points);
+    return true;
 }

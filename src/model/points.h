@@ -20,6 +20,7 @@ typedef struct {
 } Points;
 
 bool points_init(Points *points, int dims, int capacity, Arena *arena);
+bool points_copy(const Points *points, Points *copy, Arena *arena);
 
 static inline double *points_column(const Points *points, int j) {
     return points->z + (size_t)j * points->stride;
@@ -28,8 +29,12 @@ static inline double *points_column(const Points *points, int j) {
 /* A window on `count` points; `first` is a multiple of TILE_POINTS. */
 Points points_part(const Points *points, int first, int count);
 
-/* Replaces `to` by the chosen points of `from`. */
+/* Replaces `to` by all the points of `from`, or by the chosen ones. */
+void points_assign(Points *to, const Points *from);
 void points_gather(Points *to, const Points *from, const int *chosen, int count);
-void points_get(const Points *points, int i, double *z);
+
+/* Every so many of the points, so that there are at most `most`; the points themselves if there
+ * are no more than that. Returns how many it steps by, or 0 if memory runs out. */
+int points_thin(const Points *points, int most, Points *thinned, Arena *arena);
 
 bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena);

@@ -1,4 +1,4 @@
-/* The scale on which each column enters the model, which is what frees it from units. */
+/* The columns that a model uses, and the scale that frees each from its units. */
 #pragma once
 
 #include "model/points.h"
@@ -7,9 +7,6 @@
 typedef struct {
     int column;
     double centre, spread;
-    /* Skew is taken out by log(1 + bend z) / bend, which leaves the centre as it is. 0 for none. */
-    double bend;
-    double floor; /* the least variance that the coordinate is credited with */
 } Axis;
 
 typedef struct {
@@ -20,5 +17,10 @@ typedef struct {
 void space_project(const Space *space, const AlgebraKernels *kernels, const Block *block,
                    Points *points);
 
-double axis_coordinate(const Axis *axis, double value);
-double axis_value(const Axis *axis, double coordinate);
+static inline double axis_coordinate(const Axis *axis, double value) {
+    return (value - axis->centre) / axis->spread;
+}
+
+static inline double axis_value(const Axis *axis, double coordinate) {
+    return axis->centre + axis->spread * coordinate;
+}

@@ -6,6 +6,9 @@
 /* Each tile's running sums fill three quarters of the registers. */
 enum { VECTORS = REGISTERS / 8 };
 
+/* Coordinates stop here, so that sums of their squares stay finite. */
+static const double FARTHEST = 1e100;
+
 #define UNROLLED _Pragma("GCC unroll 8")
 
 static double dot(const double *a, const double *b, int count) {
@@ -21,13 +24,31 @@ static double dot(const double *a, const double *b, int count) {
 
 static void standardise(const double *x, int count, double centre, double scale, double *out,
                         double *absent) {
-    const Vector zero = {0};
+    const Vector zero = {0}, far = zero + FARTHEST;
     for (int i = 0; i < count; i += LANES) {
         Vector z = (vector_load(x + i) - centre) * scale + 0.0;
+        z = vector_select(z > far, far, vector_select(z < -far, -far, z));
         Mask present = z == z; // NOLINT(misc-redundant-expression): false for NaN
         vector_store(out + i, vector_select(present, z, -zero));
         vector_store(absent + i, vector_load(absent + i) + vector_select(present, zero, zero + 1));
     }
+}
+
+static double shift(double *x, int count, double origin) {
+    memset(x + count, 0, (size_t)(ROUND_UP(count, TILE_POINTS) - count) * sizeof *x);
+    Vector sums = {0};
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        Vector moved = vector_load(x + i) - origin;
+        vector_store(x + i, moved);
+        sums += moved;
+    }
+    double sum = vector_sum(sums);
+    for (; i < count; i++) {
+        x[i] -= origin;
+        sum += x[i];
+    }
+    return sum;
 }
 
 /* Outputs first..first+TILE_OUTPUTS-1 of VECTORS * LANES points. */
@@ -105,4 +126,4 @@ static void scatter(const double *points, size_t stride, int count, int dims, do
             scatter_tile(points, stride, count, dims, row, column, sums);
 }
 
-const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot, standardise, apply, scatter};
+const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot, standardise, shift, apply, scatter};

@@ -1,0 +1,14 @@
+/* The Mahalanobis recipe as Moloy De applied it to moulding machines: the mean and covariance of
+ * all complete rows, reduced to full rank. It costs one pass, at rows x columns^2. */
+#pragma once
+
+#include "model/fitted.h"
+
+bool classic_fit(const Job *job, const Options *options, const Training *training, Model *model,
+                 Error *error);
+
+/* Exact for one of the n fitted rows: n d2 / (n - 1)^2 is Beta(r / 2, (n - r - 1) / 2). */
+double classic_log_p(const Model *model, double d2, int cells);
+
+/* The d2 whose p-value is the model's alpha. */
+double classic_limit(const Model *model, int cells);

@@ -1,0 +1,187 @@
+/* From every row's score to the limit, and to the rows that are outliers. */
+#include "base/cursor.h"
+#include "math/tails.h"
+#include "model/classic.h"
+
+enum {
+    STEPS_PER_UNIT = 100,
+    LOWEST = -4,
+    HIGHEST = 8, /* no table is long enough for its limit to be higher */
+    BINS = (HIGHEST - LOWEST) * STEPS_PER_UNIT + 1,
+    WINDOW = 16, /* neighbouring rows that are weighed together */
+    FEWEST_NEIGHBOURS = WINDOW / 4
+};
+
+/* The share of flagged rows that may be false, were the scores normal. */
+static const double FALSE_DISCOVERY_RATE = 0.001;
+/* A row needs this score itself, and its neighbours on average, to be part of a mild event. */
+static const double MILD_SCORE = 2;
+/* The share of a normal variable below one standard deviation. */
+static const double ONE_SD = 0.8413;
+
+typedef struct {
+    int64_t counts[BINS], total;
+} Histogram;
+
+static void histogram_add(Histogram *histogram, double score) {
+    histogram->counts[(int)((CLAMP(score, LOWEST, HIGHEST) - LOWEST) * STEPS_PER_UNIT)]++;
+    histogram->total++;
+}
+
+static double bin_start(int bin) {
+    return LOWEST + (double)bin / STEPS_PER_UNIT;
+}
+
+static double histogram_quantile(const Histogram *histogram, double share) {
+    int bin = 0;
+    for (int64_t below = histogram->counts[0]; (double)below < share * (double)histogram->total;)
+        below += histogram->counts[++bin];
+    return bin_start(bin);
+}
+
+/* Benjamini and Hochberg's step-up rule, so that a clean table yields nothing at any length. */
+static double discovery_limit(const Histogram *histogram) {
+    int64_t above = histogram->total;
+    for (int bin = 0; bin < BINS; above -= histogram->counts[bin++]) {
+        double limit = bin_start(bin),
+               by_chance = (double)histogram->total * exp(log_normal_tail(limit));
+        if (limit >= LEAST_LIMIT && by_chance <= FALSE_DISCOVERY_RATE * (double)MAX(above, 1))
+            return limit;
+    }
+    return HIGHEST;
+}
+
+/* The latest rows' scores. An outlier's is NaN: a spike says nothing about its neighbours. */
+typedef struct {
+    float scores[WINDOW];
+    double sum;
+    int count;
+} Window;
+
+static Window window_empty(void) {
+    Window window = {0};
+    for (int k = 0; k < WINDOW; k++)
+        window.scores[k] = NAN;
+    return window;
+}
+
+/* Returns the mean of the window that ends at `row`, or NaN if it holds too few scores. */
+static double window_push(Window *window, int64_t row, float score, double limit) {
+    float *slot = &window->scores[row % WINDOW];
+    if (!isnan(*slot)) {
+        window->sum -= *slot;
+        window->count--;
+    }
+    *slot = score <= limit ? score : NAN;
+    if (!isnan(*slot)) {
+        window->sum += *slot;
+        window->count++;
+    }
+    return window->count >= FEWEST_NEIGHBOURS ? window->sum / window->count : NAN;
+}
+
+typedef struct {
+    Histogram rows, windows;
+} Tally;
+
+static bool tally_scores(const Spool *scores, Tally *tally, Error *error) {
+    Cursor cursor = {.spool = scores};
+    Window window = window_empty();
+    const RowScore *score = NULL;
+    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
+        double mean = window_push(&window, row, score->score, LEAST_LIMIT);
+        if (!isnan(score->score))
+            histogram_add(&tally->rows, score->score);
+        if (!isnan(mean) && row % WINDOW == WINDOW - 1)
+            histogram_add(&tally->windows, mean);
+    }
+    return !cursor.failed;
+}
+
+/* Where scores wander slowly by nature, their means spread as widely as they do themselves, and a
+ * run of high ones is then no evidence. */
+static double window_limit(const Histogram *windows, double limit) {
+    double median = histogram_quantile(windows, 0.5);
+    double spread = median - histogram_quantile(windows, 1 - ONE_SD);
+    return fmax(median + limit * spread, MILD_SCORE);
+}
+
+static bool flag_robust(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,
+                        Error *error) {
+    Cursor cursor = {.spool = scores};
+    Window window = window_empty();
+    const RowScore *score = NULL;
+    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
+        if (score->score > limit)
+            bitmap_add(outliers, row);
+        bool event = window_push(&window, row, score->score, limit) > mean_limit;
+        for (int64_t near = MAX(row - WINDOW + 1, 0); event && near <= row; near++)
+            if (window.scores[near % WINDOW] > MILD_SCORE)
+                bitmap_add(outliers, near);
+    }
+    return !cursor.failed;
+}
+
+static bool judge_robust(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
+                         Error *error) {
+    if (model->alpha > 0) {
+        *limit = (Limit){normal_deviate(log(model->alpha)), model->alpha,
+                         "A row is an outlier if its p-value is under alpha."};
+        return flag_robust(scores, limit->score, INFINITY, outliers, error);
+    }
+    Tally tally = {0};
+    if (!tally_scores(scores, &tally, error))
+        return false;
+    double score = discovery_limit(&tally.rows);
+    *limit = (Limit){score, exp(log_normal_tail(score)),
+                     "The limit is the lowest score, of 4 or more, at which chance would explain "
+                     "at most 0.1% of the rows above it (Benjamini-Hochberg)."};
+    double mean_limit = model->in_order ? window_limit(&tally.windows, score) : INFINITY;
+    return flag_robust(scores, score, mean_limit, outliers, error);
+}
+
+static bool judge_classic(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
+                          Error *error) {
+    int rank = model->summary.rank;
+    Arena arena = {0};
+    double *limits = NEW(&arena, double, rank + 1); /* by cells, worked out when first needed */
+    if (!limits)
+        return FAIL_MEMORY(error);
+    *limit =
+        (Limit){calibration_score(&CHI_SQUARE, classic_limit(model, MAX(rank, 1)), MAX(rank, 1)),
+                model->alpha,
+                "A row is an outlier if its p-value is under alpha, where for n fitted rows "
+                "and rank r, n d2 / (n - 1)^2 is Beta(r / 2, (n - r - 1) / 2)."};
+    Cursor cursor = {.spool = scores};
+    const RowScore *score = NULL;
+    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
+        if (isnan(score->score) || score->cells == 0)
+            continue;
+        if (limits[score->cells] == 0)
+            limits[score->cells] = classic_limit(model, score->cells);
+        if (score->d2 > limits[score->cells])
+            bitmap_add(outliers, row);
+    }
+    arena_free(&arena);
+    return !cursor.failed;
+}
+
+bool model_judge(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
+                 Error *error) {
+    return model->summary.method == METHOD_CLASSIC
+               ? judge_classic(model, scores, limit, outliers, error)
+               : judge_robust(model, scores, limit, outliers, error);
+}
+
+double model_log_p(const Model *model, RowScore score) {
+    if (model->summary.method == METHOD_CLASSIC)
+        return classic_log_p(model, score.d2, score.cells);
+    return score.cells > 0 ? log_normal_tail(score.score) : 0;
+}
+
+double model_limit_d2(const Model *model, const Limit *limit, int mode) {
+    const Local *local = model->locals;
+    while (local->mode != mode)
+        local++;
+    return calibration_distance(&local->calibration, limit->score, local->gaussian.whiten.outputs);
+}

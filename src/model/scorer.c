@@ -1,0 +1,157 @@
+#include "model/scorer.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* A row that scores above this in the local that it was routed to is tried in all the others. */
+static const double DOUBTFUL_SCORE = 2;
+
+/* The variance of coordinate j over all the locals together. */
+static double overall_variance(const Model *model, int j) {
+    double sum = 0, squares = 0, count = model->local_count;
+    for (int k = 0; k < model->local_count; k++) {
+        const Gaussian *gaussian = &model->locals[k].gaussian;
+        double offset = gaussian->mean[j] - model->locals[0].gaussian.mean[j];
+        sum += offset;
+        squares += offset * offset + gaussian_variance(gaussian, j);
+    }
+    return (squares - sum * sum / count) / count;
+}
+
+/* Each output is the squared distance to a local's mean, less the part that all have in common. */
+bool router_build(Model *model) {
+    int dims = model->space.dims;
+    if (!affine_init(&model->router, dims, model->local_count, &model->arena))
+        return false;
+    for (int j = 0; model->local_count > 1 && j < dims; j++) {
+        double weight = 1 / overall_variance(model, j);
+        for (int k = 0; k < model->local_count; k++) {
+            double mean = model->locals[k].gaussian.mean[j];
+            model->router.weights[(size_t)k * dims + j] = -2 * weight * mean;
+            model->router.bias[k] += weight * mean * mean;
+        }
+    }
+    return true;
+}
+
+Scorer *scorer_new(const Model *model, Isa isa) {
+    Scorer *scorer = calloc(1, sizeof *scorer);
+    if (!scorer)
+        return NULL;
+    int rows = block_rows_for(model->width), dims = model->space.dims;
+    Arena *arena = &scorer->arena;
+    scorer->model = model;
+    scorer->kernels = KERNELS_FOR(algebra_kernels, isa);
+    points_init(&scorer->points, dims, rows, arena);
+    points_init(&scorer->gathered, dims, rows, arena);
+    points_init(&scorer->routes, model->local_count, rows, arena);
+    points_init(&scorer->row, dims, 1, arena);
+    scorer->d2 = NEW(arena, double, rows);
+    scorer->group = NEW(arena, int, rows);
+    scorer->route = NEW(arena, int, rows);
+    scorer->chosen = NEW(arena, int, rows);
+    scorer->sample_place = NEW(arena, int, rows);
+    scorer->shares = NEW(arena, double, dims);
+    if (repair_init(&scorer->repair, dims, scorer->kernels, arena))
+        return scorer;
+    scorer_free(scorer);
+    return NULL;
+}
+
+void scorer_free(Scorer *scorer) {
+    if (scorer)
+        arena_free(&scorer->arena);
+    free(scorer);
+}
+
+static void find_sample_places(Scorer *scorer, const Block *block) {
+    const Model *model = scorer->model;
+    int place = 0;
+    for (int step = 1 << 30; step > 0; step /= 2)
+        if (step <= model->sample_count - place &&
+            model->sample_rows[place + step - 1] < block->row[0])
+            place += step;
+    for (int i = 0; i < block->count; i++) {
+        while (place < model->sample_count && model->sample_rows[place] < block->row[i])
+            place++;
+        bool sampled = place < model->sample_count && model->sample_rows[place] == block->row[i];
+        scorer->sample_place[i] = sampled ? place : NONE;
+    }
+}
+
+/* Scores the chosen rows in one local, and keeps each score that is the row's lowest so far. */
+static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
+    const Local *local = &scorer->model->locals[index];
+    Points *points = &scorer->points;
+    if (count < points->count || (local->bends && scorer->model->local_count > 1))
+        points_gather(points = &scorer->gathered, &scorer->points, scorer->chosen, count);
+    bend_points(local->bends, points);
+    residual_distances(&scorer->repair.residual, &local->gaussian, points, scorer->d2);
+    for (int k = 0; k < count; k++) {
+        int i = scorer->chosen[k], place = scorer->sample_place[i];
+        int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
+        double d2 = cells > 0 ? scorer->d2[k] : 0;
+        if (place != NONE && local->fitted[place])
+            d2 = leave_out(d2, local->fitted_rows, local->leverage);
+        d2 = MIN(d2, FLT_MAX);
+        float score = (float)calibration_score(&local->calibration, d2, cells);
+        if (score < scores[i].score)
+            scores[i] =
+                (RowScore){score, (float)d2, (uint16_t)cells, (uint8_t)local->mode, (uint8_t)index};
+    }
+}
+
+static void route(Scorer *scorer, const Block *block) {
+    const Model *model = scorer->model;
+    const Points *points = &scorer->points;
+    double *nearest = scorer->d2;
+    scorer->kernels->apply(&model->router, points->z, points->stride, points->count, nearest,
+                           scorer->routes.z);
+    for (int i = 0; i < points->count; i++) {
+        scorer->group[i] = groups_find(&model->groups, block, i);
+        nearest[i] = INFINITY;
+    }
+    for (int k = 0; k < model->local_count; k++) {
+        const double *distance = points_column(&scorer->routes, k);
+        for (int i = 0; i < points->count; i++) {
+            bool nearer =
+                local_admits(&model->locals[k], scorer->group[i]) & (distance[i] < nearest[i]);
+            nearest[i] = nearer ? distance[i] : nearest[i];
+            scorer->route[i] = nearer ? k : scorer->route[i];
+        }
+    }
+}
+
+static void try_routed(Scorer *scorer, int index, RowScore *scores) {
+    int count = 0;
+    for (int i = 0; i < scorer->points.count; i++) {
+        scorer->chosen[count] = i;
+        count += scorer->route[i] == index;
+    }
+    if (count > 0)
+        try_local(scorer, index, count, scores);
+}
+
+static void try_doubtful(Scorer *scorer, int index, RowScore *scores) {
+    int count = 0;
+    for (int i = 0; i < scorer->points.count; i++)
+        if (scores[i].score > DOUBTFUL_SCORE && scorer->route[i] != index &&
+            local_admits(&scorer->model->locals[index], scorer->group[i]))
+            scorer->chosen[count++] = i;
+    if (count > 0)
+        try_local(scorer, index, count, scores);
+}
+
+void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
+    const Model *model = scorer->model;
+    space_project(&model->space, scorer->kernels, block, &scorer->points);
+    find_sample_places(scorer, block);
+    for (int i = 0; i < block->count; i++)
+        scores[i].score = INFINITY;
+    if (model->local_count > 1)
+        route(scorer, block);
+    for (int k = 0; k < model->local_count; k++)
+        try_routed(scorer, k, scores);
+    for (int k = 0; model->local_count > 1 && k < model->local_count; k++)
+        try_doubtful(scorer, k, scores);
+}

@@ -1,0 +1,93 @@
+/* Every instruction set that this processor has, against plain loops. */
+#include "model/points.h"
+#include "support/testing.h"
+
+static Points random_points(Random *random, int dims, int count, Arena *arena) {
+    Points points;
+    assert_true(points_init(&points, dims, count, arena));
+    points.count = count;
+    for (int j = 0; j < dims; j++)
+        for (int i = 0; i < count; i++)
+            points_column(&points, j)[i] = random_normal(random);
+    return points;
+}
+
+static void check_apply(const AlgebraKernels *kernels, Random *random, const Points *points,
+                        bool triangular, Arena *arena) {
+    int dims = points->dims, outputs = triangular ? dims : 1 + random_below(random, 20);
+    AffineMap map;
+    affine_init(&map, dims, outputs, arena);
+    map.triangular = triangular;
+    for (int j = 0; j < outputs; j++) {
+        map.bias[j] = random_normal(random);
+        for (int k = 0; k < (triangular ? j + 1 : dims); k++)
+            map.weights[j * dims + k] = random_normal(random);
+    }
+    Points y = random_points(random, outputs, points->count, arena);
+    kernels->apply(&map, points->z, points->stride, points->count, y.absent, y.z);
+    for (int i = 0; i < points->count; i++) {
+        double norm = 0;
+        for (int j = 0; j < outputs; j++) {
+            double sum = map.bias[j];
+            for (int k = 0; k < dims; k++)
+                sum += map.weights[j * dims + k] * points_column(points, k)[i];
+            assert_near(points_column(&y, j)[i], sum, 1e-12);
+            norm += sum * sum;
+        }
+        assert_near(y.absent[i], norm, 1e-10);
+    }
+}
+
+static void check_scatter(const AlgebraKernels *kernels, const Points *points, Arena *arena) {
+    int dims = points->dims;
+    double *sums = NEW(arena, double, dims *dims);
+    kernels->scatter(points->z, points->stride, points->count, dims, sums);
+    for (int j = 0; j < dims; j++)
+        for (int k = 0; k <= j; k++) {
+            const double *a = points_column(points, j), *b = points_column(points, k);
+            double sum = 0;
+            for (int i = 0; i < points->count; i++)
+                sum += a[i] * b[i];
+            assert_near(sums[j * dims + k], sum, 1e-11);
+            assert_near(kernels->dot(a, b, points->count), sum, 1e-11);
+        }
+}
+
+TEST(products_match_plain_loops_at_every_size) {
+    for (Isa isa = ISA_PORTABLE; isa <= isa_detect(); isa++) {
+        Random random = {3};
+        for (int dims = 1; dims <= 27; dims++) {
+            Arena arena = {0};
+            const AlgebraKernels *kernels = KERNELS_FOR(algebra_kernels, isa);
+            Points points = random_points(&random, dims, 1 + random_below(&random, 100), &arena);
+            check_apply(kernels, &random, &points, false, &arena);
+            check_apply(kernels, &random, &points, true, &arena);
+            check_scatter(kernels, &points, &arena);
+            arena_free(&arena);
+        }
+    }
+}
+
+TEST(only_a_missing_cell_is_marked_absent) {
+    for (Isa isa = ISA_PORTABLE; isa <= isa_detect(); isa++) {
+        const AlgebraKernels *kernels = KERNELS_FOR(algebra_kernels, isa);
+        double x[TILE_POINTS] = {-0.0, NAN, 3, 1e308, 7}, z[TILE_POINTS], absent[TILE_POINTS] = {0};
+        kernels->standardise(x, 5, 0, 2, z, absent);
+        for (int i = 0; i < 5; i++) {
+            assert_int_equal(is_absent(z[i]), i == 1);
+            assert_near(absent[i], i == 1, 0);
+        }
+        assert_true(isfinite(z[3] * z[3]));
+        assert_near(kernels->shift(z, 3, 1), 3, 0);
+        assert_near(z[2], 5, 0);
+        assert_near(z[4], 0, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(products_match_plain_loops_at_every_size),
+        cmocka_unit_test(only_a_missing_cell_is_marked_absent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,131 @@
+#include "support/judged.h"
+
+enum { ROWS = 9000, WIDTH = 13, RECIPE = WIDTH - 1, SPELL = 300 };
+
+static Judged judge(TestTable *table) {
+    Options options = options_default();
+    options.sequence = true;
+    return judge_table(table, &options);
+}
+
+static TestTable *machine(uint64_t seed) {
+    return correlated_table(&(Random){seed}, ROWS, WIDTH, 0.8);
+}
+
+static void shift(TestTable *table, int row, int first_column, int columns, double by) {
+    for (int j = first_column; j < first_column + columns; j++)
+        test_column(table, j)[row] += by;
+}
+
+/* Three recipes that take turns; row 1000 is logged as the first, but runs as the second. */
+static TestTable *recipes(double apart, bool named) {
+    static const char *const NAMES[] = {"A", "B", "C"};
+    TestTable *table = machine(1);
+    if (named)
+        test_table_add_categories(table, RECIPE, NAMES, 3);
+    for (int i = 0; i < ROWS; i++) {
+        test_column(table, RECIPE)[i] = i / SPELL % 3;
+        shift(table, i, 4 * (i == 1000 ? 1 : i / SPELL % 3), 4, apart);
+    }
+    return table;
+}
+
+TEST(readings_of_another_recipe_are_outliers) {
+    for (int variant = 0; variant < 4; variant++) {
+        bool named = variant % 2;
+        Judged judged = judge(recipes(variant < 2 ? 1 : 10, named));
+        const ModelSummary *summary = model_summary(judged.model);
+        assert_int_equal(summary->mode_count, 3);
+        assert_string_equal(summary->modes[1].name, named ? "x12 = B" : "x12 = 1");
+        assert_int_equal(judged_count(&judged, 1000, 1001), 1);
+        assert_in_range(judged_count(&judged, 0, ROWS), 1, 3);
+        judged_free(&judged);
+    }
+}
+
+TEST(idling_is_one_mode_under_every_recipe) {
+    Random random = {2};
+    TestTable *table = recipes(10, true);
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; i / 70 % 7 == 6 && j < RECIPE; j++)
+            test_column(table, j)[i] = j % 2 ? -12 : -9 + 0.1 * random_normal(&random);
+    Judged judged = judge(table);
+    assert_int_equal(model_summary(judged.model)->mode_count, 4);
+    assert_in_range(judged_count(&judged, 0, ROWS), 1, 5);
+    const Mode *idle = &model_summary(judged.model)->modes[judged.scores[6 * 70].mode];
+    assert_int_equal(idle->trait_count, MOST_TRAITS);
+    assert_true(idle->traits[0].typical < -8 && idle->traits[0].elsewhere > -1);
+    judged_free(&judged);
+}
+
+static int flagged_when_shifted(int columns, bool recurring) {
+    TestTable *table = machine(3);
+    for (int i = 0; i < ROWS; i++)
+        if (recurring ? i / 50 % 10 == 0 : i < ROWS / 10)
+            shift(table, i, 0, columns, 15);
+    Judged judged = judge(table);
+    int flagged = judged_count(&judged, 0, ROWS);
+    judged_free(&judged);
+    return flagged;
+}
+
+TEST(only_a_state_that_recurs_in_many_sensors_is_a_mode) {
+    assert_in_range(flagged_when_shifted(6, true), 0, 3);
+    assert_in_range(flagged_when_shifted(6, false), ROWS / 10, ROWS / 10 + 3);
+    assert_in_range(flagged_when_shifted(2, true), ROWS / 10, ROWS / 10 + 3);
+}
+
+TEST(scattered_bad_rows_are_not_a_mode) {
+    Random random = {4};
+    TestTable *table = machine(4);
+    int bad = 0;
+    for (int i = 0; i < ROWS; i++)
+        if (random_below(&random, 5) == 0) {
+            shift(table, i, 0, 6, 15);
+            bad++;
+        }
+    Judged judged = judge(table);
+    assert_in_range(judged_count(&judged, 0, ROWS), bad, bad + 3);
+    judged_free(&judged);
+}
+
+TEST(a_cycle_with_no_breaks_is_followed_all_the_way_round) {
+    Random random = {5};
+    TestTable *table = test_table(2 * ROWS, WIDTH);
+    for (int i = 0; i < 2 * ROWS; i++)
+        for (int j = 0; j < WIDTH; j++) {
+            double from_peak = fmod(i / 151.3, 1) - (0.1 + 0.02 * j);
+            test_column(table, j)[i] =
+                exp(-200 * from_peak * from_peak) + 0.01 * random_normal(&random);
+        }
+    test_column(table, 3)[1532] += 0.4;
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, 1532, 1533), 1);
+    assert_in_range(judged_count(&judged, 0, 2 * ROWS), 1, 20);
+    assert_int_equal(judged_blame(&judged, 1532).suspects[0].column, 3);
+    judged_free(&judged);
+}
+
+TEST(modes_can_be_given_or_turned_off) {
+    Options options = options_default();
+    options.modes = MODES_OFF;
+    Judged judged = judge_table(recipes(10, true), &options);
+    assert_int_equal(model_summary(judged.model)->mode_count, 1);
+    judged_free(&judged);
+    options.by = "x12";
+    judged = judge_table(recipes(0, true), &options);
+    assert_int_equal(model_summary(judged.model)->mode_count, 3);
+    judged_free(&judged);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(readings_of_another_recipe_are_outliers),
+        cmocka_unit_test(idling_is_one_mode_under_every_recipe),
+        cmocka_unit_test(only_a_state_that_recurs_in_many_sensors_is_a_mode),
+        cmocka_unit_test(scattered_bad_rows_are_not_a_mode),
+        cmocka_unit_test(a_cycle_with_no_breaks_is_followed_all_the_way_round),
+        cmocka_unit_test(modes_can_be_given_or_turned_off),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,186 @@
+/* Each test plants one fault in a table with some everyday trait, which must not itself be flagged.
+ */
+#include "support/judged.h"
+
+enum { ROWS = 4000, WIDTH = 12, BAD_ROW = 1234, BAD_COLUMN = 2 };
+
+static const double FAULT = 2.5; /* 25 times the noise, but within the sensor's range */
+
+static Judged judge(TestTable *table) {
+    Options options = options_default();
+    return judge_table(table, &options);
+}
+
+static TestTable *faulty_table(Random *random) {
+    TestTable *table = correlated_table(random, ROWS, WIDTH, 0);
+    test_column(table, BAD_COLUMN)[BAD_ROW] += FAULT;
+    return table;
+}
+
+static void assert_finds_only_the_fault(TestTable *table, int false_alarms) {
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, BAD_ROW, BAD_ROW + 1), 1);
+    assert_in_range(judged_count(&judged, 0, ROWS), 1, 1 + false_alarms);
+    Blame blame = judged_blame(&judged, BAD_ROW);
+    assert_int_equal(blame.count, 1);
+    assert_int_equal(blame.suspects[0].column, BAD_COLUMN);
+    judged_free(&judged);
+}
+
+TEST(a_broken_correlation_is_blamed_on_its_sensor_with_the_right_expected_value) {
+    Judged judged = judge(faulty_table(&(Random){1}));
+    assert_int_equal(judged_count(&judged, 0, ROWS), 1);
+    Suspect suspect = judged_blame(&judged, BAD_ROW).suspects[0];
+    assert_int_equal(suspect.column, BAD_COLUMN);
+    assert_near(suspect.value - suspect.expected, FAULT, 0.4);
+    judged_free(&judged);
+}
+
+TEST(units_and_offsets_change_no_score) {
+    TestTable *table = faulty_table(&(Random){2});
+    for (int j = 0; j < WIDTH; j++)
+        for (int i = 0; i < ROWS; i++)
+            test_column(table, j)[i] = (test_column(table, j)[i] + 1e4) * pow(10, 2 * j - 9);
+    Judged scaled = judge(table), plain = judge(faulty_table(&(Random){2}));
+    for (int i = 0; i < ROWS; i++)
+        assert_near(scaled.scores[i].score, plain.scores[i].score, 1e-3);
+    judged_free(&scaled);
+    judged_free(&plain);
+}
+
+TEST(a_wild_reading_leaves_its_expected_value_intact) {
+    TestTable *table = correlated_table(&(Random){3}, ROWS, WIDTH, 0);
+    double truth = test_column(table, BAD_COLUMN)[BAD_ROW];
+    test_column(table, BAD_COLUMN)[BAD_ROW] = 3.3e250;
+    Judged judged = judge(table);
+    Blame blame = judged_blame(&judged, BAD_ROW);
+    assert_int_equal(judged_count(&judged, 0, ROWS), 1);
+    assert_int_equal(blame.count, 1);
+    assert_near(blame.suspects[0].expected, truth, 0.4);
+    judged_free(&judged);
+}
+
+TEST(rows_are_judged_on_the_cells_that_they_have) {
+    Random random = {4};
+    TestTable *table = faulty_table(&random);
+    for (int j = BAD_COLUMN + 1; j < WIDTH; j++)
+        for (int i = 0; i < ROWS; i++)
+            if (random_below(&random, 6) == 0)
+                test_column(table, j)[i] = NAN;
+    for (int j = 0; j < WIDTH; j++)
+        test_column(table, j)[7] = NAN;
+    assert_finds_only_the_fault(table, 1);
+}
+
+TEST(flags_and_mostly_zero_sensors_are_ordinary) {
+    Random random = {5};
+    TestTable *table = faulty_table(&random);
+    for (int i = 0; i < ROWS; i++) {
+        test_column(table, 9)[i] = random_below(&random, 50) == 0;
+        test_column(table, 10)[i] = i / 500 % 4 == 3 ? 185 : 180;
+        test_column(table, 11)[i] = random_below(&random, 30) ? 0 : 9 + 2 * random_normal(&random);
+    }
+    assert_finds_only_the_fault(table, 1);
+}
+
+TEST(skew_and_curves_are_ordinary) {
+    Random random = {6};
+    TestTable *table = faulty_table(&random);
+    for (int i = 0; i < ROWS; i++) {
+        test_column(table, 9)[i] = exp(random_normal(&random));
+        test_column(table, 11)[i] = exp(test_column(table, 10)[i] / 2);
+    }
+    assert_finds_only_the_fault(table, 6);
+}
+
+TEST(a_broken_sum_is_found_and_a_kept_one_does_not_shield_its_sensor) {
+    TestTable *table = faulty_table(&(Random){7});
+    for (int i = 0; i < ROWS; i++)
+        test_column(table, 11)[i] = test_column(table, 0)[i] + test_column(table, BAD_COLUMN)[i];
+    test_column(table, 11)[50] += 0.01;
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, 50, 51), 1);
+    assert_int_equal(judged_count(&judged, 0, ROWS), 2);
+    assert_int_equal(model_summary(judged.model)->rank, WIDTH - 1);
+    assert_int_equal(model_summary(judged.model)->relations[0].term_count, 2);
+    Blame blame = judged_blame(&judged, BAD_ROW);
+    assert_int_equal(blame.count, 1);
+    assert_int_equal(blame.suspects[0].column, BAD_COLUMN);
+    judged_free(&judged);
+}
+
+TEST(thirty_per_cent_of_rows_cannot_hide_each_other) {
+    for (int shifted = 1; shifted <= 4; shifted++) {
+        TestTable *table = correlated_table(&(Random){8}, ROWS, WIDTH, 0);
+        for (int j = 0; j < shifted; j++)
+            for (int i = 0; i < ROWS * 3 / 10; i++)
+                test_column(table, j)[i] += FAULT;
+        Judged judged = judge(table);
+        assert_int_equal(judged_count(&judged, 0, ROWS * 3 / 10), ROWS * 3 / 10);
+        assert_in_range(judged_count(&judged, ROWS * 3 / 10, ROWS), 0, 2);
+        judged_free(&judged);
+    }
+}
+
+TEST(a_table_may_be_wider_than_it_is_long) {
+    Random random = {9};
+    TestTable *table = correlated_table(&random, 60, 200, 0);
+    for (int j = 0; j < 200; j++)
+        test_column(table, j)[41] += random_normal(&random) / 2;
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, 41, 42), 1);
+    assert_int_equal(judged_count(&judged, 0, 60), 1);
+    judged_free(&judged);
+}
+
+TEST(tiny_clean_tables_have_no_outliers) {
+    for (int rows = 1; rows <= 40; rows++) {
+        Judged judged = judge(correlated_table(&(Random){(uint64_t)rows}, rows, 1 + rows % 7, 0));
+        assert_int_equal(judged_count(&judged, 0, rows), 0);
+        judged_free(&judged);
+    }
+}
+
+TEST(alpha_is_the_share_of_clean_rows_flagged) {
+    Options options = options_default();
+    options.alpha = 0.02;
+    Judged judged = judge_table(correlated_table(&(Random){10}, 30000, WIDTH, 0), &options);
+    assert_in_range(judged_count(&judged, 0, 30000), 450, 750);
+    judged_free(&judged);
+}
+
+TEST(neighbours_make_a_long_mild_event_count) {
+    int found[2];
+    for (int in_order = 0; in_order < 2; in_order++) {
+        TestTable *table = correlated_table(&(Random){11}, ROWS, WIDTH, 0);
+        for (int i = 1000; i < 1100; i++)
+            test_column(table, BAD_COLUMN)[i] += 0.7;
+        Options options = options_default();
+        options.sequence = in_order;
+        Judged judged = judge_table(table, &options);
+        found[in_order] = judged_count(&judged, 1000, 1100);
+        assert_in_range(judged_count(&judged, 0, ROWS) - found[in_order], 0, 2);
+        judged_free(&judged);
+    }
+    assert_in_range(found[0], 0, 60);
+    assert_in_range(found[1], 90, 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            a_broken_correlation_is_blamed_on_its_sensor_with_the_right_expected_value),
+        cmocka_unit_test(units_and_offsets_change_no_score),
+        cmocka_unit_test(a_wild_reading_leaves_its_expected_value_intact),
+        cmocka_unit_test(rows_are_judged_on_the_cells_that_they_have),
+        cmocka_unit_test(flags_and_mostly_zero_sensors_are_ordinary),
+        cmocka_unit_test(skew_and_curves_are_ordinary),
+        cmocka_unit_test(a_broken_sum_is_found_and_a_kept_one_does_not_shield_its_sensor),
+        cmocka_unit_test(thirty_per_cent_of_rows_cannot_hide_each_other),
+        cmocka_unit_test(a_table_may_be_wider_than_it_is_long),
+        cmocka_unit_test(tiny_clean_tables_have_no_outliers),
+        cmocka_unit_test(alpha_is_the_share_of_clean_rows_flagged),
+        cmocka_unit_test(neighbours_make_a_long_mild_event_count),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

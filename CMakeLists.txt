@@ -4,6 +4,7 @@ project(astray VERSION 0.1.0 LANGUAGES C CXX
 
 option(ASTRAY_TESTS "Build the tests" ON)
 option(ASTRAY_WERROR "Treat warnings as errors" OFF)
+option(ASTRAY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(ASTRAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -23,11 +24,22 @@ if(ASTRAY_SANITIZE)
   add_compile_options(-fsanitize=${ASTRAY_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${ASTRAY_SANITIZE})
 endif()
+if(ASTRAY_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Core.cmake)
 
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(astray_cli EXCLUDE_FROM_ALL ${cli_sources})
+set_target_properties(astray_cli PROPERTIES OUTPUT_NAME astray)
+target_link_libraries(astray_cli PRIVATE astray_core)
+
 if(ASTRAY_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(ASTRAY_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -171,6 +171,10 @@ int64_t astray_outlier_count(const astray_result *result);
 const char *astray_column_name(const astray_result *result, int index);
 const char *astray_warning(const astray_result *result, int index);
 
+/* What to try if so many rows are flagged that the model may not fit, or NULL. The summary has it.
+ */
+const char *astray_advice(const astray_result *result);
+
 /* ---- Results as arrays ---- */
 
 typedef enum {

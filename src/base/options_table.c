@@ -47,7 +47,7 @@ static const OptionEntry table[] = {
     {FRONT('q', "quiet", NULL, FLAG, ALL, output_group, "Show no summary and no progress")},
     {FRONT(0, "fail-on-outliers", NULL, FLAG, SCAN, output_group,
            "Exit with status 3 if there is any outlier")},
-    {LIBRARY(name, "name", "TEXT", TEXT, READING, output_group,
+    {LIBRARY(name, "name", "TEXT", TEXT, ALL, output_group,
              "What to call the table (default: its file's name)")},
 
     {LIBRARY(columns, "columns", "A,B", LIST, READING, choice_group,
@@ -117,4 +117,8 @@ static const OptionEntry table[] = {
 
 const OptionEntry *option_entry(int index) {
     return index >= 0 && index < COUNT_OF(table) ? &table[index] : NULL;
+}
+
+bool option_shapes_findings(const astray_option *option) {
+    return !option->for_front && option->group != output_group && option->group != resource_group;
 }

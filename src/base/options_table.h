@@ -14,3 +14,6 @@ typedef struct {
 
 /* NULL past the end. */
 const OptionEntry *option_entry(int index);
+
+/* False for an option that changes only how the work is done or shown. */
+bool option_shapes_findings(const astray_option *option);

@@ -1,0 +1,143 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "console.h"
+#include "deliver.h"
+#include "demo.h"
+
+typedef astray_status (*Analyse)(const astray_input *input, const astray_options *options,
+                                 astray_result **result, astray_error *error);
+
+static int analyse_and_deliver(Analyse analyse, const Request *request, const Delivery *delivery) {
+    astray_error error;
+    astray_result *result = NULL;
+    if (analyse(&request->input, request->options, &result, &error))
+        return console_report(&error);
+    int status = deliver(delivery, result);
+    if (status == EXIT_DONE && flag_is_set(request->options, "fail-on-outliers") &&
+        astray_outlier_count(result) > 0)
+        status = EXIT_OUTLIERS;
+    astray_result_free(result);
+    return status;
+}
+
+static int run_analysis(Analyse analyse, const Request *request) {
+    Delivery delivery;
+    int status = delivery_plan(request, &delivery);
+    return status == EXIT_DONE ? analyse_and_deliver(analyse, request, &delivery) : status;
+}
+
+static int run_scan(const Request *request) {
+    return run_analysis(astray_scan, request);
+}
+
+static int run_columns(const Request *request) {
+    return run_analysis(astray_columns, request);
+}
+
+static int run_explain(const Request *request) {
+    static const char *const picks[] = {
+        [ASTRAY_BY_ROW] = "row", [ASTRAY_BY_TIME] = "at", [ASTRAY_BY_EVENT] = "event"};
+    int given = 0, by = 0;
+    for (int i = 0; i < COUNT_OF(picks); i++)
+        if (astray_options_get(request->options, picks[i])) {
+            given++;
+            by = i;
+        }
+    if (given != 1)
+        return console_misuse(
+            "say which row to explain, with one of --row N, --at TIME and --event N");
+    Delivery delivery;
+    int status = delivery_plan(request, &delivery);
+    if (status != EXIT_DONE)
+        return status;
+
+    astray_error error;
+    astray_result *scan = NULL, *explanation = NULL;
+    const char *which = astray_options_get(request->options, picks[by]);
+    bool failed = astray_scan(&request->input, request->options, &scan, &error) ||
+                  astray_explain(scan, (astray_pick)by, which, &explanation, &error);
+    status = failed ? console_report(&error) : deliver(&delivery, explanation);
+    astray_result_free(explanation);
+    astray_result_free(scan);
+    return status;
+}
+
+static int64_t integer_option(const Request *request, const char *name, int64_t fallback) {
+    const char *text = astray_options_get(request->options, name);
+    return text ? strtoll(text, NULL, 10) : fallback;
+}
+
+static int write_demo(const Request *request, const char *path) {
+    astray_error error;
+    astray_file *file = NULL;
+    bool failed = astray_file_open(path, &file, &error) ||
+                  demo_write(file, integer_option(request, "rows", DEMO_ROWS),
+                             (uint64_t)integer_option(request, "seed", 0), &error) ||
+                  astray_file_commit(file, &error);
+    astray_file_close(file);
+    return failed ? console_report(&error) : EXIT_DONE;
+}
+
+/* The log goes through a real file, so that the demo is just what `scan` would do with it. */
+static int scan_demo(const Request *request, const Delivery *delivery) {
+    astray_error error;
+    if (astray_options_set(request->options, "name", "Simulated moulding machine", &error))
+        return console_report(&error);
+    FILE *log = tmpfile();
+    if (!log) {
+        perror("astray: cannot create a temporary file");
+        return EXIT_FAILED;
+    }
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(log));
+    Request scan = {request->options, {.paths = (const char *[]){path}, .path_count = 1}};
+    int status = write_demo(request, path);
+    if (status == EXIT_DONE)
+        status = analyse_and_deliver(astray_scan, &scan, delivery);
+    fclose(log);
+    return status;
+}
+
+static int run_demo(const Request *request) {
+    const char *path = astray_options_get(request->options, "output");
+    Delivery delivery;
+    int status = delivery_plan(request, &delivery);
+    if (status != EXIT_DONE)
+        return status;
+    if (path && delivery.count > delivery.has_summary)
+        return console_misuse("-o only writes the log; run `astray scan` on it for other outputs");
+    return path ? write_demo(request, path) : scan_demo(request, &delivery);
+}
+
+static const Command commands[] = {
+    {"scan", ASTRAY_SCAN, true, "FILE...",
+     "Find the outliers, the suspect sensors and when they go wrong",
+     "  astray scan line3.csv\n"
+     "  astray scan jan.csv feb.csv.gz --rows outliers.csv --json findings.json\n"
+     "  astray scan line3.csv --where 'state==RUN' --ignore 'setpoint_*'\n"
+     "  astray scan line3.csv --target 'scrap==1'\n",
+     run_scan},
+    {"columns", ASTRAY_COLUMNS, true, "FILE...",
+     "Show how each column was read, its health and its cut points",
+     "  astray columns line3.csv\n"
+     "  astray columns export.txt --delimiter tab --decimal , --skip 4\n"
+     "  astray columns line3.csv --gaps classic --json cuts.json\n",
+     run_columns},
+    {"explain", ASTRAY_EXPLAIN, true, "FILE... --row N",
+     "Show one row's readings beside the expected ones",
+     "  astray explain line3.csv --row 48210\n"
+     "  astray explain line3.csv --at '2026-03-02 14:30'\n"
+     "  astray explain line3.csv --event 12\n",
+     run_explain},
+    {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
+     "  astray demo\n"
+     "  astray demo -o machine.csv --rows 1000000\n",
+     run_demo},
+};
+
+const Command *command_at(int index) {
+    return index < COUNT_OF(commands) ? &commands[index] : NULL;
+}

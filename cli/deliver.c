@@ -1,0 +1,68 @@
+#include "deliver.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "console.h"
+
+bool flag_is_set(const astray_options *options, const char *name) {
+    const char *value = astray_options_get(options, name);
+    return value && strcmp(value, "true") == 0;
+}
+
+static bool is_standard_output(const char *path) {
+    struct stat named, standard;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            named.st_dev == standard.st_dev && named.st_ino == standard.st_ino);
+}
+
+static void add(Delivery *delivery, astray_format format, const char *path) {
+    if (!path)
+        return;
+    delivery->formats[delivery->count] = format;
+    delivery->paths[delivery->count++] = path;
+}
+
+int delivery_plan(const Request *request, Delivery *delivery) {
+    const astray_options *options = request->options;
+    /* The demo reads no file, and its --rows is a count. */
+    const char *rows = request->input.path_count ? astray_options_get(options, "rows") : NULL;
+    bool all_rows = flag_is_set(options, "all-rows");
+    if (all_rows && !rows)
+        return console_misuse("--all-rows needs --rows PATH");
+    *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet")};
+    add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
+    add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
+    add(delivery, all_rows ? ASTRAY_ALL_ROWS : ASTRAY_OUTLIER_ROWS, rows);
+    for (int i = 0; i < delivery->count; i++)
+        delivery->has_summary &= !is_standard_output(delivery->paths[i]);
+    add(delivery, ASTRAY_SUMMARY, delivery->has_summary ? "-" : NULL);
+
+    astray_error error;
+    if (astray_check_outputs(&request->input, delivery->paths, delivery->count, &error))
+        return console_report(&error);
+    return EXIT_DONE;
+}
+
+static int save_where(bool standard, const Delivery *delivery, const astray_result *result) {
+    astray_error error;
+    for (int i = 0; i < delivery->count; i++)
+        if (is_standard_output(delivery->paths[i]) == standard &&
+            astray_save(result, delivery->formats[i], delivery->paths[i], &error))
+            return console_report(&error);
+    return EXIT_DONE;
+}
+
+/* Standard output comes last, since a reader that stops early ends the process. */
+int deliver(const Delivery *delivery, const astray_result *result) {
+    const char *warning = NULL;
+    for (int i = 0; (warning = astray_warning(result, i)); i++)
+        console_warn(warning);
+    if (!delivery->has_summary && astray_advice(result))
+        console_warn(astray_advice(result));
+    int status = save_where(false, delivery, result);
+    console_end_progress();
+    return status == EXIT_DONE ? save_where(true, delivery, result) : status;
+}

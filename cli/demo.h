@@ -1,0 +1,8 @@
+/* The demo's log: the simulated machine's rows as CSV. */
+#pragma once
+
+#include <astray/astray.h>
+
+enum { DEMO_ROWS = 100000 };
+
+astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, astray_error *error);

@@ -1,0 +1,124 @@
+/* From a result to arrays, a callback or a file. */
+#include "api/api.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "output/output_file.h"
+
+static bool require_scan(const Subject *subject, Error *error) {
+    return (subject->findings->model && !subject->explanation) ||
+           FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
+}
+
+astray_status astray_verdicts(const astray_result *result, bool all_rows,
+                              const astray_verdict_arrays *arrays, astray_error *error) {
+    const Subject *subject = &result->subject;
+    return api_conclude(
+        require_scan(subject, error) && output_arrays(subject, all_rows, arrays, error), error);
+}
+
+static bool write_as(const Subject *subject, astray_format format, const Sink *sink, Error *error) {
+    switch (format) {
+    case ASTRAY_SUMMARY:
+        if (subject->explanation)
+            return output_explanation(subject, sink, error);
+        return subject->findings->model ? output_summary(subject, sink, error)
+                                        : output_columns(subject, sink, error);
+    case ASTRAY_JSON:
+        return subject->explanation ? output_explanation_json(subject, sink, error)
+                                    : output_findings_json(subject, sink, error);
+    case ASTRAY_OUTLIER_ROWS:
+    case ASTRAY_ALL_ROWS:
+        return require_scan(subject, error) &&
+               output_rows(subject, format == ASTRAY_ALL_ROWS, sink, error);
+    case ASTRAY_EVENTS:
+        return require_scan(subject, error) && output_events(subject, sink, error);
+    }
+    return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
+}
+
+typedef struct {
+    astray_writer writer;
+    void *user;
+} Callback;
+
+static bool call_writer(void *context, const void *bytes, size_t size, Error *error) {
+    const Callback *callback = context;
+    errno = callback->writer(callback->user, bytes, size);
+    return errno == 0 || FAIL_SYSTEM(error, "write", "the output");
+}
+
+astray_status astray_write(const astray_result *result, astray_format format, astray_writer writer,
+                           void *user, astray_error *error) {
+    Sink sink = {&(Callback){writer, user}, call_writer};
+    return api_conclude(write_as(&result->subject, format, &sink, error), error);
+}
+
+astray_status astray_save(const astray_result *result, astray_format format, const char *path,
+                          astray_error *error) {
+    OutputFile file = {.descriptor = NONE};
+    Sink sink = {&file, output_file_write};
+    bool ok =
+        destination_find(path, &file.destination, error) &&
+        destination_spare_inputs(&file.destination, result->inputs, result->input_count, error) &&
+        output_file_open(&file, error) && write_as(&result->subject, format, &sink, error) &&
+        output_file_commit(&file, error);
+    output_file_close(&file);
+    return api_conclude(ok, error);
+}
+
+/* Permissions do not tell all, so a file is really made. Opening a pipe would wait for a reader. */
+static bool try_file(OutputFile *file, Error *error) {
+    if (file->destination.kind != DESTINATION_FILE)
+        return true;
+    bool ok = output_file_open(file, error);
+    output_file_close(file);
+    return ok;
+}
+
+astray_status astray_check_outputs(const astray_input *input, const char *const *paths, int count,
+                                   astray_error *error) {
+    Arena arena = {0};
+    const FileIdentity *inputs = api_identify_inputs(input, &arena);
+    OutputFile *files = NEW(&arena, OutputFile, count);
+    bool ok = !arena.failed || FAIL_MEMORY(error);
+    for (int i = 0; ok && i < count; i++) {
+        Destination *destination = &files[i].destination;
+        ok = destination_find(paths[i], destination, error) &&
+             destination_spare_inputs(destination, inputs, input->path_count, error) &&
+             try_file(&files[i], error);
+        for (int k = 0; ok && k < i; k++)
+            ok = destination_keep_apart(&files[k].destination, destination, error);
+    }
+    arena_free(&arena);
+    return api_conclude(ok, error);
+}
+
+astray_status astray_file_open(const char *path, astray_file **file, astray_error *error) {
+    *file = malloc(sizeof **file);
+    if (!*file)
+        return api_conclude(FAIL_MEMORY(error), error);
+    bool ok =
+        destination_find(path, &(*file)->destination, error) && output_file_open(*file, error);
+    if (!ok) {
+        free(*file);
+        *file = NULL;
+    }
+    return api_conclude(ok, error);
+}
+
+astray_status astray_file_write(astray_file *file, const char *bytes, size_t size,
+                                astray_error *error) {
+    return api_conclude(output_file_write(file, bytes, size, error), error);
+}
+
+astray_status astray_file_commit(astray_file *file, astray_error *error) {
+    return api_conclude(output_file_commit(file, error), error);
+}
+
+void astray_file_close(astray_file *file) {
+    if (file)
+        output_file_close(file);
+    free(file);
+}

@@ -1,0 +1,117 @@
+#include "output/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40 };
+
+static bool join_path(char joined[PATH_MAX], const char *folder, const char *name) {
+    errno = ENAMETOOLONG;
+    return snprintf(joined, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", name) < PATH_MAX;
+}
+
+/* Resolves all of `path` but its last part, which need not exist. */
+static bool resolve_folder(char path[PATH_MAX], Destination *destination) {
+    char *slash = strrchr(path, '/');
+    if (slash)
+        *slash = '\0';
+    const char *folder = !slash ? "." : slash == path ? "/" : path;
+    return realpath(folder, destination->folder) &&
+           join_path(destination->path, destination->folder, slash ? slash + 1 : path);
+}
+
+/* Links are followed by hand, since one may dangle, or stand for an open descriptor whose file
+ * must be written in place. Sets errno on failure. */
+static bool follow_links(const char *given, Destination *destination) {
+    char path[PATH_MAX], target[PATH_MAX], own_descriptors[32];
+    snprintf(own_descriptors, sizeof own_descriptors, "/proc/%d/fd", (int)getpid());
+    if (!join_path(path, "", given))
+        return false;
+    for (int i = 0; i < MOST_LINKS; i++) {
+        if (!resolve_folder(path, destination))
+            return false;
+        ssize_t length = readlink(destination->path, target, sizeof target - 1);
+        if (length < 0)
+            return errno == EINVAL || errno == ENOENT;
+        if (strcmp(destination->folder, own_descriptors) == 0) {
+            destination->descriptor = (int)strtol(strrchr(destination->path, '/') + 1, NULL, 10);
+            return true;
+        }
+        target[length] = '\0';
+        if (!join_path(path, target[0] == '/' ? "" : destination->folder, target))
+            return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+static bool inspect_descriptor(Destination *destination) {
+    destination->kind = DESTINATION_DESCRIPTOR;
+    destination->exists = fstat(destination->descriptor, &destination->status) == 0;
+    errno = EBADF;
+    return destination->exists && (fcntl(destination->descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
+static bool inspect_path(Destination *destination) {
+    destination->exists = stat(destination->path, &destination->status) == 0;
+    if (destination->exists && S_ISDIR(destination->status.st_mode)) {
+        errno = EISDIR;
+        return false;
+    }
+    if (destination->exists && access(destination->path, W_OK) != 0)
+        return false;
+    bool regular = !destination->exists || S_ISREG(destination->status.st_mode);
+    destination->kind = regular ? DESTINATION_FILE : DESTINATION_STREAM;
+    return !regular || access(destination->folder, W_OK | X_OK) == 0;
+}
+
+bool destination_find(const char *path, Destination *destination, Error *error) {
+    bool standard = strcmp(path, "-") == 0;
+    *destination = (Destination){.descriptor = standard ? STDOUT_FILENO : NONE};
+    snprintf(destination->label, PATH_MAX, "%s", standard ? "standard output" : path);
+    bool ok = (standard || follow_links(path, destination)) &&
+              (destination->descriptor == NONE ? inspect_path(destination)
+                                               : inspect_descriptor(destination));
+    return ok || FAIL_SYSTEM(error, "write", destination->label);
+}
+
+FileIdentity input_identity(const char *path) {
+    struct stat status;
+    int failed = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status);
+    if (failed || S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode))
+        return (FileIdentity){0};
+    return (FileIdentity){status.st_dev, status.st_ino};
+}
+
+static bool is_file(const Destination *destination, FileIdentity file) {
+    return destination->exists && destination->status.st_dev == file.device &&
+           destination->status.st_ino == file.inode;
+}
+
+bool destination_spare_inputs(const Destination *destination, const FileIdentity *inputs, int count,
+                              Error *error) {
+    for (int i = 0; i < count; i++)
+        if (is_file(destination, inputs[i]))
+            return FAIL(error, ASTRAY_BAD_USAGE, "%s is an input, and will not be written over",
+                        destination->label);
+    return true;
+}
+
+static bool collide(const Destination *a, const Destination *b) {
+    if (a->descriptor != NONE && a->descriptor == b->descriptor)
+        return true;
+    if (!b->exists)
+        return strcmp(a->path, b->path) == 0;
+    /* A terminal or /dev/null can take any number of outputs. */
+    return !S_ISCHR(b->status.st_mode) &&
+           is_file(a, (FileIdentity){b->status.st_dev, b->status.st_ino});
+}
+
+bool destination_keep_apart(const Destination *a, const Destination *b, Error *error) {
+    return !collide(a, b) ||
+           FAIL(error, ASTRAY_BAD_USAGE, "two outputs would both go to %s", a->label);
+}

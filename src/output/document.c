@@ -1,0 +1,168 @@
+#include "output/document.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "base/options_table.h"
+#include "output/story.h"
+
+enum { FORMAT = 1, ESTIMATE_DIGITS = 9 };
+
+/* Those that bear on the findings, so that equal analyses give equal documents. */
+static void put_options(Json *json, const Options *options) {
+    const Setting *settings = options->settings.data;
+    json_open_array(json, "options");
+    for (int64_t i = 0; i < BUFFER_COUNT(&options->settings, Setting); i++) {
+        if (!option_shapes_findings(settings[i].option))
+            continue;
+        json_open_object(json, NULL);
+        json_put_text(json, "name", settings[i].option->name);
+        json_put_text(json, "value", settings[i].value);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+void document_begin(Document *document, const Subject *subject) {
+    *document = (Document){.speaker = speaker_for(subject->findings, &document->arena)};
+    Json *json = &document->json;
+    json_open_object(json, NULL);
+    json_put_count(json, "format", FORMAT);
+    json_put_text(json, "version", ASTRAY_VERSION);
+    put_options(json, subject->options);
+}
+
+bool document_end(Document *document, bool ok, const Sink *sink, Error *error) {
+    Json *json = &document->json;
+    const Findings *findings = document->speaker.findings;
+    const char *advice = findings->model ? story_advice(&document->speaker) : "";
+    json_open_array(json, "warnings");
+    for (int i = 0; i < findings->warnings.count; i++)
+        json_put_text(json, NULL, findings->warnings.items[i]);
+    if (*advice)
+        json_put_text(json, NULL, advice);
+
+    Buffer text = {0};
+    bool made = json_finish(json, &text) && !document->arena.failed;
+    ok = ok && (made || FAIL_MEMORY(error)) && sink_drain(sink, &text, error);
+    buffer_free(&text);
+    arena_free(&document->arena);
+    return ok;
+}
+
+void document_put_column(Document *document, const char *key, int column) {
+    const Schema *schema = document->speaker.schema;
+    json_put_text(&document->json, key, column == NONE ? NULL : schema->columns[column].name);
+}
+
+void document_put_columns(Document *document, const char *key, const int *columns, int count) {
+    json_open_array(&document->json, key);
+    for (int i = 0; i < count; i++)
+        document_put_column(document, NULL, columns[i]);
+    json_close(&document->json);
+}
+
+void document_put_cell(Document *document, const char *key, int column, double value) {
+    const Column *about = &document->speaker.schema->columns[column];
+    if (isnan(value) || about->kind == KIND_NUMBER)
+        json_put_number(&document->json, key, value);
+    else if (about->kind == KIND_CATEGORY)
+        json_put_text(&document->json, key, dictionary_name(about->categories, (int)value));
+    else
+        json_put_text(&document->json, key, say_cell(&document->speaker, column, value, 0));
+}
+
+void document_put_time(Document *document, const char *key, double time) {
+    int column = document->speaker.schema->time;
+    if (column == NONE)
+        json_put_text(&document->json, key, NULL);
+    else
+        document_put_cell(document, key, column, time);
+}
+
+void document_put_place(Document *document, const char *key, int64_t index) {
+    if (index == NONE)
+        json_put_text(&document->json, key, NULL);
+    else
+        json_put_count(&document->json, key, index + 1);
+}
+
+void document_put_stretch(Document *document, int64_t first, int64_t last, double start,
+                          double end) {
+    json_put_count(&document->json, "first_row", first + 1);
+    json_put_count(&document->json, "last_row", last + 1);
+    document_put_time(document, "start", start);
+    document_put_time(document, "end", end);
+}
+
+void document_put_estimate(Document *document, const char *key, double value) {
+    char text[NUMBER_TEXT_SIZE];
+    number_parse(text, (size_t)number_format(value, ESTIMATE_DIGITS, text), '.', &value);
+    json_put_number(&document->json, key, value);
+}
+
+void document_put_levels(Document *document, const char *key, const LevelCounts *levels) {
+    json_open_object(&document->json, key);
+    for (int level = LEVEL_COUNT - 1; level >= 0; level--)
+        json_put_count(&document->json, level_name((Level)level), levels->by_level[level]);
+    json_close(&document->json);
+}
+
+void document_put_suspect(Document *document, const Suspect *suspect) {
+    json_open_object(&document->json, NULL);
+    document_put_column(document, "column", suspect->column);
+    document_put_cell(document, "value", suspect->column, suspect->value);
+    document_put_estimate(document, "expected", suspect->expected);
+    document_put_estimate(document, "share", suspect->share);
+    json_close(&document->json);
+}
+
+void document_put_row(Document *document, const Outlier *row) {
+    Json *json = &document->json;
+    json_put_count(json, "row", row->row + 1);
+    document_put_time(document, "time", row->time);
+    document_put_estimate(document, "score", row->score.score);
+    document_put_estimate(document, "d2", row->score.d2);
+    json_put_text(json, "level", level_name(row->level));
+    json_put_text(json, "mode", document->speaker.findings->model->modes[row->score.mode].name);
+    json_put_text(json, "text", story_row(&document->speaker, row->row, row->time, &row->blame));
+    json_open_array(json, "suspects");
+    for (int i = 0; i < row->blame.count; i++)
+        document_put_suspect(document, &row->blame.suspects[i]);
+    json_close(json);
+}
+
+bool output_findings_json(const Subject *subject, const Sink *sink, Error *error) {
+    const Findings *findings = subject->findings;
+    Document document;
+    document_begin(&document, subject);
+    json_put_text(&document.json, "name", subject->name);
+    json_put_count(&document.json, "rows", findings->rows);
+    json_put_count(&document.json, "outliers", findings_outlier_count(findings));
+    bool ok = !findings->model || document_add_scan(&document, error);
+    document_add_table(&document);
+    return document_end(&document, ok, sink, error);
+}
+
+bool output_explanation_json(const Subject *subject, const Sink *sink, Error *error) {
+    const Explanation *explanation = subject->explanation;
+    const Verdict *verdict = &explanation->verdict;
+    Document document;
+    Json *json = &document.json;
+    document_begin(&document, subject);
+    document_put_row(&document, &(Outlier){.row = verdict->row,
+                                           .time = verdict->time,
+                                           .score = verdict->score,
+                                           .level = verdict->level,
+                                           .blame = explanation->blame});
+    json_put_flag(json, "outlier", verdict->level != LEVEL_NONE);
+    document_put_estimate(&document, "p_value", exp(verdict->log_p));
+    document_put_estimate(&document, "log_p", verdict->log_p);
+    document_put_estimate(&document, "limit_score", subject->findings->limit.score);
+    document_put_place(&document, "event", explanation->event);
+    json_open_array(json, "columns");
+    for (int i = 0; i < document.speaker.schema->width; i++)
+        document_put_suspect(&document, &explanation->columns[i]);
+    json_close(json);
+    return document_end(&document, true, sink, error);
+}

@@ -1,0 +1,105 @@
+#include "output/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { NEW_FILE_MODE = 0666, MOST_NAME_TRIES = 100, COPY_BYTES = 1 << 30 };
+
+bool output_file_open(OutputFile *file, Error *error) {
+    const Destination *to = &file->destination;
+    if (to->kind == DESTINATION_DESCRIPTOR) {
+        file->descriptor = fcntl(to->descriptor, F_DUPFD_CLOEXEC, 0);
+    } else if (to->kind == DESTINATION_STREAM) {
+        file->descriptor = open(to->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    } else {
+        file->descriptor = open(to->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+        /* Network shares and memory sticks have no unnamed files. */
+        if (file->descriptor < 0 && errno == EOPNOTSUPP)
+            return file_open_temporary(&file->descriptor, error);
+    }
+    return file->descriptor >= 0 || FAIL_SYSTEM(error, "write", to->label);
+}
+
+bool output_file_write(void *file, const void *bytes, size_t size, Error *error) {
+    const OutputFile *output = file;
+    return file_write(output->descriptor, output->destination.label, bytes, size, error);
+}
+
+/* A file that replaces another is no more public than that was. */
+static mode_t mode_for(const Destination *to) {
+    return to->exists ? to->status.st_mode & ACCESSPERMS : NEW_FILE_MODE;
+}
+
+static void remove_keeping_errno(const char *path) {
+    int cause = errno;
+    unlink(path);
+    errno = cause;
+}
+
+static bool copy_as(const OutputFile *file, const char *path) {
+    int copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(&file->destination));
+    if (copy < 0)
+        return false;
+    off_t offset = 0;
+    ssize_t copied = 1;
+    while (copied > 0)
+        copied = sendfile(copy, file->descriptor, &offset, COPY_BYTES);
+    bool ok = close(copy) == 0 && copied == 0;
+    if (!ok)
+        remove_keeping_errno(path);
+    return ok;
+}
+
+static bool link_as(const OutputFile *file, const char *path) {
+    char own[32];
+    snprintf(own, sizeof own, "/proc/self/fd/%d", file->descriptor);
+    return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Sets errno on failure. */
+static bool publish(const OutputFile *file) {
+    const Destination *to = &file->destination;
+    if (to->exists)
+        fchmod(file->descriptor, mode_for(to));
+    else if (link_as(file, to->path))
+        return true;
+
+    /* Only rename can replace a file in one step, and it needs a name to start from. */
+    char draft[PATH_MAX + 32];
+    for (int i = 0; i < MOST_NAME_TRIES; i++) {
+        snprintf(draft, sizeof draft, "%s/.astray-%d-%d", to->folder, (int)getpid(), i);
+        if (link_as(file, draft) || copy_as(file, draft)) {
+            if (rename(draft, to->path) == 0)
+                return true;
+            remove_keeping_errno(draft);
+            return false;
+        }
+        if (errno != EEXIST)
+            break;
+    }
+    return false;
+}
+
+bool output_file_commit(OutputFile *file, Error *error) {
+    if (file->destination.kind != DESTINATION_FILE)
+        return true;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool ok = publish(file) || FAIL_SYSTEM(error, "write", file->destination.label);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    output_file_close(file);
+    return ok;
+}
+
+void output_file_close(OutputFile *file) {
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = NONE;
+}

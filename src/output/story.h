@@ -1,0 +1,45 @@
+/* The findings in sentences, which the summary, the JSON and the report all show.
+ * Each is printable and lives in the speaker's arena; it is "" where there is nothing to say. */
+#pragma once
+
+#include "output/phrases.h"
+
+/* ---- The table as a whole ---- */
+
+/* "3,600,000 rows, 122 columns, 5 Jan to 13 Jan 2026" */
+const char *story_table(const Speaker *speaker);
+/* "19,412 outlier rows (0.54%) in 2,807 events" */
+const char *story_headline(const Speaker *speaker);
+/* What to try, if so many rows are flagged that the model may not fit. */
+const char *story_advice(const Speaker *speaker);
+/* The counts at each level, and what they mean for limits on single sensors. */
+const char *story_levels(const Speaker *speaker);
+const char *story_levels_meaning(const Speaker *speaker);
+/* The columns that are suspected most often. */
+const char *story_causes(const Speaker *speaker);
+const char *story_modes(const Speaker *speaker);
+/* The signals used, and the columns that add none. */
+const char *story_model(const Speaker *speaker);
+const char *story_relation(const Speaker *speaker, const Relation *relation);
+/* Cells that held status text in place of a number. */
+const char *story_status_text(const Speaker *speaker);
+/* How often the --target outcome goes with outlier rows. */
+const char *story_target(const Speaker *speaker);
+
+/* ---- One finding ---- */
+
+/* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
+const char *story_fault(const Speaker *speaker, const Fault *fault);
+/* Its typical reading, and when it happened. */
+const char *story_fault_detail(const Speaker *speaker, const Fault *fault);
+
+/* The best rule for a subject, or NULL. `fault` matters only for RULE_FOR_FAULT. */
+const Rule *story_find_rule(const Findings *findings, RuleSubject subject, int fault);
+/* "When oil_temp > 61.8 and recipe = B, 97% of rows show it; otherwise 0.01%." */
+const char *story_rule(const Speaker *speaker, const Rule *rule);
+
+/* "flow_02 has been stuck at 14.2 since 11 Jan 03:10." */
+const char *story_health(const Speaker *speaker, const Health *health);
+
+/* "row 17 (5 Jan 03:10): flow_02 reads 19 where about 14.2 is expected" */
+const char *story_row(const Speaker *speaker, int64_t row, double time, const Blame *blame);

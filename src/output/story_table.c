@@ -1,0 +1,213 @@
+/* The sentences about the table as a whole. */
+#include "output/story.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+enum { MOST_NAMED = 3, MOST_MODES_NAMED = 5 };
+
+/* Above this share of outliers, a poor model is a likelier reason than a faulty machine. */
+static const double SUSPICIOUS_SHARE = 0.1;
+
+static double share_of_rows(const Findings *findings, int64_t count) {
+    return (double)count / (double)MAX(findings->rows, 1);
+}
+
+/* Joins two parts, either of which may be empty. */
+static const char *joined(Arena *arena, const char *first, const char *between,
+                          const char *second) {
+    return say(arena, "%s%s%s", first, *first && *second ? between : "", second);
+}
+
+const char *story_table(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    const char *rows = say_counted(arena, findings->rows, "row");
+    if (findings->rows < findings->source->rows)
+        rows = say(arena, "%s of %s", say_count(arena, findings->rows),
+                   say_counted(arena, findings->source->rows, "row"));
+    const char *size =
+        say(arena, "%s, %s", rows, say_counted(arena, speaker->schema->width, "column"));
+    return joined(arena, size, ", ", say_period(speaker));
+}
+
+const char *story_headline(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    if (findings->outliers == 0)
+        return "No outliers: no row stands out from the rest.";
+    const char *rows = say(arena, "%s (%s)", say_counted(arena, findings->outliers, "outlier row"),
+                           say_percent(arena, share_of_rows(findings, findings->outliers)));
+    if (!findings->in_order || findings->outliers == 1)
+        return rows;
+    return say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
+}
+
+const char *story_advice(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
+        return "";
+    const char *remedy =
+        "If the table mixes recipes or states, name their column with --by, or "
+        "keep to one with --where; --ignore leaves out a column that is no sensor.";
+    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
+        remedy = "The classic methods flag many ordinary rows; try the defaults.";
+    return say(speaker->arena, "Over a tenth of the rows are flagged, so the model may not fit. %s",
+               remedy);
+}
+
+const char *story_levels(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const int64_t *rows = speaker->findings->levels.by_level;
+    if (speaker->findings->outliers == 0)
+        return "";
+    return say(arena,
+               "Outliers by level: %s system (across columns only), %s attribute (in one column "
+               "only), %s both.",
+               say_count(arena, rows[LEVEL_SYSTEM]), say_count(arena, rows[LEVEL_ATTRIBUTE]),
+               say_count(arena, rows[LEVEL_BOTH]));
+}
+
+const char *story_levels_meaning(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    int64_t hidden = findings->levels.by_level[LEVEL_SYSTEM];
+    if (findings->outliers == 0)
+        return "";
+    if (hidden == 0)
+        return "Each has a value that stands apart in its own column.";
+    if (hidden == findings->outliers)
+        return "None has a value that stands apart in its own column.";
+    return say(speaker->arena, "Screening one column at a time would miss %s of them.",
+               say_percent(speaker->arena, (double)hidden / (double)findings->outliers));
+}
+
+const char *story_causes(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    if (findings->cause_count < 2)
+        return "";
+    const char *items[MOST_NAMED];
+    int shown = MIN(findings->cause_count, MOST_NAMED);
+    for (int i = 0; i < shown; i++)
+        items[i] = say(arena, "%s (%s)", say_column(speaker, findings->causes[i].column),
+                       say_counted(arena, findings->causes[i].rows, "row"));
+    return say(arena, "Main suspects: %s.", say_list(arena, items, shown, findings->cause_count));
+}
+
+static const char *say_mode(const Speaker *speaker, int index) {
+    Arena *arena = speaker->arena;
+    const Mode *mode = &speaker->findings->model->modes[index];
+    return say(
+        arena, "%s (%s)", text_printable(arena, mode->name),
+        say_percent(arena, share_of_rows(speaker->findings, speaker->findings->mode_rows[index])));
+}
+
+const char *story_modes(const Speaker *speaker) {
+    int count = speaker->findings->model->mode_count;
+    if (count < 2)
+        return "";
+    const char *items[MOST_MODES_NAMED];
+    int shown = MIN(count, MOST_MODES_NAMED);
+    for (int i = 0; i < shown; i++)
+        items[i] = say_mode(speaker, i);
+    return say(speaker->arena, "%d operating modes, each judged by its own normal: %s.", count,
+               say_list(speaker->arena, items, shown, count));
+}
+
+const char *story_relation(const Speaker *speaker, const Relation *relation) {
+    const char *column = say_column(speaker, relation->column);
+    if (relation->term_count > MOST_TERMS)
+        return say(speaker->arena, "%s follows from %d others", column, relation->term_count);
+    bool plain_sum = true;
+    for (int i = 0; i < relation->term_count; i++)
+        plain_sum &= fabs(relation->weights[i] - 1) < 0.005;
+    const char *verb = !plain_sum                  ? "follows from"
+                       : relation->term_count == 1 ? "mirrors"
+                                                   : "is the sum of";
+    return say(speaker->arena, "%s %s %s", column, verb,
+               say_columns(speaker, relation->terms, relation->term_count));
+}
+
+/* "x is constant", "22 columns are constant" */
+static const char *say_role(const Speaker *speaker, Role role, const char *one, const char *many) {
+    int count = 0, first[2] = {0};
+    for (int j = 0; j < speaker->schema->width; j++)
+        if (speaker->findings->screen.columns[j].role == role && count++ < COUNT_OF(first))
+            first[count - 1] = j;
+    if (count == 0)
+        return "";
+    const char *subject = count <= COUNT_OF(first) ? say_columns(speaker, first, count)
+                                                   : say_counted(speaker->arena, count, "column");
+    return say(speaker->arena, "%s %s", subject, agreeing(count, one, many));
+}
+
+static const char *say_relations(const Speaker *speaker) {
+    const ModelSummary *model = speaker->findings->model;
+    if (model->relation_count == 0)
+        return "";
+    const char *first = story_relation(speaker, &model->relations[0]);
+    int more = model->relation_count - 1;
+    if (more == 0)
+        return first;
+    return say(speaker->arena, "%s; %d more %s from others", first, more,
+               agreeing(more, "follows", "follow"));
+}
+
+const char *story_model(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const ModelSummary *model = speaker->findings->model;
+    const char *used = say(arena, "Used %s", say_counted(arena, model->rank, "independent signal"));
+    if (model->rank < model->column_count)
+        used = say(arena, "%s of %s", used, say_count(arena, model->column_count));
+
+    const char *parts[] = {say_role(speaker, ROLE_CONSTANT, "is constant", "are constant"),
+                           say_role(speaker, ROLE_EMPTY, "is empty", "are empty"),
+                           say_role(speaker, ROLE_COUNTER, "is a counter", "are counters"),
+                           say_role(speaker, ROLE_TEXT, "is text", "are text"),
+                           model->dropped_count
+                               ? say(arena, "--drop-correlated left out %s",
+                                     say_columns(speaker, model->dropped, model->dropped_count))
+                               : "",
+                           say_relations(speaker)};
+    const char *rest = "";
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        rest = joined(arena, rest, "; ", parts[i]);
+    return say(arena, "%s.", joined(arena, used, ". ", rest));
+}
+
+const char *story_status_text(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const ReadNotes *notes = &speaker->findings->notes;
+    int64_t cells = 0;
+    int worst = 0;
+    for (int j = 0; j < notes->width; j++) {
+        cells += notes->status[j].count;
+        worst = notes->status[j].count > notes->status[worst].count ? j : worst;
+    }
+    if (cells == 0)
+        return "";
+    return say(
+        arena, "%s text in place of a reading, and %s as missing: '%s' in %s%s.",
+        say(arena, "%s %s", say_counted(arena, cells, "cell"), agreeing(cells, "holds", "hold")),
+        agreeing(cells, "counts", "count"),
+        text_printable(arena, notes->status[worst].kinds[0].text), say_column(speaker, worst),
+        cells > notes->status[worst].kinds[0].count ? ", among others" : "");
+}
+
+const char *story_target(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    const TargetFindings *target = &findings->target;
+    if (!target->text)
+        return "";
+    const char *text = say(arena, "Target %s holds in %s (%s)", text_printable(arena, target->text),
+                           say_counted(arena, target->rows, "row"),
+                           say_percent(arena, share_of_rows(findings, target->rows)));
+    int64_t normal_rows = findings->rows - findings->outliers;
+    if (target->rows == 0 || findings->outliers == 0 || normal_rows == 0)
+        return say(arena, "%s.", text);
+    return say(arena, "%s: in %s of outlier rows, and %s of the rest.", text,
+               say_percent(arena, (double)target->outliers / (double)findings->outliers),
+               say_percent(arena, (double)(target->rows - target->outliers) / (double)normal_rows));
+}

@@ -1,0 +1,101 @@
+#include "output/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/number.h"
+
+const char *say(Arena *arena, const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        arena->failed = true;
+        return "";
+    }
+    const char *kept = arena_text(arena, text, (size_t)length);
+    free(text);
+    return kept ? kept : "";
+}
+
+const char *say_count(Arena *arena, int64_t count) {
+    if (count < 1000)
+        return say(arena, "%" PRId64, count);
+    return say(arena, "%s,%03d", say_count(arena, count / 1000), (int)(count % 1000));
+}
+
+const char *say_counted(Arena *arena, int64_t count, const char *noun) {
+    return say(arena, "%s %s%s", say_count(arena, count), noun, agreeing(count, "", "s"));
+}
+
+const char *say_number(Arena *arena, double number, int digits) {
+    char text[NUMBER_TEXT_SIZE];
+    double rounded = number;
+    number_parse(text, (size_t)number_format(number, digits, text), '.', &rounded);
+    if (rounded == trunc(rounded) && fabs(rounded) < 1e12)
+        return say(arena, "%" PRId64, (int64_t)rounded);
+    return say(arena, "%s", text);
+}
+
+int digits_to_tell_apart(double number, double other) {
+    enum { FEWEST = 3, MOST = 12 };
+    double extra = floor(log10(fabs(number))) - floor(log10(fabs(number - other)));
+    return isfinite(extra) ? (int)CLAMP(extra + 2, FEWEST, MOST) : FEWEST + 1;
+}
+
+const char *say_percent(Arena *arena, double share) {
+    double percent = 100 * share;
+    if (percent > 0 && percent < 0.001)
+        return "under 0.001%";
+    if (percent > 99.9 && percent < 100)
+        return "over 99.9%";
+    int digits = percent < 0.1 ? 1 : percent > 99 ? 3 : 2;
+    return say(arena, "%s%%", say_number(arena, percent, digits));
+}
+
+const char *say_duration(Arena *arena, double seconds) {
+    static const struct {
+        const char *name;
+        double seconds, until;
+    } units[] = {
+        {"second", 1, 99}, {"minute", 60, 99}, {"hour", 3600, 48}, {"day", 86400, INFINITY}};
+    int i = 0;
+    while (seconds / units[i].seconds > units[i].until)
+        i++;
+    double amount = seconds / units[i].seconds;
+    const char *number =
+        amount < 100 ? say_number(arena, amount, 2) : say_number(arena, round(amount), 0);
+    return say(arena, "%s %s%s", number, units[i].name, strcmp(number, "1") == 0 ? "" : "s");
+}
+
+const char *say_time(Arena *arena, double seconds, unsigned parts) {
+    static const char months[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                     "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+    time_t whole = (time_t)floor(fmin(fmax(seconds, -1e15), 1e15));
+    struct tm time = {0};
+    gmtime_r(&whole, &time);
+    const char *day =
+        parts & SHOW_DAY ? say(arena, " %d %s", time.tm_mday, months[time.tm_mon]) : "";
+    const char *year = parts & SHOW_YEAR ? say(arena, " %d", time.tm_year + 1900) : "";
+    const char *minute =
+        parts & SHOW_MINUTE ? say(arena, " %02d:%02d", time.tm_hour, time.tm_min) : "";
+    const char *second = parts & SHOW_SECOND ? say(arena, ":%02d", time.tm_sec) : "";
+    const char *text = say(arena, "%s%s%s%s", day, year, minute, second);
+    return text + (text[0] == ' ');
+}
+
+const char *say_list(Arena *arena, const char *const *items, int shown, int64_t total) {
+    const char *text = shown > 0 ? items[0] : "";
+    for (int i = 1; i < shown; i++)
+        text = say(arena, "%s%s%s", text, i == total - 1 ? " and " : ", ", items[i]);
+    if (total > shown)
+        text = say(arena, "%s and %s more", text, say_count(arena, total - shown));
+    return text;
+}

@@ -4,6 +4,14 @@
 #include <string.h>
 
 enum { RADIX_BITS = 8, BUCKETS = 1 << RADIX_BITS, DIGITS = 64 / RADIX_BITS, SHORT_RUN = 32 };
+enum { GRID_BITS = 10, GRID_SIDE = 1 << GRID_BITS };
+
+static bool is_sorted(const double *values, int64_t count) {
+    for (int64_t i = 1; i < count; i++)
+        if (values[i - 1] > values[i])
+            return false;
+    return true;
+}
 
 static void insertion_sort(double *values, int64_t count) {
     for (int64_t i = 1; i < count; i++) {
@@ -23,7 +31,16 @@ static unsigned digit_of(double value, int digit) {
     return bits >> (digit * RADIX_BITS) & (BUCKETS - 1);
 }
 
-void sort_doubles(double *values, int64_t count, double *scratch) {
+/* Turns the sizes of buckets into the places where they start. */
+static void place_buckets(int64_t *places, int buckets) {
+    for (int64_t bucket = 0, start = 0; bucket < buckets; bucket++) {
+        int64_t size = places[bucket];
+        places[bucket] = start;
+        start += size;
+    }
+}
+
+static void radix_sort(double *values, int64_t count, double *scratch) {
     if (count <= SHORT_RUN) {
         insertion_sort(values, count);
         return;
@@ -38,11 +55,7 @@ void sort_doubles(double *values, int64_t count, double *scratch) {
         int64_t *place = places[digit];
         if (place[digit_of(from[0], digit)] == count)
             continue;
-        for (int64_t bucket = 0, start = 0; bucket < BUCKETS; bucket++) {
-            int64_t size = place[bucket];
-            place[bucket] = start;
-            start += size;
-        }
+        place_buckets(place, BUCKETS);
         for (int64_t i = 0; i < count; i++)
             to[place[digit_of(from[i], digit)]++] = from[i];
         double *filled = to;
@@ -51,6 +64,63 @@ void sort_doubles(double *values, int64_t count, double *scratch) {
     }
     if (from != values)
         memcpy(values, from, (size_t)count * sizeof *values);
+}
+
+/* Equal cells across the range of some values. */
+typedef struct {
+    double low, scale;
+} Grid;
+
+static int cell_of(Grid grid, double value) {
+    return (int)((value - grid.low) * grid.scale);
+}
+
+static Grid grid_over(const double *values, int64_t count) {
+    /* From both ends at once, which halves the chains of dependent comparisons. */
+    double low = values[0], high = low;
+    for (int64_t i = 0, k = count - 1; i <= k; i++, k--) {
+        double lesser = MIN(values[i], values[k]), greater = MAX(values[k], values[i]);
+        low = MIN(low, lesser);
+        high = MAX(high, greater);
+    }
+    return (Grid){low, (GRID_SIDE * GRID_SIDE - 1) / (high - low)};
+}
+
+static void sort_by_cell(double *values, int64_t count, double *scratch, Grid grid) {
+    int64_t fine[GRID_SIDE] = {0}, coarse[GRID_SIDE] = {0};
+    for (int64_t i = 0; i < count; i++) {
+        int cell = cell_of(grid, values[i]);
+        fine[cell & (GRID_SIDE - 1)]++;
+        coarse[cell >> GRID_BITS]++;
+    }
+    place_buckets(fine, GRID_SIDE);
+    place_buckets(coarse, GRID_SIDE);
+    for (int64_t i = 0; i < count; i++)
+        scratch[fine[cell_of(grid, values[i]) & (GRID_SIDE - 1)]++] = values[i];
+    for (int64_t i = 0; i < count; i++)
+        values[coarse[cell_of(grid, scratch[i]) >> GRID_BITS]++] = scratch[i];
+}
+
+/* Two passes put most readings in cells of their own, where sorting their bits takes eight. */
+void sort_doubles(double *values, int64_t count, double *scratch) {
+    Grid grid = count > SHORT_RUN ? grid_over(values, count) : (Grid){0};
+    if (!(grid.scale > 0 && isfinite(grid.scale))) {
+        if (!is_sorted(values, count))
+            radix_sort(values, count, scratch);
+        return;
+    }
+    sort_by_cell(values, count, scratch, grid);
+    for (int64_t i = 1; i < count; i++) {
+        if (values[i - 1] <= values[i])
+            continue;
+        int cell = cell_of(grid, values[i]);
+        int64_t first = i - 1;
+        while (first > 0 && cell_of(grid, values[first - 1]) == cell)
+            first--;
+        while (i + 1 < count && cell_of(grid, values[i + 1]) == cell)
+            i++;
+        radix_sort(values + first, i + 1 - first, scratch);
+    }
 }
 
 /* Moves the values below `bound` to the front, without a branch to mispredict; returns how many. */
@@ -101,4 +171,40 @@ double sorted_quantile(const double *sorted, int64_t count, double p) {
     double place = CLAMP((double)(count + 1) * p - 1, 0, (double)(count - 1));
     int64_t below = (int64_t)place, above = MIN(below + 1, count - 1);
     return sorted[below] + (place - (double)below) * (sorted[above] - sorted[below]);
+}
+
+int64_t sorted_count_below(const double *sorted, int64_t count, double bound) {
+    int64_t low = 0, high = count;
+    while (low < high) {
+        int64_t middle = (low + high) / 2;
+        if (sorted[middle] < bound)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The distance from `centre` that takes in `wanted` values. */
+static double reach_of(const double *sorted, int64_t count, double centre, int64_t wanted) {
+    int64_t low = 0, high = count - wanted;
+    while (low < high) {
+        int64_t middle = (low + high) / 2;
+        if (centre - sorted[middle] > sorted[middle + wanted] - centre)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return MAX(centre - sorted[low], sorted[low + wanted - 1] - centre);
+}
+
+double sorted_spread(const double *sorted, int64_t count) {
+    static const double MAD_TO_SD = 1.4826; /* for a normal distribution */
+    double median = sorted_quantile(sorted, count, 0.5);
+    int64_t others = count - sorted_count_below(sorted, count, nextafter(median, INFINITY)) +
+                     sorted_count_below(sorted, count, median);
+    if (2 * others >= count)
+        return MAD_TO_SD * reach_of(sorted, count, median, count / 2 + 1);
+    return reach_of(sorted, count, median, count - others / 2) *
+           sqrt((double)others / (double)count);
 }

@@ -14,3 +14,9 @@ double select_median(double *values, int64_t count);
 
 /* Rank (count + 1) p, interpolated and clamped: JMP's quantile, and R's type 6. */
 double sorted_quantile(const double *sorted, int64_t count, double p);
+
+int64_t sorted_count_below(const double *sorted, int64_t count, double bound);
+
+/* A robust standard deviation: from the median absolute deviation or, if most values are tied,
+ * from that of the others and their share. It is 0 only if all values are equal. */
+double sorted_spread(const double *sorted, int64_t count);

@@ -8,8 +8,6 @@
 
 enum { MOST_STATES = 8, ROWS_PER_STATE = 4 };
 
-static const double MAD_TO_SD = 1.4826; /* for a normal distribution */
-
 typedef struct {
     const Schema *schema;
     const bool *ignored;
@@ -24,32 +22,6 @@ const char *role_name(Role role) {
     static const char *const NAMES[] = {"sensor",   "state", "category", "time",   "counter",
                                         "constant", "empty", "text",     "ignored"};
     return NAMES[role];
-}
-
-/* The distance from the median that takes in `count` values. */
-static double reach_of(const Profile *profile, int count) {
-    const double *x = profile->sorted, median = profile->median;
-    int low = 0, high = profile->count - count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (median - x[middle] > x[middle + count] - median)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return MAX(median - x[low], x[low + count - 1] - median);
-}
-
-/* The median absolute deviation or, if most values are tied, the typical deviation of the others
- * weighted by their share. */
-static double spread_of(const Profile *profile) {
-    double deviation = reach_of(profile, profile->count / 2 + 1);
-    if (deviation > 0)
-        return MAD_TO_SD * deviation;
-    int others = 0;
-    for (int i = 0; i < profile->count; i++)
-        others += profile->sorted[i] != profile->median;
-    return reach_of(profile, profile->count - others / 2) * sqrt((double)others / profile->count);
 }
 
 static void blank_codes(const Codes *codes, double *x, int count) {
@@ -86,8 +58,8 @@ static void measure(Profile *profile, double *levels) {
         distinct += x[i] != x[i - 1];
     }
     profile->distinct = distinct;
-    profile->median = x[(profile->count - 1) / 2] / 2 + x[profile->count / 2] / 2;
-    profile->spread = spread_of(profile);
+    profile->median = sorted_quantile(x, profile->count, 0.5);
+    profile->spread = sorted_spread(x, profile->count);
     profile->step = resolution_of(levels, distinct);
 }
 
@@ -101,12 +73,16 @@ static Role number_role(const Profiling *profiling, int column) {
                                                                                : ROLE_SENSOR;
 }
 
+static bool is_ignored(const Profiling *profiling, int column) {
+    return profiling->ignored && profiling->ignored[column] && column != profiling->schema->time;
+}
+
 static Role role_of(const Profiling *profiling, int column) {
     ColumnKind kind = profiling->schema->columns[column].kind;
+    if (is_ignored(profiling, column))
+        return ROLE_IGNORED;
     if (column == profiling->schema->time)
         return ROLE_TIME;
-    if (profiling->ignored && profiling->ignored[column])
-        return ROLE_IGNORED;
     if (kind == KIND_NUMBER)
         return number_role(profiling, column);
     return kind == KIND_TIME ? ROLE_TIME : kind == KIND_CATEGORY ? ROLE_CATEGORY : ROLE_TEXT;
@@ -118,7 +94,7 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
     int column = (int)task, rows = profiling->sample->count;
     Profile *profile = &profiling->profiles[column];
     profile->codes = (Codes){.low = -INFINITY, .high = INFINITY};
-    if (profiling->schema->columns[column].kind == KIND_NUMBER) {
+    if (profiling->schema->columns[column].kind == KIND_NUMBER && !is_ignored(profiling, column)) {
         double *x = block_column(profiling->sample, column);
         double *scratch = profiling->scratch + (size_t)worker * (size_t)rows;
         sort_readings(profile, x, rows, profiling->sorted + task * rows, scratch);

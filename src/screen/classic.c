@@ -1,0 +1,233 @@
+/* The classic screen's trip through the table. It needs every distinct value, so it tallies them
+ * all, and reads the table once more for the rows of the outliers. A sample that is the whole table
+ * serves for both. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "screen/cut_points.h"
+#include "screen/finder.h"
+
+enum { CHUNK = 512 };
+
+static const double DETACHED_SPREADS = 2;
+
+typedef struct {
+    Buffer *values; /* by column, for the current batch */
+    Buffer groups;  /* of the column in hand */
+} Worker;
+
+typedef struct {
+    GapFinder finder;
+    const Subject *subject;
+    Tally *tally; /* NULL if the sample is the whole table */
+    Worker *workers;
+    Arena arena;
+    /* Where the finish puts its results */
+    ColumnScreen *columns;
+    Bitmap *outlier_rows;
+    Arena *results;
+} Classic;
+
+static bool is_screened(const Classic *classic, int column) {
+    Role role = classic->subject->profiles[column].role;
+    return role_is_measurement(role) || role == ROLE_COUNTER;
+}
+
+static void visit(GapFinder *finder, int worker, const Block *block, int column, Extent extent) {
+    const Classic *classic = (Classic *)finder;
+    int present = block->count - extent.missing;
+    if (!classic->tally || !present || !is_screened(classic, column))
+        return;
+    const double *x = block_column(block, column);
+    double *kept =
+        buffer_extend(&classic->workers[worker].values[column], (size_t)present * sizeof *kept);
+    for (int i = 0, count = 0; kept && count < present; i++) {
+        kept[count] = x[i];
+        count += !isnan(x[i]);
+    }
+}
+
+static bool commit(GapFinder *finder, int worker, Error *error) {
+    const Classic *classic = (Classic *)finder;
+    for (int j = 0; classic->tally && j < classic->subject->width; j++) {
+        Buffer *values = &classic->workers[worker].values[j];
+        if (values->failed)
+            return FAIL_MEMORY(error);
+        if (!tally_add(classic->tally, j, values->data, BUFFER_COUNT(values, double), error))
+            return false;
+        values->size = 0;
+    }
+    return true;
+}
+
+static int compare_places(const void *a, const void *b) {
+    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* Values first..end-1 as a group, to which a value within `spread` would belong. */
+static bool add_group(const Spool *distinct, int64_t first, int64_t end, double spread,
+                      Buffer *groups, Error *error) {
+    Distinct values[CHUNK];
+    Group group = {.min = INFINITY};
+    for (; first < end; first += CHUNK) {
+        int64_t count = MIN(CHUNK, end - first);
+        if (!spool_read(distinct, first, count, values, error))
+            return false;
+        for (int64_t i = 0; i < count; i++)
+            group.count += values[i].count;
+        group.min = MIN(group.min, values[0].value);
+        group.max = values[count - 1].value;
+    }
+    group.reach = (Interval){group.min - spread, group.max + spread};
+    return buffer_append(groups, &group, sizeof group) || FAIL_MEMORY(error);
+}
+
+static bool find_groups(const Spool *distinct, CutSettings settings, Buffer *groups, Error *error) {
+    Buffer places = {0};
+    double spread = 0;
+    int64_t last = distinct->count - 1;
+    bool ok = cut_points(distinct, settings, &places, &spread, error) &&
+              (buffer_append(&places, &last, sizeof last) || FAIL_MEMORY(error));
+    int64_t *ends = places.data, count = BUFFER_COUNT(&places, int64_t);
+    if (ok)
+        qsort(ends, (size_t)count, sizeof *ends, compare_places);
+    for (int64_t i = 0; ok && i < count; i++)
+        ok = add_group(distinct, i ? ends[i - 1] + 1 : 0, ends[i] + 1, spread, groups, error);
+    buffer_free(&places);
+    return ok;
+}
+
+/* The method only cuts, and it shatters an even column. So small groups are outlying if they are
+ * still few when taken together with all their neighbours up to a large group or a wide gap. */
+static void mark_outlying(Group *groups, int count, double wide) {
+    int64_t total = 0;
+    for (int i = 0; i < count; i++)
+        total += groups[i].count;
+    int64_t few = screen_few(total), ordinary = 0;
+    for (int first = 0, end = 1; first < count; first = end++) {
+        int64_t together = groups[first].count;
+        for (; groups[first].count <= few && end < count && groups[end].count <= few &&
+               groups[end].min - groups[end - 1].max <= wide;
+             end++)
+            together += groups[end].count;
+        for (int i = first; i < end; i++)
+            groups[i].outlying = together <= few;
+        ordinary += together <= few ? 0 : together;
+    }
+    for (int i = 0; 2 * ordinary <= total && i < count; i++)
+        groups[i].outlying = false;
+}
+
+static bool cut_column(void *context, int worker, int64_t column, Error *error) {
+    const Classic *classic = context;
+    const Subject *subject = classic->subject;
+    const Profile *profile = &subject->profiles[column];
+    Buffer *groups = &classic->workers[worker].groups;
+    groups->size = 0;
+    if (!is_screened(classic, (int)column))
+        return true;
+    size_t memory = subject->job->memory / 4 / (size_t)subject->job->threads;
+    CutSettings settings = {subject->options->gap_multiplier, subject->options->gap_quantile,
+                            memory};
+    Spool distinct = spool_make(sizeof(Distinct), memory / 2);
+    bool ok = (classic->tally ? tally_merge(classic->tally, (int)column, &distinct, error)
+                              : tally_sorted(profile->sorted, profile->count, &distinct, error)) &&
+              (distinct.count == 0 || find_groups(&distinct, settings, groups, error));
+    if (ok && profile->role != ROLE_COUNTER)
+        mark_outlying(groups->data, (int)BUFFER_COUNT(groups, Group),
+                      DETACHED_SPREADS * profile->spread);
+    spool_free(&distinct);
+    return ok;
+}
+
+static bool keep_column(void *context, int worker, int64_t column, Error *error) {
+    const Classic *classic = context;
+    const Buffer *groups = &classic->workers[worker].groups;
+    int count = (int)BUFFER_COUNT(groups, Group);
+    return count == 0 ||
+           screen_set_groups(&classic->columns[column], groups->data, count, classic->results) ||
+           FAIL_MEMORY(error);
+}
+
+static void mark_rows(const Classic *classic, const Block *block) {
+    for (int j = 0; j < block->width; j++) {
+        const ColumnScreen *column = &classic->columns[j];
+        if (!column->outliers)
+            continue;
+        const Group *largest = column->groups;
+        for (int i = 1; i <= MIN(column->cut_count, block->count); i++)
+            largest = column->groups[i].count > largest->count ? &column->groups[i] : largest;
+        const double *x = block_column(block, j);
+        for (int i = 0; i < block->count; i++)
+            if ((x[i] < largest->min || x[i] > largest->max || largest->outlying) &&
+                screen_is_outlier(column, x[i]) &&
+                !codes_match(&classic->subject->profiles[j].codes, x[i]))
+                bitmap_add(classic->outlier_rows, block->row[i]);
+    }
+}
+
+static bool mark_block(void *context, int worker, Block *block, Error *error) {
+    (void)worker, (void)error;
+    mark_rows(context, block);
+    return true;
+}
+
+static bool reread_outliers(Classic *classic, Error *error) {
+    const Subject *subject = classic->subject;
+    bool *wanted = NEW(&classic->arena, bool, subject->width), any = false;
+    if (!wanted)
+        return FAIL_MEMORY(error);
+    for (int j = 0; j < subject->width; j++) {
+        wanted[j] = classic->columns[j].outliers > 0;
+        any |= wanted[j];
+    }
+    Pass pass = {
+        .stage = "finding outliers", .wanted = wanted, .context = classic, .visit = mark_block};
+    return !any || pass_run(subject->job, subject->view, &pass, error);
+}
+
+static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
+                   Error *error) {
+    Classic *classic = (Classic *)finder;
+    classic->columns = columns;
+    classic->outlier_rows = outlier_rows;
+    classic->results = arena;
+    Tasks tasks = {"finding cut points", classic->subject->width, classic, cut_column, keep_column};
+    if ((classic->tally && !tally_close(classic->tally, error)) ||
+        !job_run(classic->subject->job, &tasks, error))
+        return false;
+    if (classic->tally)
+        return reread_outliers(classic, error);
+    mark_rows(classic, classic->subject->sample);
+    return true;
+}
+
+static void free_classic(GapFinder *finder) {
+    Classic *classic = (Classic *)finder;
+    for (int i = 0; classic->workers && i < classic->subject->job->threads; i++) {
+        Worker *worker = &classic->workers[i];
+        for (int j = 0; worker->values && j < classic->subject->width; j++)
+            buffer_free(&worker->values[j]);
+        buffer_free(&worker->groups);
+    }
+    tally_free(classic->tally);
+    arena_free(&classic->arena);
+    free(classic);
+}
+
+GapFinder *classic_finder(const Subject *subject) {
+    Classic *classic = malloc(sizeof *classic);
+    if (!classic)
+        return NULL;
+    *classic = (Classic){.finder = {visit, commit, finish, free_classic}, .subject = subject};
+    classic->workers = NEW(&classic->arena, Worker, subject->job->threads);
+    for (int i = 0; classic->workers && i < subject->job->threads; i++)
+        classic->workers[i].values = NEW(&classic->arena, Buffer, subject->width);
+    bool sampled = subject->sample->count < view_count(subject->view);
+    if (sampled)
+        classic->tally = tally_new(subject->width, subject->job->memory / 3);
+    if (!classic->arena.failed && (classic->tally || !sampled))
+        return &classic->finder;
+    free_classic(&classic->finder);
+    return NULL;
+}

@@ -1,0 +1,83 @@
+#include "screen/clock.h"
+
+#include <math.h>
+
+#include "math/sort.h"
+
+/* A gap is this many times the step that nine in ten do not exceed. Even among rows that arrive at
+ * random, one step in a hundred million is that long. */
+static const double GAP_STEPS = 8;
+static const double COARSE_SHARE = 0.2;
+
+bool clock_init(Clock *clock, const Block *sample, int column) {
+    Arena arena = {0};
+    double *steps = NEW(&arena, double, sample->count);
+    if (!steps)
+        return false;
+    const double *time = block_column(sample, column);
+    int count = 0, repeats = 0, backward = 0;
+    for (int i = 1; i < sample->count; i++) {
+        double step = (time[i] - time[i - 1]) / (double)(sample->row[i] - sample->row[i - 1]);
+        repeats += step == 0;
+        backward += step < 0;
+        if (fabs(step) > 0)
+            steps[count++] = fabs(step);
+    }
+    *clock = (Clock){.coarse = repeats > COARSE_SHARE * (count + repeats), .last.time = NAN};
+    if (count) {
+        clock->usual = (2 * backward > count ? -1 : 1) * select_rank(steps, count, count / 2);
+        clock->longest = GAP_STEPS * select_rank(steps, count, (count - 1) * 9 / 10);
+    }
+    for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
+        clock->troubles[trouble] =
+            (Health){.column = column, .kind = HEALTH_TIME, .trouble = (TimeTrouble)trouble};
+    arena_free(&arena);
+    return true;
+}
+
+static void place(Health *health, Tick from, Tick to) {
+    health->first_row = from.row;
+    health->last_row = to.row;
+    health->start = from.time;
+    health->end = to.time;
+    health->value = to.time - from.time;
+}
+
+static void note_jump(Health *health, Tick from, Tick to, int64_t rows) {
+    if (fabs(to.time - from.time) > fabs(health->value))
+        place(health, from, to);
+    health->spells++;
+    health->rows += rows;
+}
+
+static void note_repeat(Clock *clock, Tick tick) {
+    Health *health = &clock->troubles[TIME_REPEAT];
+    if (!health->spells || clock->last_repeat != clock->last.row) {
+        clock->repeated = clock->last;
+        health->spells++;
+    }
+    clock->last_repeat = tick.row;
+    health->rows++;
+    if (tick.row - clock->repeated.row > health->last_row - health->first_row)
+        place(health, clock->repeated, tick);
+}
+
+void clock_follow(Clock *clock, const Tick *ticks, int64_t count) {
+    double forward = clock->usual < 0 ? -1 : 1;
+    for (int64_t i = 0; i < count; i++) {
+        Tick tick = ticks[i];
+        if (isnan(tick.time))
+            continue;
+        /* Rows that were left out or rejected took their share of the time. */
+        double step = forward * (tick.time - clock->last.time);
+        double rows = (double)(tick.row - clock->last.row);
+        if (step > clock->longest * rows && clock->usual != 0)
+            note_jump(&clock->troubles[TIME_GAP], clock->last, tick,
+                      llrint(fmin(step / fabs(clock->usual) - rows, INT32_MAX)));
+        else if (step < 0)
+            note_jump(&clock->troubles[TIME_BACKWARD], clock->last, tick, 1);
+        else if (step == 0 && !clock->coarse)
+            note_repeat(clock, tick);
+        clock->last = tick;
+    }
+}

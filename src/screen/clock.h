@@ -1,0 +1,26 @@
+/* Gaps, repeats and backward steps in the time column. */
+#pragma once
+
+#include "screen/health.h"
+#include "table/block.h"
+
+enum { TIME_TROUBLES = TIME_BACKWARD + 1 };
+
+typedef struct {
+    int64_t row;
+    double time;
+} Tick;
+
+typedef struct {
+    double usual, longest; /* steps; the usual one is negative if the newest row comes first */
+    bool coarse;           /* several rows to a time stamp is the rule */
+    Tick last;
+    Health troubles[TIME_TROUBLES]; /* with no spells where there is none */
+    Tick repeated;                  /* where the latest run of repeats began */
+    int64_t last_repeat;
+} Clock;
+
+/* Learns the usual step from the sample. False if memory runs out. */
+bool clock_init(Clock *clock, const Block *sample, int column);
+/* Ticks come in row order. */
+void clock_follow(Clock *clock, const Tick *ticks, int64_t count);

@@ -1,0 +1,59 @@
+#include "screen/column.h"
+
+#include <math.h>
+
+/* What holds more of a column than this is a state of the machine, not an accident. */
+static const double FEW_SHARE = 0.01;
+
+int64_t screen_few(int64_t count) {
+    return (int64_t)MAX(FEW_SHARE * (double)count, sqrt((double)count));
+}
+
+bool screen_set_groups(ColumnScreen *column, const Group *groups, int count, Arena *arena) {
+    double *cuts = NEW(arena, double, count - 1);
+    column->groups = arena_copy(arena, groups, (size_t)count, sizeof *groups);
+    if (arena->failed)
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            cuts[i - 1] = groups[i - 1].max / 2 + groups[i].min / 2;
+        column->outliers += groups[i].outlying ? groups[i].count : 0;
+    }
+    column->cuts = cuts;
+    column->cut_count = count - 1;
+    return true;
+}
+
+bool screen_is_outlier(const ColumnScreen *column, double value) {
+    if (!column->outliers || isnan(value))
+        return false;
+    int low = 0, high = column->cut_count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (value > column->cuts[middle])
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return column->groups[low].outlying;
+}
+
+int screen_ordinary(const ColumnScreen *column, Interval *intervals) {
+    int count = 0;
+    for (int i = 0; column->groups && i <= column->cut_count; i++) {
+        if (column->groups[i].outlying)
+            continue;
+        Interval reach = column->groups[i].reach;
+        if (i > 0 && column->groups[i - 1].outlying)
+            reach.low = MAX(reach.low, column->cuts[i - 1]);
+        if (i < column->cut_count && column->groups[i + 1].outlying)
+            reach.high = MIN(reach.high, column->cuts[i]);
+        for (; count && intervals[count - 1].high >= reach.low; count--)
+            reach = (Interval){MIN(reach.low, intervals[count - 1].low),
+                               MAX(reach.high, intervals[count - 1].high)};
+        intervals[count++] = reach;
+    }
+    if (count == 0)
+        intervals[count++] = (Interval){-INFINITY, INFINITY};
+    return count;
+}

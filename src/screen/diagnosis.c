@@ -1,0 +1,101 @@
+#include "screen/diagnosis.h"
+
+#include <math.h>
+
+enum {
+    SHORTEST_FLAT = 16,
+    SHORTEST_BLANK = 8,
+    /* An odd spell is set apart from the usual ones by this many empty octaves of length. */
+    EMPTY_OCTAVES = 2,
+    MEANS_PER_ODD_SPELL = 32, /* a geometric length passes this once in e^32 */
+    USUAL_PER_ODD = 20,
+    RESTS = 3,           /* so many stops at one value make it a resting position or a limit */
+    STEADY_READINGS = 20 /* between holes; a column with fewer is logged slowly or on change */
+};
+
+History history_make(void) {
+    return (History){.ledgers = {[SPELLS_FLAT].shortest = SHORTEST_FLAT,
+                                 [SPELLS_BLANK].shortest = SHORTEST_BLANK,
+                                 [SPELLS_CODED].shortest = 1}};
+}
+
+/* The spells that are far longer than the usual ones, of which the ledger has only the longer.
+ * `all` counts every spell and its rows. */
+static SpellCount odd_spells(const Ledger *ledger, SpellCount all) {
+    for (int octave = 0, empty = 0; octave < OCTAVES; octave++) {
+        if (ledger->octaves[octave].spells == 0) {
+            empty++;
+            continue;
+        }
+        SpellCount odd = ledger_count_from(ledger, octave);
+        double usual = (double)(all.spells - odd.spells);
+        if (empty >= EMPTY_OCTAVES && usual >= USUAL_PER_ODD * (double)odd.spells &&
+            (double)ledger->longest.length >=
+                MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / usual &&
+            ldexp(2, octave) > MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / usual)
+            return odd;
+        empty = 0;
+    }
+    return (SpellCount){0};
+}
+
+static void add_entry(Buffer *health, int column, HealthKind kind, Spell worst, SpellCount count) {
+    Health entry = {.column = column,
+                    .kind = kind,
+                    .first_row = worst.first_row,
+                    .last_row = worst.last_row,
+                    .start = worst.start,
+                    .end = worst.end,
+                    .spells = count.spells,
+                    .rows = count.rows,
+                    .value = kind == HEALTH_STUCK || kind == HEALTH_CODE ? worst.value : NAN};
+    if (count.spells)
+        buffer_append(health, &entry, sizeof entry);
+}
+
+static void diagnose_flats(History *history, int column, Buffer *health) {
+    Ledger *flats = &history->ledgers[SPELLS_FLAT];
+    CellCounts cells = history->cells;
+    ledger_close(flats);
+    SpellCount all = {.spells = cells.readings - cells.repeats, .rows = cells.readings};
+    SpellCount odd = odd_spells(flats, all);
+    if (odd.spells < RESTS || odd.min < odd.max)
+        add_entry(health, column, HEALTH_STUCK, flats->longest, odd);
+}
+
+static SpellCount dropouts_of(const Ledger *blanks, CellCounts cells) {
+    if (cells.readings >= STEADY_READINGS * cells.holes)
+        return ledger_count_from(blanks, 0);
+    return odd_spells(blanks, (SpellCount){.spells = cells.holes, .rows = cells.missing});
+}
+
+/* A sensor is dead if the table ends in its longest dropout. Dropouts that are written as codes
+ * are left to the entry for codes. */
+static void diagnose_blanks(History *history, int column, int64_t coded, Buffer *health) {
+    Ledger *blanks = &history->ledgers[SPELLS_BLANK], before = *blanks;
+    CellCounts cells = history->cells;
+    Spell last = blanks->open;
+    ledger_close(blanks);
+    SpellCount dropouts = dropouts_of(blanks, cells);
+    Spell worst = blanks->longest;
+    if (dropouts.spells && last.value != 0 && worst.first_row == last.first_row) {
+        add_entry(health, column, HEALTH_DEAD, last,
+                  (SpellCount){.spells = 1, .rows = last.length});
+        dropouts.spells--;
+        dropouts.rows -= last.length;
+        worst = before.longest;
+    }
+    if (2 * coded < cells.missing)
+        add_entry(health, column, HEALTH_DROPOUT, worst, dropouts);
+}
+
+void diagnose(History *history, int column, Buffer *health) {
+    Ledger *codes = &history->ledgers[SPELLS_CODED];
+    ledger_close(codes);
+    SpellCount coded = ledger_count_from(codes, 0);
+    add_entry(health, column, HEALTH_CODE, codes->longest, coded);
+    if (history->cells.readings) {
+        diagnose_flats(history, column, health);
+        diagnose_blanks(history, column, coded.rows, health);
+    }
+}

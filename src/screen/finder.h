@@ -1,0 +1,37 @@
+/* The two ways of finding gaps, behind one interface. */
+#pragma once
+
+#include "kernels/screen.h"
+#include "screen/column.h"
+#include "table/pass.h"
+
+/* The table being screened. */
+typedef struct {
+    const Job *job;
+    const Options *options;
+    View view;
+    const Block *sample;
+    const Profile *profiles;
+    const ScreenKernels *kernels;
+    int width;
+} Subject;
+
+/* Implementations embed it as their first member. */
+typedef struct GapFinder GapFinder;
+struct GapFinder {
+    /* One column of a block, with codes already blanked. Running out of memory shows at commit. */
+    void (*visit)(GapFinder *finder, int worker, const Block *block, int column, Extent extent);
+    bool (*commit)(GapFinder *finder, int worker, Error *error);
+    /* Sets the groups of the columns that it can judge, and adds their outliers' rows. */
+    bool (*finish)(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
+                   Error *error);
+    void (*free)(GapFinder *finder);
+};
+
+/* NULL if memory runs out. The subject outlives the finder. */
+GapFinder *tested_finder(const Subject *subject);
+GapFinder *classic_finder(const Subject *subject);
+
+static inline bool role_is_measurement(Role role) {
+    return role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_CONSTANT || role == ROLE_EMPTY;
+}

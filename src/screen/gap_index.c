@@ -1,0 +1,137 @@
+#include "screen/gap_index.h"
+
+#include <string.h>
+
+enum { WORD_BITS = 64, CHUNK = 16 * WORD_BITS, SPOOLS = 8 };
+
+/* Positive doubles sort as their bits do. */
+typedef struct {
+    uint64_t bits;
+    int64_t place;
+} Gap;
+
+typedef struct {
+    uint64_t bits;
+    int64_t ones_before;
+} Word;
+
+static int64_t words_per_level(const GapIndex *index) {
+    return index->count / WORD_BITS + 1;
+}
+
+static bool list_gaps(const Spool *distinct, Spool *gaps, Error *error) {
+    Distinct values[CHUNK + 1];
+    Gap chunk[CHUNK];
+    for (int64_t first = 0; first < distinct->count - 1; first += CHUNK) {
+        int64_t count = MIN(CHUNK, distinct->count - 1 - first);
+        if (!spool_read(distinct, first, count + 1, values, error))
+            return false;
+        for (int64_t i = 0; i < count; i++) {
+            double width = values[i + 1].value - values[i].value;
+            chunk[i].place = first + i;
+            memcpy(&chunk[i].bits, &width, sizeof width);
+        }
+        if (!spool_append(gaps, chunk, count, error))
+            return false;
+    }
+    return true;
+}
+
+static bool append_spool(Spool *spool, const Spool *more, Error *error) {
+    Gap chunk[CHUNK];
+    for (int64_t first = 0; first < more->count; first += CHUNK) {
+        int64_t count = MIN(CHUNK, more->count - first);
+        if (!spool_read(more, first, count, chunk, error) ||
+            !spool_append(spool, chunk, count, error))
+            return false;
+    }
+    return true;
+}
+
+/* Records one bit of each gap, and deals the gaps by it into two spools. */
+static bool deal_gaps(GapIndex *index, int bit, Spool sides[2], Error *error) {
+    Gap chunk[CHUNK], dealt[2][CHUNK];
+    for (int64_t first = 0; first <= index->count; first += CHUNK) {
+        int64_t count = MIN(CHUNK, index->count - first), counts[2] = {0};
+        Word words[CHUNK / WORD_BITS] = {{0}};
+        if (count && !spool_read(&index->sorted, first, count, chunk, error))
+            return false;
+        int64_t word_count = MIN(count / WORD_BITS + 1, COUNT_OF(words));
+        for (int64_t w = 0; w < word_count; w++) {
+            words[w].ones_before = sides[1].count + counts[1];
+            for (int64_t i = w * WORD_BITS; i < MIN(count, (w + 1) * WORD_BITS); i++) {
+                uint64_t one = chunk[i].bits >> bit & 1;
+                words[w].bits |= one << i % WORD_BITS;
+                dealt[0][counts[0]] = dealt[1][counts[1]] = chunk[i];
+                counts[0] += (int64_t)(1 - one);
+                counts[1] += (int64_t)one;
+            }
+        }
+        if (!spool_append(&index->words, words, word_count, error))
+            return false;
+        for (int side = 0; side < 2; side++)
+            if (counts[side] && !spool_append(&sides[side], dealt[side], counts[side], error))
+                return false;
+    }
+    return true;
+}
+
+bool gap_index_build(GapIndex *index, const Spool *distinct, size_t memory, Error *error) {
+    size_t budget = memory / SPOOLS; /* there are four, and a buffer may hold twice its size */
+    index->count = distinct->count - 1;
+    index->words = spool_make(sizeof(Word), budget);
+    index->sorted = spool_make(sizeof(Gap), budget);
+    bool ok = list_gaps(distinct, &index->sorted, error);
+    for (int level = 0; ok && level < GAP_BITS; level++) {
+        Spool sides[2] = {spool_make(sizeof(Gap), budget), spool_make(sizeof(Gap), budget)};
+        ok = deal_gaps(index, GAP_BITS - 1 - level, sides, error);
+        index->zeros[level] = sides[0].count;
+        ok = ok && append_spool(&sides[0], &sides[1], error);
+        spool_free(&index->sorted);
+        spool_free(&sides[1]);
+        index->sorted = sides[0];
+    }
+    return ok;
+}
+
+static bool count_ones(const GapIndex *index, int level, int64_t end, int64_t *ones, Error *error) {
+    Word word;
+    if (!spool_read(&index->words, level * words_per_level(index) + end / WORD_BITS, 1, &word,
+                    error))
+        return false;
+    *ones =
+        word.ones_before + __builtin_popcountll(word.bits & ((UINT64_C(1) << end % WORD_BITS) - 1));
+    return true;
+}
+
+bool gap_index_select(const GapIndex *index, int64_t first, int64_t end, int64_t rank,
+                      RankedGap *gap, Error *error) {
+    for (int level = 0; level < GAP_BITS; level++) {
+        if (index->zeros[level] == 0 || index->zeros[level] == index->count)
+            continue;
+        int64_t ones_to_first = 0, ones_to_end = 0;
+        if (!count_ones(index, level, first, &ones_to_first, error) ||
+            !count_ones(index, level, end, &ones_to_end, error))
+            return false;
+        int64_t zeros = end - first - (ones_to_end - ones_to_first);
+        if (rank < zeros) {
+            first -= ones_to_first;
+            end -= ones_to_end;
+        } else {
+            rank -= zeros;
+            first = index->zeros[level] + ones_to_first;
+            end = index->zeros[level] + ones_to_end;
+        }
+    }
+    Gap found;
+    if (!spool_read(&index->sorted, first, 1, &found, error))
+        return false;
+    *gap = (RankedGap){.place = found.place, .ties = end - first};
+    memcpy(&gap->width, &found.bits, sizeof gap->width);
+    return true;
+}
+
+void gap_index_free(GapIndex *index) {
+    spool_free(&index->words);
+    spool_free(&index->sorted);
+}

@@ -1,0 +1,30 @@
+/* Order statistics of any range of a column's gaps, in constant time and bounded memory.
+ *
+ * This is a wavelet matrix (Claude, Navarro and Ordonez 2015) over the bits of the gaps, held in
+ * spools. Building it costs as much as about twenty selections. */
+#pragma once
+
+#include "screen/tally.h"
+
+enum { GAP_BITS = 63 };
+
+typedef struct {
+    int64_t count;           /* of gaps; 0 until it is built */
+    int64_t zeros[GAP_BITS]; /* by bit, from the highest */
+    Spool words;
+    Spool sorted; /* the gaps as the last bit leaves them: equal ones together, in their order */
+} GapIndex;
+
+typedef struct {
+    double width;
+    int64_t place; /* of the first gap of that width in the range; gap i follows value i */
+    int64_t ties;
+} RankedGap;
+
+/* For a zeroed index and at least two Distinct records. Free it even if this fails. */
+bool gap_index_build(GapIndex *index, const Spool *distinct, size_t memory, Error *error);
+
+/* The gap of `rank`, from 0 for the narrowest, among gaps first..end-1. */
+bool gap_index_select(const GapIndex *index, int64_t first, int64_t end, int64_t rank,
+                      RankedGap *gap, Error *error);
+void gap_index_free(GapIndex *index);

@@ -1,0 +1,56 @@
+#include "screen/levels.h"
+
+#include <math.h>
+
+#include "math/sort.h"
+
+enum { FEWEST_SPACINGS = 3 };
+
+/* Normal values leave a gap of two standard deviations in under one column in a thousand, however
+ * they are tied or correlated. */
+static const double LEAST_GAP_SPREADS = 2;
+static const double LEAST_GAP_STEPS = 2.5; /* sparse counts often skip one value */
+
+/* A gap between levels would hold this many times the values in a window beside it. */
+static const double EMPTINESS = 12;
+
+/* Whether the gap below x[i] is wide for the density on both sides. The windows stand back from
+ * it, so that a few stranded values do not hide it. */
+static bool parts_levels(const double *x, int count, int i, int few) {
+    int near = few / 2, far = near + MAX(few / 4, FEWEST_SPACINGS);
+    if (i - 1 - far < 0 || i + far >= count)
+        return false;
+    double window = MAX(x[i - 1 - near] - x[i - 1 - far], x[i + far] - x[i + near]);
+    return x[i] - x[i - 1] > EMPTINESS * window;
+}
+
+static Level make_level(const double *x, int count, int few, double step) {
+    int first = MIN(few, count / 4), last = count - 1 - first;
+    Level level = {.sorted = x, .count = count, .centre = sorted_quantile(x, count, 0.5)};
+    level.spread = x[first] < x[last] ? sorted_spread(x, count) : 0;
+    level.least_gap = MAX(LEAST_GAP_SPREADS * level.spread, LEAST_GAP_STEPS * step);
+    while (level.spread > 0 && first > 0 && x[first] - x[first - 1] <= level.least_gap)
+        first--;
+    while (level.spread > 0 && last < count - 1 && x[last + 1] - x[last] <= level.least_gap)
+        last++;
+    level.zone = (Interval){x[first], x[last]};
+    return level;
+}
+
+int levels_find(const Profile *profile, Level levels[MOST_LEVELS]) {
+    const double *x = profile->sorted;
+    int count = profile->count, few = (int)screen_few(count), found = 0, start = 0;
+    /* Held readings are tied in clumps, so a gap must also be a good part of the column's range. */
+    int trim = MIN(few, count / 2);
+    double least =
+        MAX((x[count - 1 - trim] - x[trim]) / MOST_LEVELS, LEAST_GAP_STEPS * profile->step);
+    for (int i = few + 1; i < count - few && found < MOST_LEVELS - 1; i++) {
+        if (x[i] - x[i - 1] <= least || !parts_levels(x, count, i, few))
+            continue;
+        if (i - start > few)
+            levels[found++] = make_level(x + start, i - start, few, profile->step);
+        start = i;
+    }
+    levels[found++] = make_level(x + start, count - start, few, profile->step);
+    return found;
+}

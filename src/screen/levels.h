@@ -1,0 +1,18 @@
+/* The large, well separated groups of a column's sample. */
+#pragma once
+
+#include "screen/column.h"
+
+enum { MOST_LEVELS = 8 };
+
+typedef struct {
+    const double *sorted; /* its part of the sample, with any strays around it */
+    int count;
+    double centre;
+    double spread;    /* 0 for a level that is one value, such as a set-point */
+    double least_gap; /* a narrower gap beside it is never a cut */
+    Interval zone;    /* sampled values between which no cut can lie */
+} Level;
+
+/* Ascending; returns how many. The profile has at least one value. */
+int levels_find(const Profile *profile, Level levels[MOST_LEVELS]);

@@ -1,0 +1,229 @@
+#include "screen/outline.h"
+
+#include <math.h>
+
+enum {
+    MOST_BLIPS = 3,
+    ROWS_PER_FURTHER_BLIP = 10000,
+    ROWS_PER_BLIP = 50,
+    ROWS_PER_FLAG_BLIP = 500,
+    /* Values that leave no third of the space between two levels empty are not stranded there:
+     * the machine passes through them. */
+    PASSAGE_PARTS = 3
+};
+
+/* The clusters of a space include the edges of the zones beside it. Gap i lies above cluster i. */
+typedef struct {
+    const Cluster *clusters;
+    int count;
+} Space;
+
+/* The gaps that end the level below a space and begin the one above it; NONE for no such cut.
+ * If they differ, the clusters between them are outlying. */
+typedef struct {
+    int lower, upper;
+} Cuts;
+
+typedef struct {
+    const Outline *outline;
+    SampleColumn sample;
+    int64_t few;
+    bool constant; /* but for a blip or two */
+    Tail down[MOST_LEVELS], up[MOST_LEVELS];
+} Trial;
+
+bool outline_init(Outline *outline, const Profile *profile) {
+    outline->level_count = levels_find(profile, outline->levels);
+    for (int i = 0; i <= outline->level_count; i++)
+        outline->spaces[i].grain = INFINITY;
+    for (int i = 0; i < outline->level_count; i++) {
+        const Level *level = &outline->levels[i];
+        for (int side = i; side <= i + 1; side++)
+            outline->spaces[side].grain =
+                MIN(outline->spaces[side].grain, level->spread > 0 ? level->least_gap : 0);
+    }
+    for (int i = 0; i < outline->level_count; i++)
+        if (!clusters_add(&outline->spaces[i], outline->levels[i].zone.low, 0) ||
+            !clusters_add(&outline->spaces[i + 1], outline->levels[i].zone.high, 0))
+            return false;
+    return true;
+}
+
+bool outline_add_stray(Outline *outline, int64_t row, double value) {
+    outline->visits += outline->strays == 0 || row != outline->last_row + 1;
+    outline->strays++;
+    outline->last_row = row;
+    int space = 0;
+    while (space < outline->level_count && value > outline->levels[space].zone.high)
+        space++;
+    return clusters_add(&outline->spaces[space], value, 1);
+}
+
+void outline_free(Outline *outline) {
+    for (int i = 0; i <= MOST_LEVELS; i++)
+        buffer_free(&outline->spaces[i].buffer);
+}
+
+static Space space_of(const Outline *outline, int index) {
+    return (Space){outline->spaces[index].buffer.data, clusters_count(&outline->spaces[index])};
+}
+
+static double gap_width(Space space, int gap) {
+    return space.clusters[gap + 1].min - space.clusters[gap].max;
+}
+
+/* Clusters first..last as one group. */
+static Group gather(Space space, int first, int last) {
+    Group group = {.min = space.clusters[first].min, .max = space.clusters[last].max};
+    for (int i = first; i <= last; i++)
+        group.count += space.clusters[i].count;
+    return group;
+}
+
+/* Whether a column is one value, left too seldom for that to be part of its work. Zero means off,
+ * and whatever is on for a while is working, so there each row counts; a flag is meant to be set.
+ */
+static bool is_constant(const Outline *outline, int64_t total) {
+    const Level *level = &outline->levels[0];
+    if (outline->level_count > 1 || level->spread > 0)
+        return false;
+    int64_t blips = CLAMP(total / ROWS_PER_BLIP, 1, MOST_BLIPS) + total / ROWS_PER_FURTHER_BLIP;
+    Space below = space_of(outline, 0), above = space_of(outline, 1);
+    bool flag = outline->strays > 0 && below.count + above.count == 3 &&
+                below.clusters[0].min == 0 && above.clusters[above.count - 1].max == 1;
+    if (flag)
+        return outline->strays <= MIN(total / ROWS_PER_FLAG_BLIP, MOST_BLIPS - 1);
+    return level->centre == 0 ? outline->strays <= blips
+                              : outline->visits <= blips && outline->strays <= screen_few(total);
+}
+
+/* For a column with one level: the median distance of the strays on their commoner side. */
+static double median_move(const Outline *outline) {
+    Space below = space_of(outline, 0), above = space_of(outline, 1);
+    int64_t low_strays = gather(below, 0, below.count - 1).count;
+    bool downward = 2 * low_strays > outline->strays;
+    Space space = downward ? below : above;
+    int64_t left = (downward ? low_strays : outline->strays - low_strays) / 2;
+    int i = 0;
+    for (; i < space.count - 1 && left >= space.clusters[i].count; i++)
+        left -= space.clusters[i].count;
+    return fabs((downward ? space.clusters[i].min : space.clusters[i].max) -
+                outline->levels[0].centre);
+}
+
+static void learn_tails(Trial *trial) {
+    const Outline *outline = trial->outline;
+    const Level *levels = outline->levels;
+    int last = outline->level_count - 1;
+    double move = last > 0 ? (levels[last].centre - levels[0].centre) / last : median_move(outline);
+    for (int i = 0; i <= last; i++) {
+        trial->down[i] = tail_of(&levels[i], &trial->sample, DOWNWARD, i == 0 ? move : 0);
+        trial->up[i] = tail_of(&levels[i], &trial->sample, UPWARD, i == last ? move : 0);
+    }
+}
+
+/* Walks out from a level to the first gap that its tail cannot explain. In an open space all the
+ * values further out bear witness; between levels, only the next cluster does. */
+static int first_break(const Trial *trial, const Tail *tail, Space space, bool open) {
+    bool upward = tail->direction == UPWARD;
+    int64_t beyond = gather(space, 0, space.count - 1).count;
+    for (int walked = 0; walked < space.count - 1; walked++) {
+        int gap = upward ? walked : space.count - 2 - walked;
+        const Cluster *inner = &space.clusters[gap + !upward],
+                      *outer = &space.clusters[gap + upward];
+        beyond -= inner->count;
+        if (trial->constant)
+            return gap;
+        double width = gap_width(space, gap), edge = upward ? inner->max : inner->min;
+        if (width > tail->level->least_gap && (!open || beyond <= trial->few) &&
+            width > tail_widest_gap(tail, edge, open ? beyond : MAX(outer->count, 1)))
+            return gap;
+    }
+    return NONE;
+}
+
+static Cuts cuts_between(const Trial *trial, int index) {
+    Space space = space_of(trial->outline, index);
+    if (space.count < 2)
+        return (Cuts){NONE, NONE};
+    int widest = 0;
+    for (int gap = 1; gap < space.count - 1; gap++)
+        widest = gap_width(space, gap) > gap_width(space, widest) ? gap : widest;
+    if (PASSAGE_PARTS * gap_width(space, widest) <
+        space.clusters[space.count - 1].min - space.clusters[0].max)
+        return (Cuts){NONE, NONE};
+    Cuts cuts = {first_break(trial, &trial->up[index - 1], space, false),
+                 first_break(trial, &trial->down[index], space, false)};
+    bool stranded = cuts.lower != NONE && cuts.lower < cuts.upper &&
+                    gather(space, cuts.lower + 1, cuts.upper).count <= trial->few;
+    return stranded ? cuts : (Cuts){widest, widest};
+}
+
+static void absorb(Group *group, Group part) {
+    group->min = MIN(group->min, part.min);
+    group->max = MAX(group->max, part.max);
+    group->count += part.count;
+}
+
+static double reach_of(const Trial *trial, const Tail *tail, double edge) {
+    return trial->constant ? edge : edge + tail->direction * tail_widest_gap(tail, edge, 1);
+}
+
+static Group outlying(Space space, int first, int last) {
+    Group group = gather(space, first, last);
+    group.outlying = true;
+    return group;
+}
+
+/* The group that begins above `gap`, in the space below level `index`. */
+static Group open_level(const Trial *trial, int index, int gap) {
+    Space space = space_of(trial->outline, index);
+    Group group = gather(space, gap + 1, space.count - 1);
+    group.reach.low = reach_of(trial, &trial->down[index], group.min);
+    return group;
+}
+
+/* Ends a group below `gap`, in the space above level `index`. */
+static Group close_level(const Trial *trial, Group group, int index, int gap) {
+    absorb(&group, gather(space_of(trial->outline, index + 1), 0, gap));
+    group.reach.high = reach_of(trial, &trial->up[index], group.max);
+    return group;
+}
+
+int outline_groups(const Outline *outline, SampleColumn sample, Group groups[MOST_GROUPS]) {
+    int last = outline->level_count - 1, count = 0;
+    int64_t total = outline->strays;
+    for (int i = 0; i <= last; i++)
+        total += outline->in_zone[i];
+    Trial trial = {.outline = outline,
+                   .sample = sample,
+                   .few = screen_few(total),
+                   .constant = is_constant(outline, total)};
+    learn_tails(&trial);
+
+    Space space = space_of(outline, 0);
+    int gap = first_break(&trial, &trial.down[0], space, true);
+    if (gap != NONE)
+        groups[count++] = outlying(space, 0, gap);
+    Group level = open_level(&trial, 0, gap);
+    for (int i = 0; i < last; i++) {
+        level.count += outline->in_zone[i];
+        space = space_of(outline, i + 1);
+        Cuts cuts = cuts_between(&trial, i + 1);
+        if (cuts.lower == NONE) {
+            absorb(&level, gather(space, 0, space.count - 1));
+            continue;
+        }
+        groups[count++] = close_level(&trial, level, i, cuts.lower);
+        if (cuts.lower < cuts.upper)
+            groups[count++] = outlying(space, cuts.lower + 1, cuts.upper);
+        level = open_level(&trial, i + 1, cuts.upper);
+    }
+    level.count += outline->in_zone[last];
+    space = space_of(outline, last + 1);
+    gap = first_break(&trial, &trial.up[last], space, true);
+    groups[count++] = close_level(&trial, level, last, gap == NONE ? space.count - 1 : gap);
+    if (gap != NONE)
+        groups[count++] = outlying(space, gap + 1, space.count - 1);
+    return count;
+}

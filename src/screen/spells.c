@@ -1,0 +1,114 @@
+#include "screen/spells.h"
+
+static void extend(Spell *spell, const Spell *more) {
+    spell->length += more->length;
+    spell->last_row = more->last_row;
+    spell->end = more->end;
+}
+
+static void report(Trail *trail, Buffer *reports) {
+    buffer_append(reports, &(SpellReport){trail->ledger, !trail->begun, trail->open},
+                  sizeof(SpellReport));
+    trail->begun = true;
+}
+
+/* Takes in values first..end-1, which are equal. */
+static inline void add_run(Trail *trail, const Stretch *stretch, int first, int end,
+                           Buffer *reports) {
+    Spell run = {.value = stretch->values ? stretch->values[first] : 0,
+                 .length = end - first,
+                 .first_row = stretch->rows[first],
+                 .last_row = stretch->rows[end - 1],
+                 .start = stretch->times[first],
+                 .end = stretch->times[end - 1]};
+    const Spell *open = &trail->open;
+    if (open->length && first == 0 && open->value == run.value) {
+        extend(&trail->open, &run);
+        return;
+    }
+    if (open->length && (!trail->begun || (open->length >= trail->shortest && open->value != 0)))
+        report(trail, reports);
+    trail->open = run;
+}
+
+static int run_end(const double *x, int at, int count) {
+    int end = at + 1;
+    while (end < count && x[end] == x[at])
+        end++;
+    return end;
+}
+
+static int run_start(const double *x, int at) {
+    while (at > 0 && x[at - 1] == x[at])
+        at--;
+    return at;
+}
+
+void trail_follow(Trail *trail, const Stretch *stretch, Buffer *reports) {
+    const double *x = stretch->values;
+    int count = stretch->count;
+    if (count == 0)
+        return;
+    int done = x ? run_end(x, 0, count) : count;
+    add_run(trail, stretch, 0, done, reports);
+    if (done == count)
+        return;
+
+    /* A long run takes in two neighbouring probes, so most values need no look. */
+    int stride = trail->shortest / 2, last = run_start(x, count - 1);
+    for (int i = done; stretch->repeats >= trail->shortest - 1 && i + stride < last;) {
+        if (x[i] != x[i + stride]) {
+            i += stride;
+            continue;
+        }
+        int first = run_start(x, i), end = run_end(x, i, count);
+        if (end - first >= trail->shortest)
+            add_run(trail, stretch, first, end, reports);
+        i = end;
+    }
+    add_run(trail, stretch, last, count, reports);
+}
+
+void trail_end(Trail *trail, Buffer *reports) {
+    if (trail->open.length)
+        report(trail, reports);
+    trail->open.length = 0;
+    trail->begun = false;
+}
+
+static void add_counts(SpellCount *sum, SpellCount more) {
+    if (more.spells == 0)
+        return;
+    sum->min = sum->spells ? MIN(sum->min, more.min) : more.min;
+    sum->max = sum->spells ? MAX(sum->max, more.max) : more.max;
+    sum->spells += more.spells;
+    sum->rows += more.rows;
+}
+
+void ledger_close(Ledger *ledger) {
+    Spell *spell = &ledger->open;
+    if (spell->length >= ledger->shortest && spell->value != 0) {
+        int octave = MIN(63 - __builtin_clzll((uint64_t)spell->length), OCTAVES - 1);
+        add_counts(&ledger->octaves[octave],
+                   (SpellCount){1, spell->length, spell->value, spell->value});
+        if (spell->length > ledger->longest.length)
+            ledger->longest = *spell;
+    }
+    spell->length = 0;
+}
+
+void ledger_add(Ledger *ledger, const SpellReport *report) {
+    if (report->joins && ledger->open.length && ledger->open.value == report->spell.value) {
+        extend(&ledger->open, &report->spell);
+    } else {
+        ledger_close(ledger);
+        ledger->open = report->spell;
+    }
+}
+
+SpellCount ledger_count_from(const Ledger *ledger, int octave) {
+    SpellCount sum = {0};
+    for (; octave < OCTAVES; octave++)
+        add_counts(&sum, ledger->octaves[octave]);
+    return sum;
+}

@@ -1,0 +1,63 @@
+/* Spells: runs of one value down a column, followed across blocks and batches.
+ *
+ * A worker's trail reports the long spells of its batch and those at either end. A ledger takes
+ * the reports in order, joins the ends, and keeps a tally by length. Spells of zero are not
+ * tallied: a reading of zero is a machine at rest, and elsewhere zero marks the absence of trouble.
+ */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct {
+    double value;
+    int64_t length;
+    int64_t first_row, last_row;
+    double start, end;
+} Spell;
+
+/* Part of a column, with no NaN. */
+typedef struct {
+    const double *values; /* NULL for zeros */
+    const int64_t *rows;
+    const double *times;
+    int count;
+    int repeats; /* at least the number of values that equal the one before */
+} Stretch;
+
+typedef struct {
+    int ledger;
+    bool joins; /* it is the first of its batch, so it directly follows the last report */
+    Spell spell;
+} SpellReport;
+
+/* Set the first two members and leave the rest zero. */
+typedef struct {
+    int ledger;   /* names the trail in its reports */
+    int shortest; /* spells that it must report */
+    bool begun;
+    Spell open;
+} Trail;
+
+void trail_follow(Trail *trail, const Stretch *stretch, Buffer *reports);
+/* Reports the open spell, and is then ready for another batch. */
+void trail_end(Trail *trail, Buffer *reports);
+
+enum { OCTAVES = 32 };
+
+typedef struct {
+    int64_t spells, rows;
+    double min, max; /* of their values */
+} SpellCount;
+
+typedef struct {
+    int shortest;
+    Spell open, longest;
+    SpellCount octaves[OCTAVES]; /* lengths from 2^i to just under twice that */
+} Ledger;
+
+void ledger_add(Ledger *ledger, const SpellReport *report);
+/* Tallies the open spell. */
+void ledger_close(Ledger *ledger);
+
+/* The spells in `octave` and above. */
+SpellCount ledger_count_from(const Ledger *ledger, int octave);

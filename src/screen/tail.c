@@ -1,0 +1,104 @@
+#include "screen/tail.h"
+
+#include <math.h>
+
+#include "math/sort.h"
+
+enum {
+    REFERENCE_VALUES = 30, /* independent ones, which give g to about a fifth */
+    REFERENCE_PER = 200,   /* and at least one in this many, where there are more */
+    /* The logarithm's origin lies this many spreads, over the count, behind the centre. A small
+     * sample cannot show a power law, so its tail is taken to be more nearly exponential. */
+    ORIGIN_SHIFT = 250
+};
+
+/* The chance of cutting off a power-law tail's last value. The r-th gap gets 1 / r^2 of it, so
+ * that all of them together get under twice as much. Lighter tails are hardly ever cut. */
+static const double FALSE_CUT = 0.008;
+
+/* Floors for the mean excess of a tail that is tied or bounded. */
+static const double LEAST_EXCESS_STEPS = 0.25, LEAST_EXCESS_SPREADS = 0.1;
+
+/* Beside a level of one value: how many times further out than the last move the next may be. */
+static const double PLAUSIBLE_MOVE = 5;
+
+/* The level's sampled values, counted inward from the tail's end. */
+static double value_at(const Tail *tail, int rank) {
+    const Level *level = tail->level;
+    return level->sorted[tail->direction == UPWARD ? level->count - 1 - rank : rank];
+}
+
+static int rank_of(const Tail *tail, double edge) {
+    const Level *level = tail->level;
+    if (tail->direction == DOWNWARD)
+        return (int)sorted_count_below(level->sorted, level->count, edge);
+    return level->count -
+           (int)sorted_count_below(level->sorted, level->count, nextafter(edge, INFINITY));
+}
+
+/* How many values within `rank` to learn from: never more than the outer third. */
+static int reference_count(const Tail *tail, int rank) {
+    int inside = tail->level->count - rank;
+    int wanted = MAX((int)(REFERENCE_VALUES * tail->clump), inside / REFERENCE_PER);
+    return MIN(CLAMP(inside / 3, 2, wanted), inside - 1);
+}
+
+static double clump_of(const Tail *tail) {
+    const SampleColumn *sample = tail->sample;
+    const double *x = sample->values;
+    Interval zone = tail->level->zone;
+    int rank = rank_of(tail, tail->direction == UPWARD ? zone.high : zone.low);
+    double inner = value_at(tail, rank + reference_count(tail, rank));
+    *(tail->direction == UPWARD ? &zone.low : &zone.high) = inner;
+
+    /* One test, which seldom holds, in place of two that are each a toss-up. */
+    double middle = zone.low / 2 + zone.high / 2;
+    double radius = MAX(zone.high - middle, middle - zone.low);
+    int pairs = 1, exits = 1;
+    for (int i = 1; i < sample->count; i++) {
+        if (fabs(x[i - 1] - middle) <= radius && sample->rows[i] == sample->rows[i - 1] + 1) {
+            pairs++;
+            exits += !(fabs(x[i] - middle) <= radius);
+        }
+    }
+    return (double)pairs / exits;
+}
+
+Tail tail_of(const Level *level, const SampleColumn *sample, Direction direction,
+             double usual_move) {
+    Tail tail = {level, sample, direction, 1, usual_move};
+    if (level->spread > 0)
+        tail.clump = clump_of(&tail);
+    return tail;
+}
+
+static double distance_of(const Tail *tail, double value) {
+    const Level *level = tail->level;
+    return MAX(tail->direction * (value - level->centre), 0) +
+           level->spread * ORIGIN_SHIFT / level->count;
+}
+
+double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {
+    const Level *level = tail->level;
+    if (level->spread == 0) {
+        double moved = fabs(edge - level->centre);
+        double plausible = PLAUSIBLE_MOVE * MAX(moved, tail->usual_move) - moved;
+        return MAX(tail->usual_move > 0 ? plausible : 0, level->least_gap);
+    }
+    int rank = rank_of(tail, edge), count = reference_count(tail, rank);
+    if (count < 1)
+        return INFINITY;
+    double base = distance_of(tail, value_at(tail, rank + count));
+    double sum =
+        (double)beyond * tail->sample->share * log(distance_of(tail, value_at(tail, rank)) / base);
+    for (int i = 0; i < count; i++)
+        sum += log(distance_of(tail, value_at(tail, rank + i)) / base);
+
+    double distance = distance_of(tail, edge);
+    double least_excess =
+        MAX(LEAST_EXCESS_STEPS * tail->sample->step, LEAST_EXCESS_SPREADS * level->spread);
+    double g = MAX(sum / count, log1p(least_excess / distance));
+    double visits = MAX((double)beyond / tail->clump, 1), freedom = MAX(count / tail->clump, 2);
+    double critical = freedom * expm1(log(visits * visits / FALSE_CUT) / freedom);
+    return MAX(distance * expm1(critical * g / visits) + tail->sample->step, level->least_gap);
+}

@@ -1,0 +1,171 @@
+/* The tested screen's trip through the table. A gap in the whole column lies in a gap of the
+ * sample or beyond its ends, so values inside the sample's zones are only counted. The others, the
+ * strays, are spooled with their rows, and the table is never read again. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/spool.h"
+#include "screen/finder.h"
+#include "screen/outline.h"
+
+enum { MEMORY_PARTS = 32, STRAYS_PER_READ = 1024 };
+
+typedef struct {
+    int64_t row, column;
+    double value;
+} Stray;
+
+typedef struct {
+    Buffer strays;                   /* of the current batch */
+    int64_t (*in_zone)[MOST_LEVELS]; /* by column, over all batches */
+} Worker;
+
+typedef struct {
+    Group items[MOST_GROUPS];
+    int count;
+} Groups;
+
+typedef struct {
+    GapFinder finder;
+    const Subject *subject;
+    Outline *outlines; /* with no levels for a column that is not screened */
+    Groups *groups;
+    Worker *workers;
+    Spool strays;
+    Arena arena;
+} Tested;
+
+static bool in_a_zone(const Outline *outline, double value) {
+    bool inside = false;
+    for (int i = 0; i < outline->level_count; i++)
+        inside |= (value >= outline->levels[i].zone.low) & (value <= outline->levels[i].zone.high);
+    return inside;
+}
+
+static void visit(GapFinder *finder, int index, const Block *block, int column, Extent extent) {
+    const Tested *tested = (Tested *)finder;
+    const Outline *outline = &tested->outlines[column];
+    Worker *worker = &tested->workers[index];
+    const double *x = block_column(block, column);
+    int strays = outline->level_count ? block->count - extent.missing : 0;
+    for (int i = 0; strays && i < outline->level_count; i++) {
+        Interval zone = outline->levels[i].zone;
+        if (extent.max < zone.low || extent.min > zone.high)
+            continue;
+        int inside =
+            extent.min >= zone.low && extent.max <= zone.high
+                ? strays
+                : tested->subject->kernels->count_within(x, block->count, zone.low, zone.high);
+        worker->in_zone[column][i] += inside;
+        strays -= inside;
+    }
+    for (int i = 0; strays; i++) {
+        if (in_a_zone(outline, x[i]) || isnan(x[i]))
+            continue;
+        buffer_append(&worker->strays, &(Stray){block->row[i], column, x[i]}, sizeof(Stray));
+        strays--;
+    }
+}
+
+static bool commit(GapFinder *finder, int index, Error *error) {
+    Tested *tested = (Tested *)finder;
+    Buffer *batch = &tested->workers[index].strays;
+    const Stray *strays = batch->data;
+    int64_t count = BUFFER_COUNT(batch, Stray);
+    batch->size = 0;
+    if (batch->failed)
+        return FAIL_MEMORY(error);
+    for (int64_t i = 0; i < count; i++)
+        if (!outline_add_stray(&tested->outlines[strays[i].column], strays[i].row, strays[i].value))
+            return FAIL_MEMORY(error);
+    return count == 0 || spool_append(&tested->strays, strays, count, error);
+}
+
+static bool judge_column(void *context, int worker, int64_t column, Error *error) {
+    (void)worker, (void)error;
+    const Tested *tested = context;
+    const Subject *subject = tested->subject;
+    Outline *outline = &tested->outlines[column];
+    if (outline->level_count == 0)
+        return true;
+    int64_t total = outline->strays;
+    for (int i = 0; i < outline->level_count; i++) {
+        for (int w = 0; w < subject->job->threads; w++)
+            outline->in_zone[i] += tested->workers[w].in_zone[column][i];
+        total += outline->in_zone[i];
+    }
+    const Profile *profile = &subject->profiles[column];
+    SampleColumn sample = {.values = block_column(subject->sample, (int)column),
+                           .rows = subject->sample->row,
+                           .count = subject->sample->count,
+                           .step = profile->step,
+                           .share = profile->count / (double)total};
+    tested->groups[column].count = outline_groups(outline, sample, tested->groups[column].items);
+    return true;
+}
+
+static bool mark_rows(const Spool *spool, const ColumnScreen *columns, Bitmap *rows, Error *error) {
+    Stray strays[STRAYS_PER_READ];
+    for (int64_t first = 0; first < spool->count; first += STRAYS_PER_READ) {
+        int64_t count = MIN(STRAYS_PER_READ, spool->count - first);
+        if (!spool_read(spool, first, count, strays, error))
+            return false;
+        for (int64_t i = 0; i < count; i++)
+            if (screen_is_outlier(&columns[strays[i].column], strays[i].value))
+                bitmap_add(rows, strays[i].row);
+    }
+    return true;
+}
+
+static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
+                   Error *error) {
+    Tested *tested = (Tested *)finder;
+    int width = tested->subject->width;
+    Tasks tasks = {
+        .stage = "testing gaps", .count = width, .context = tested, .work = judge_column};
+    if (!job_run(tested->subject->job, &tasks, error))
+        return false;
+    for (int j = 0; j < width; j++) {
+        const Groups *groups = &tested->groups[j];
+        if (groups->count && !screen_set_groups(&columns[j], groups->items, groups->count, arena))
+            return FAIL_MEMORY(error);
+    }
+    return mark_rows(&tested->strays, columns, outlier_rows, error);
+}
+
+static void free_tested(GapFinder *finder) {
+    Tested *tested = (Tested *)finder;
+    for (int j = 0; tested->outlines && j < tested->subject->width; j++)
+        outline_free(&tested->outlines[j]);
+    for (int i = 0; tested->workers && i < tested->subject->job->threads; i++)
+        buffer_free(&tested->workers[i].strays);
+    spool_free(&tested->strays);
+    arena_free(&tested->arena);
+    free(tested);
+}
+
+GapFinder *tested_finder(const Subject *subject) {
+    Tested *tested = malloc(sizeof *tested);
+    if (!tested)
+        return NULL;
+    *tested = (Tested){.finder = {visit, commit, finish, free_tested},
+                       .subject = subject,
+                       .strays = spool_make(sizeof(Stray), subject->job->memory / MEMORY_PARTS)};
+    Arena *arena = &tested->arena;
+    tested->outlines = NEW(arena, Outline, subject->width);
+    tested->groups = NEW(arena, Groups, subject->width);
+    tested->workers = NEW(arena, Worker, subject->job->threads);
+    for (int i = 0; tested->workers && i < subject->job->threads; i++)
+        tested->workers[i].in_zone =
+            arena_alloc(arena, (size_t)subject->width, sizeof *tested->workers[i].in_zone);
+    bool ok = !arena->failed;
+    for (int j = 0; ok && j < subject->width; j++) {
+        const Profile *profile = &subject->profiles[j];
+        if (role_is_measurement(profile->role) && profile->count)
+            ok = outline_init(&tested->outlines[j], profile);
+    }
+    if (ok)
+        return &tested->finder;
+    free_tested(&tested->finder);
+    return NULL;
+}

@@ -1,0 +1,224 @@
+#include "screen/watch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "screen/clock.h"
+#include "screen/diagnosis.h"
+
+typedef struct {
+    Trail trails[SPELL_KINDS];
+    CellCounts cells; /* over all batches */
+} Follower;
+
+typedef struct {
+    Follower *columns;
+    Buffer reports, ticks; /* of the current batch */
+    const double *times;   /* of the current block */
+    /* Room for a block's column */
+    double *values, *kept_times;
+    int64_t *kept_rows;
+} Worker;
+
+struct Watch {
+    const Subject *subject;
+    bool in_order;
+    int time; /* the column, or NONE */
+    Clock clock;
+    double *no_times;
+    History *histories;
+    Worker *workers;
+    Arena arena;
+};
+
+static void init_worker(Watch *watch, Worker *worker, int rows) {
+    int width = watch->subject->width;
+    *worker = (Worker){.columns = NEW(&watch->arena, Follower, width),
+                       .values = NEW(&watch->arena, double, rows),
+                       .kept_times = NEW(&watch->arena, double, rows),
+                       .kept_rows = NEW(&watch->arena, int64_t, rows)};
+    History history = history_make();
+    for (int j = 0; worker->columns && j < width; j++)
+        for (int kind = 0; kind < SPELL_KINDS; kind++)
+            worker->columns[j].trails[kind] = (Trail){.ledger = j * SPELL_KINDS + kind,
+                                                      .shortest = history.ledgers[kind].shortest};
+}
+
+Watch *watch_new(const Subject *subject, bool in_order) {
+    Watch *watch = malloc(sizeof *watch);
+    if (!watch)
+        return NULL;
+    *watch = (Watch){
+        .subject = subject, .in_order = in_order, .time = subject->view.source->schema.time};
+    int rows = block_rows_for(subject->width);
+    watch->no_times = NEW(&watch->arena, double, rows);
+    watch->histories = NEW(&watch->arena, History, subject->width);
+    watch->workers = NEW(&watch->arena, Worker, subject->job->threads);
+    for (int i = 0; watch->workers && i < subject->job->threads; i++)
+        init_worker(watch, &watch->workers[i], rows);
+    if (watch->arena.failed ||
+        (watch->time != NONE && !clock_init(&watch->clock, subject->sample, watch->time))) {
+        watch_free(watch);
+        return NULL;
+    }
+    for (int i = 0; i < rows; i++)
+        watch->no_times[i] = NAN;
+    for (int j = 0; j < subject->width; j++)
+        watch->histories[j] = history_make();
+    return watch;
+}
+
+void watch_free(Watch *watch) {
+    if (!watch)
+        return;
+    for (int i = 0; watch->workers && i < watch->subject->job->threads; i++) {
+        buffer_free(&watch->workers[i].reports);
+        buffer_free(&watch->workers[i].ticks);
+    }
+    arena_free(&watch->arena);
+    free(watch);
+}
+
+void watch_clock(Watch *watch, int index, const Block *block) {
+    Worker *worker = &watch->workers[index];
+    worker->times = watch->time == NONE ? watch->no_times : block_column(block, watch->time);
+    if (watch->time == NONE || !watch->in_order)
+        return;
+    Tick *ticks = buffer_extend(&worker->ticks, (size_t)block->count * sizeof *ticks);
+    for (int i = 0; ticks && i < block->count; i++)
+        ticks[i] = (Tick){block->row[i], worker->times[i]};
+}
+
+/* Moves the codes from `x` to `taken`, which is zero elsewhere. */
+static void take_codes(const Codes *codes, double *x, int count, double *taken) {
+    for (int i = 0; i < count; i++) {
+        bool coded = codes_match(codes, x[i]);
+        taken[i] = coded ? x[i] : 0;
+        x[i] = coded ? NAN : x[i];
+    }
+}
+
+/* Sets `marks` to one where a cell is missing; returns the number of holes. */
+static int mark_blanks(const double *x, int count, double *marks) {
+    int holes = 0;
+    bool before = false;
+    for (int i = 0; i < count; i++) {
+        bool blank = isnan(x[i]);
+        marks[i] = blank;
+        holes += blank & !before;
+        before = blank;
+    }
+    return holes;
+}
+
+/* Closes up the holes, so that a sensor that is logged slowly can be seen to stick. */
+static Stretch keep_readings(const Watch *watch, Worker *worker, Stretch all) {
+    int kept = 0;
+    for (int i = 0; i < all.count; i++) {
+        worker->values[kept] = all.values[i];
+        worker->kept_rows[kept] = all.rows[i];
+        worker->kept_times[kept] = all.times[i];
+        kept += !isnan(all.values[i]);
+    }
+    return (Stretch){worker->values, worker->kept_rows, worker->kept_times, kept,
+                     watch->subject->kernels->extent(worker->values, kept).repeats};
+}
+
+static void follow_readings(const Watch *watch, Worker *worker, int column, Stretch cells,
+                            int missing) {
+    Follower *follower = &worker->columns[column];
+    Stretch marks = {NULL, cells.rows, cells.times, cells.count, cells.count};
+    if (missing) {
+        follower->cells.holes += mark_blanks(cells.values, cells.count, worker->values);
+        marks.values = worker->values;
+    }
+    trail_follow(&follower->trails[SPELLS_BLANK], &marks, &worker->reports);
+    follower->cells.missing += missing;
+    follower->cells.readings += cells.count - missing;
+    if (watch->subject->profiles[column].role != ROLE_SENSOR)
+        return;
+    Stretch readings = missing ? keep_readings(watch, worker, cells) : cells;
+    Trail *flats = &follower->trails[SPELLS_FLAT];
+    follower->cells.repeats += readings.repeats + (readings.count && flats->open.length &&
+                                                   flats->open.value == readings.values[0]);
+    trail_follow(flats, &readings, &worker->reports);
+}
+
+Extent watch_column(Watch *watch, int index, Block *block, int column) {
+    const Subject *subject = watch->subject;
+    const Profile *profile = &subject->profiles[column];
+    Worker *worker = &watch->workers[index];
+    double *x = block_column(block, column);
+    Extent extent = subject->kernels->extent(x, block->count);
+    Stretch stretch = {NULL, block->row, worker->times, block->count, block->count};
+    if (extent.min < profile->codes.low || extent.max > profile->codes.high) {
+        take_codes(&profile->codes, x, block->count, worker->values);
+        stretch.values = worker->values;
+        extent = subject->kernels->extent(x, block->count);
+    }
+    if (!role_is_measurement(profile->role))
+        return extent;
+    trail_follow(&worker->columns[column].trails[SPELLS_CODED], &stretch, &worker->reports);
+    stretch.values = x;
+    stretch.repeats = extent.repeats;
+    if (watch->in_order)
+        follow_readings(watch, worker, column, stretch, extent.missing);
+    return extent;
+}
+
+bool watch_commit(Watch *watch, int index, Error *error) {
+    Worker *worker = &watch->workers[index];
+    for (int j = 0; j < watch->subject->width; j++)
+        for (int kind = 0; kind < SPELL_KINDS; kind++)
+            trail_end(&worker->columns[j].trails[kind], &worker->reports);
+    if (worker->reports.failed || worker->ticks.failed)
+        return FAIL_MEMORY(error);
+    const SpellReport *reports = worker->reports.data;
+    for (int64_t i = 0; i < BUFFER_COUNT(&worker->reports, SpellReport); i++) {
+        History *history = &watch->histories[reports[i].ledger / SPELL_KINDS];
+        ledger_add(&history->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
+    }
+    clock_follow(&watch->clock, worker->ticks.data, BUFFER_COUNT(&worker->ticks, Tick));
+    worker->reports.size = worker->ticks.size = 0;
+    return true;
+}
+
+/* Readings that are lost for good or that lie come before those that are only absent. */
+static int compare_health(const void *first, const void *second) {
+    static const int URGENCY[] = {[HEALTH_DEAD] = 0,
+                                  [HEALTH_STUCK] = 0,
+                                  [HEALTH_DROPOUT] = 1,
+                                  [HEALTH_CODE] = 1,
+                                  [HEALTH_TIME] = 1};
+    const Health *a = first, *b = second;
+    if (URGENCY[a->kind] != URGENCY[b->kind])
+        return ORDER(URGENCY[a->kind], URGENCY[b->kind]);
+    if (a->rows != b->rows)
+        return ORDER(b->rows, a->rows);
+    if (a->column != b->column)
+        return ORDER(a->column, b->column);
+    return a->kind != b->kind ? ORDER(a->kind, b->kind) : ORDER(a->trouble, b->trouble);
+}
+
+bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
+    Buffer found = {0};
+    for (int j = 0; j < watch->subject->width; j++) {
+        CellCounts *sum = &watch->histories[j].cells;
+        for (int i = 0; i < watch->subject->job->threads; i++) {
+            CellCounts cells = watch->workers[i].columns[j].cells;
+            *sum = (CellCounts){sum->readings + cells.readings, sum->repeats + cells.repeats,
+                                sum->missing + cells.missing, sum->holes + cells.holes};
+        }
+        diagnose(&watch->histories[j], j, &found);
+    }
+    for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
+        if (watch->clock.troubles[trouble].spells)
+            buffer_append(&found, &watch->clock.troubles[trouble], sizeof(Health));
+    *count = (int)BUFFER_COUNT(&found, Health);
+    *health = arena_copy(arena, found.data, (size_t)*count, sizeof(Health));
+    bool ok = *health && !found.failed;
+    if (ok)
+        qsort(*health, (size_t)*count, sizeof(Health), compare_health);
+    buffer_free(&found);
+    return ok;
+}

@@ -198,7 +198,7 @@ static double reach_of(const double *sorted, int64_t count, double centre, int64
     return MAX(centre - sorted[low], sorted[low + wanted - 1] - centre);
 }
 
-double sorted_spread(const double *sorted, int64_t count) {
+double sorted_robust_sd(const double *sorted, int64_t count) {
     static const double MAD_TO_SD = 1.4826; /* for a normal distribution */
     double median = sorted_quantile(sorted, count, 0.5);
     int64_t others = count - sorted_count_below(sorted, count, nextafter(median, INFINITY)) +

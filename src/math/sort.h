@@ -19,4 +19,4 @@ int64_t sorted_count_below(const double *sorted, int64_t count, double bound);
 
 /* A robust standard deviation: from the median absolute deviation or, if most values are tied,
  * from that of the others and their share. It is 0 only if all values are equal. */
-double sorted_spread(const double *sorted, int64_t count);
+double sorted_robust_sd(const double *sorted, int64_t count);

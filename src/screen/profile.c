@@ -59,7 +59,7 @@ static void measure(Profile *profile, double *levels) {
     }
     profile->distinct = distinct;
     profile->median = sorted_quantile(x, profile->count, 0.5);
-    profile->spread = sorted_spread(x, profile->count);
+    profile->spread = sorted_robust_sd(x, profile->count);
     profile->step = resolution_of(levels, distinct);
 }
 

@@ -10,6 +10,11 @@
 bool input_open_files(const char *const *paths, int count, const Options *options, const Job *job,
                       Source **source, Error *error);
 
+/* One file or pipe, row by row as it arrives. Unless `like` is NULL, its columns' kinds and its
+ * time column are taken as known. */
+bool input_open_stream(const char *path, const Options *options, const Schema *like, const Job *job,
+                       Stream **stream, Error *error);
+
 /* The cells are not copied, and must outlive the source; nothing else need. */
 bool input_open_columns(const astray_column *columns, int width, int64_t rows,
                         const Options *options, const Job *job, Source **source, Error *error);

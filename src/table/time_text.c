@@ -51,8 +51,16 @@ static inline bool take(Cursor *cursor, char c) {
     return found;
 }
 
-static void skip_any(Cursor *cursor, const char *set) {
-    while (peek(cursor, 0) && strchr(set, *cursor->at))
+/* Unlike a call to strchr, this becomes a few comparisons. */
+static inline bool is_any(char c, const char *set) {
+    bool found = false;
+    for (size_t i = 0; i < strlen(set); i++)
+        found |= c == set[i];
+    return found;
+}
+
+static inline void skip_any(Cursor *cursor, const char *set) {
+    while (is_any(peek(cursor, 0), set))
         cursor->at++;
 }
 
@@ -107,7 +115,7 @@ static bool take_meridiem(Cursor *cursor, int *hour, Parts *parts) {
     if (!after_noon && !take(&rest, 'A') && !take(&rest, 'a'))
         return true;
     take(&rest, '.');
-    if (!take(&rest, 'M') && !take(&rest, 'm'))
+    if ((!take(&rest, 'M') && !take(&rest, 'm')) || is_letter(peek(&rest, 0)))
         return true;
     take(&rest, '.');
     *cursor = rest;
@@ -153,7 +161,7 @@ static bool take_clock(Cursor *cursor, bool alone, Parts *parts) {
     Field hour = take_digits(cursor, 2), second = {0};
     char mark = peek(cursor, 0);
     bool packed = is_digit(mark);
-    if (!hour.digits || !mark || (!packed && !strchr(":.-_", mark)))
+    if (!hour.digits || (!packed && !is_any(mark, ":.-_")))
         return false;
     cursor->at += !packed;
     Field minute = take_digits(cursor, 2);
@@ -167,6 +175,8 @@ static bool take_clock(Cursor *cursor, bool alone, Parts *parts) {
         return false;
     if (alone && mark != ':' && (mark != '.' || !second.digits))
         return false;
+    if (cursor->at == cursor->end)
+        return set_clock(parts, hour.value, minute.value, second.value);
     return take_meridiem(cursor, &hour.value, parts) &&
            set_clock(parts, hour.value, minute.value, second.value) && take_zone(cursor, parts);
 }
@@ -197,7 +207,7 @@ static bool take_date(Cursor *cursor, Parts *parts) {
         date[0] = (Field){packed / 10000, 4};
         date[1] = (Field){packed / 100 % 100, 2};
         date[2] = (Field){packed % 100, 2};
-        return peek(cursor, 0) && strchr("T _-", *cursor->at);
+        return is_any(peek(cursor, 0), "T _-");
     }
     parts->separator = peek(cursor, 0);
     skip_any(cursor, separators);
@@ -267,7 +277,7 @@ static bool date_in_order(const Parts *parts, DateOrder order, int *days) {
         year.value += year.value < CENTURY_PIVOT ? 2000 : 1900;
     return (year.digits == 2 || year.digits == 4) && month.digits <= 2 &&
            (day.digits == 1 || day.digits == 2) &&
-           count_days((unsigned)year.value, (unsigned)month.value, (unsigned)day.value, days);
+           count_days(year.value, month.value, day.value, days);
 }
 
 static bool settle_date(const Parts *parts, DateOrder order, int *days) {
@@ -294,25 +304,26 @@ static inline double to_seconds(const Parts *parts, int days, int utc_offset) {
 
 /* ---- Reading ---- */
 
-/* True if eight characters have digits where `form` has '0', and its other characters elsewhere.
- * Each byte of `pairs` is then the two-digit number that starts there. */
-static inline bool match_eight(const char *text, const char *form, unsigned char pairs[8]) {
-    typedef unsigned char Bytes __attribute__((vector_size(8)));
-    Bytes have, want;
-    memcpy(&have, text, sizeof have);
+typedef unsigned char Eight __attribute__((vector_size(8)));
+
+/* True if eight characters have digits where `form` has '0', and its other characters elsewhere. */
+static inline bool match_eight(const char *text, const char *form, Eight *digits) {
+    Eight want;
+    memcpy(digits, text, sizeof want);
     memcpy(&want, form, sizeof want);
-    Bytes digits = have - want;
-    uint64_t wrong = (uint64_t)(digits > ((Bytes)(want == '0') & 9));
-    for (int i = 0; i < 7; i++)
-        pairs[i] = (unsigned char)(digits[i] * 10 + digits[i + 1]);
-    return !wrong;
+    *digits -= want;
+    return !(uint64_t)(*digits > ((Eight)(want == '0') & 9));
+}
+
+static inline int pair(Eight digits, int at) {
+    return digits[at] * 10 + digits[at + 1];
 }
 
 /* The usual form, without the search for fields. */
 static inline bool parse_iso(const char *text, size_t length, int utc_offset, double *seconds) {
-    unsigned char date[8], clock[8];
-    if (length < ISO_LENGTH || !match_eight(text, "0000-00-", date) ||
-        !match_eight(text + 11, "00:00:00", clock) || (text[10] != ' ' && text[10] != 'T'))
+    Eight date, clock;
+    if (length < ISO_LENGTH || !match_eight(text, "0000-00-", &date) ||
+        !match_eight(text + 11, "00:00:00", &clock) || (text[10] != ' ' && text[10] != 'T'))
         return false;
     Cursor cursor = {text + 8, text + 10};
     Field day = take_digits(&cursor, 2);
@@ -320,10 +331,11 @@ static inline bool parse_iso(const char *text, size_t length, int utc_offset, do
     int days = 0;
     cursor = (Cursor){text + ISO_LENGTH, text + length};
     take_fraction(&cursor, &parts);
-    parts.zoned = take(&cursor, 'Z');
+    if (cursor.at < cursor.end && !take_zone(&cursor, &parts))
+        return false;
     if (cursor.at < cursor.end || day.digits < 2 ||
-        !set_clock(&parts, clock[0], clock[3], clock[6]) ||
-        !count_days(date[0] * 100U + date[2], date[5], (unsigned)day.value, &days))
+        !set_clock(&parts, pair(clock, 0), pair(clock, 3), pair(clock, 6)) ||
+        !count_days(pair(date, 0) * 100 + pair(date, 2), pair(date, 5), day.value, &days))
         return false;
     *seconds = to_seconds(&parts, days, utc_offset);
     return true;
@@ -379,11 +391,12 @@ void time_survey_add(TimeSurvey *survey, const char *text, size_t length) {
         int days = 0;
         if (!settle_date(&parts, order, &days))
             continue;
-        if (survey->by_order[order].dates++)
-            survey->by_order[order].travel += fabs(days - survey->by_order[order].last);
+        OrderEvidence *evidence = &survey->by_order[order];
+        if (evidence->dates++)
+            evidence->travel += fabs(days - evidence->last);
         else
-            survey->by_order[order].first = days;
-        survey->by_order[order].last = days;
+            evidence->first = days;
+        evidence->last = days;
     }
     survey->named_months += has_month_name(&parts);
 }
@@ -399,14 +412,8 @@ static DateOrder likeliest_order(const TimeSurvey *survey) {
     return best;
 }
 
-/* Nobody doubts 05-Jan-26, although it could be a day in 2005. */
-static bool has_rival(const TimeSurvey *survey, DateOrder best) {
-    for (DateOrder order = DATES_DMY; !survey->named_months && order <= DATES_YMD; order++)
-        if (survey->by_order[order].dates == survey->by_order[best].dates &&
-            (survey->by_order[order].first != survey->by_order[best].first ||
-             survey->by_order[order].travel != survey->by_order[best].travel))
-            return true;
-    return false;
+static bool reads_alike(const OrderEvidence *a, const OrderEvidence *b) {
+    return a->dates == b->dates && a->first == b->first && a->travel == b->travel;
 }
 
 TimeStyle time_survey_style(const TimeSurvey *survey, DateOrder order) {
@@ -419,7 +426,14 @@ TimeStyle time_survey_style(const TimeSurvey *survey, DateOrder order) {
         style.shape = TIMES_CLOCK;
     } else if (dates) {
         style.shape = survey->with_clock ? TIMES_DATE_AND_CLOCK : TIMES_DATE;
-        style.guessed = order == DATES_AUTO && has_rival(survey, style.order);
+    }
+    for (DateOrder other = DATES_DMY; style.shape >= TIMES_DATE && other <= DATES_YMD; other++) {
+        if (reads_alike(&survey->by_order[other], &survey->by_order[style.order]))
+            continue;
+        style.order_matters = true;
+        /* Nobody doubts 05-Jan-26, although it could be a day in 2005. */
+        style.guessed |=
+            order == DATES_AUTO && survey->by_order[other].dates == dates && !survey->named_months;
     }
     return style;
 }

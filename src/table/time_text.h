@@ -19,16 +19,18 @@ bool time_parse(const char *text, size_t length, DateOrder order, int utc_offset
  * Adding it to a date's seconds joins the two. */
 bool time_parse_clock(const char *text, size_t length, int utc_offset, double *seconds);
 
+typedef struct {
+    int64_t dates;              /* the cells that can be read in one order */
+    double first, last, travel; /* in days */
+} OrderEvidence;
+
 /* What some cells of one column, in row order, show. Start from `TimeSurvey survey = {0}`. */
 typedef struct {
     int64_t clocks;     /* cells that can be read as a time of day alone */
     int64_t with_clock; /* dates that have a time of day */
     int64_t named_months;
     int64_t month_first_style; /* slashes with AM or PM, as in the United States */
-    struct {
-        int64_t dates;
-        double first, last, travel;
-    } by_order[DATES_YMD + 1];
+    OrderEvidence by_order[DATES_YMD + 1];
     bool zoned;
     int utc_offset;
 } TimeSurvey;
@@ -39,9 +41,10 @@ typedef enum { TIMES_NONE, TIMES_CLOCK, TIMES_DATE, TIMES_DATE_AND_CLOCK } TimeS
 
 typedef struct {
     TimeShape shape;
-    int64_t count;   /* cells that can be read this way */
-    DateOrder order; /* for time_parse */
-    bool guessed;    /* another order reads as many cells, as other dates: tell the user */
+    int64_t count;      /* cells that can be read this way */
+    DateOrder order;    /* for time_parse */
+    bool order_matters; /* another order would read some cell differently */
+    bool guessed;       /* another order reads as many cells, as other dates: tell the user */
     bool zoned;
     int utc_offset; /* of the first cell that has a zone */
 } TimeStyle;

@@ -1,0 +1,186 @@
+#include "input/parts.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "input/building.h"
+#include "input/columns.h"
+#include "input/csv/csv.h"
+#include "input/union.h"
+#include "input/unpack.h"
+#include "input/xlsx/xlsx.h"
+#include "table/time_text.h"
+
+enum {
+    KEPT_OPEN = 32, /* later files are opened for each read */
+    SAMPLED_TIMES = 32
+};
+
+/* ---- From a path to text ---- */
+
+static bool locate_bytes(Parts *parts, ByteStream *stream, bool may_reopen, TextFile *text,
+                         Error *error) {
+    int descriptor = NONE;
+    int64_t start = parts->staging.size;
+    if (!byte_stream_is_file(stream, &descriptor, &text->size))
+        return staging_copy(&parts->staging, stream, error) &&
+               staging_finish(&parts->staging, start, text, error);
+    if (may_reopen)
+        return true;
+    text->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    return text->descriptor >= 0 || FAIL_SYSTEM(error, "open", text->name);
+}
+
+static bool stage_sheet(Parts *parts, TextFile *text, const Options *options, const Job *job,
+                        Error *error) {
+    Arena *arena = &parts->arena;
+    int64_t start = parts->staging.size;
+    SheetChoice sheet;
+    bool ok = xlsx_to_csv(text, options->sheet, job, &parts->staging, &sheet, arena, error);
+    text_file_close(text);
+    if (!ok)
+        return false;
+    source_add_fact(&parts->remarks, "sheet", sheet.name, arena);
+    if (sheet.others && parts->count == 1)
+        source_add_warning(&parts->remarks,
+                           arena_format(arena,
+                                        "%s: only the sheet '%s' was read; --sheet names another",
+                                        text->name, sheet.name),
+                           arena);
+    return staging_finish(&parts->staging, start, text, error);
+}
+
+static bool add_file(Parts *parts, const char *path, const Options *options, const Job *job,
+                     Error *error) {
+    ByteStream *stream = NULL;
+    PartFile *file = &parts->files[parts->count];
+    if (!unpack_open(path, options, job, &stream, &file->from_sheet, error))
+        return false;
+    const char *name = byte_stream_name(stream);
+    file->text =
+        (TextFile){.name = arena_text(&parts->arena, name, strlen(name)), .descriptor = NONE};
+    parts->count++;
+    bool may_reopen = parts->count > KEPT_OPEN && strcmp(name, path) == 0;
+    bool ok = file->text.name ? locate_bytes(parts, stream, may_reopen, &file->text, error)
+                              : FAIL_MEMORY(error);
+    byte_stream_close(stream);
+    return ok && (!file->from_sheet || stage_sheet(parts, &file->text, options, job, error));
+}
+
+/* ---- From text to a source ---- */
+
+static bool open_part(Parts *parts, int index, const Options *given, const Schema *like,
+                      const Job *job, Error *error) {
+    Options options = *given;
+    if (parts->files[index].from_sheet) {
+        options.delimiter = ',';
+        options.decimal = '.';
+    }
+    TextFile text = parts->files[index].text;
+    text.borrowed = true;
+    Source **source = &parts->sources[index];
+    if (*source)
+        (*source)->close(*source);
+    *source = NULL;
+    return csv_open(text, &options, like, job, source, error);
+}
+
+bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
+                const Job *job, Error *error) {
+    Arena *arena = &parts->arena;
+    parts->sources = NEW(arena, Source *, count);
+    parts->files = NEW(arena, PartFile, count);
+    if (arena->failed)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < count; i++) {
+        if (!add_file(parts, paths[i], options, job, error))
+            return false;
+        const TextFile *text = &parts->files[parts->count - 1].text;
+        if (text->size == 0 && (parts->count > 1 || i + 1 < count)) {
+            source_add_warning(&parts->remarks, arena_format(arena, "%s is empty", text->name),
+                               arena);
+            parts->count--;
+        } else if (!open_part(parts, parts->count - 1, options, NULL, job, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void parts_close(Parts *parts) {
+    for (int i = 0; i < parts->count; i++) {
+        if (parts->sources[i])
+            parts->sources[i]->close(parts->sources[i]);
+        text_file_close(&parts->files[i].text);
+    }
+    staging_free(&parts->staging);
+    arena_free(&parts->arena);
+}
+
+/* ---- Agreement ---- */
+
+static bool survey_times(const Source *part, TimeSurvey *survey, Error *error) {
+    if (part->schema.time == NONE)
+        return true;
+    Arena arena = {0};
+    Block sample;
+    TimeText texts[SAMPLED_TIMES];
+    bool *wanted = NEW(&arena, bool, part->schema.width);
+    bool ok = block_init(&sample, part->schema.width, SAMPLED_TIMES, &arena) || FAIL_MEMORY(error);
+    if (ok) {
+        wanted[part->schema.time] = true;
+        sample.time_text = texts;
+        ok = source_sample(part, wanted, &sample, error);
+    }
+    for (int i = 0; ok && i < sample.count; i++)
+        time_survey_add(survey, texts[i].text, strlen(texts[i].text));
+    arena_free(&arena);
+    return ok;
+}
+
+/* A day's file seldom shows whether the day or the month is first, but a run of them does. */
+static bool settle_date_order(Parts *parts, const Schema *schema, DateOrder *order, Error *error) {
+    TimeSurvey survey = {0};
+    for (int i = 0; i < parts->count; i++)
+        if (!survey_times(parts->sources[i], &survey, error))
+            return false;
+    TimeStyle style = time_survey_style(&survey, DATES_AUTO);
+    if (style.order_matters)
+        *order = style.order;
+    if (style.guessed)
+        source_add_warning(
+            &parts->remarks,
+            columns_guessed_order(schema->columns[schema->time].name, style.order, &parts->arena),
+            &parts->arena);
+    return true;
+}
+
+static bool agrees(const Schema *part, const Schema *whole) {
+    for (int j = 0; j < part->width; j++) {
+        const Column *column = &part->columns[j];
+        bool in_place = strcmp(column->name, whole->columns[j].name) == 0;
+        int twin = in_place ? j : schema_find(whole, column->name);
+        if (twin == NONE || column->kind != whole->columns[twin].kind ||
+            (j == part->time) != (twin == whole->time))
+            return false;
+    }
+    return part->utc_offset == whole->utc_offset;
+}
+
+bool parts_reconcile(Parts *parts, const Options *given, const Job *job, Schema *schema,
+                     Error *error) {
+    Options options = *given;
+    if (!union_schema(parts->sources, parts->count, schema, &parts->arena, error))
+        return false;
+    if (options.date_order == DATES_AUTO && schema->time != NONE &&
+        !settle_date_order(parts, schema, &options.date_order, error))
+        return false;
+    for (int i = 0; i < parts->count; i++) {
+        if (options.date_order == given->date_order && agrees(&parts->sources[i]->schema, schema))
+            continue;
+        if (!open_part(parts, i, &options, schema, job, error))
+            return false;
+    }
+    /* With the others to go by, a part may have found its header elsewhere. */
+    return union_schema(parts->sources, parts->count, schema, &parts->arena, error);
+}

@@ -38,7 +38,8 @@ typedef struct {
     Extra extras[WIDEST];
     Buffer latest; /* double[WIDEST] by tag: its last row */
     double last_tag, last_time;
-    int64_t rows, changes, shared, restarts;
+    int64_t rows, direction;           /* steps forward in time within a tag, less those back */
+    int64_t changes, shared, backward; /* of tag; and those at which time stays, or goes back */
 } Evidence;
 
 static bool has_word(const Column *column, const char *const *words) {
@@ -122,6 +123,7 @@ static bool gather(void *context, int worker, Block *block, Error *error) {
         if (!latest)
             return FAIL_MEMORY(error);
         bool later = time > latest[time_column];
+        evidence->direction += ORDER(time, latest[time_column]);
         for (int j = 0; j < block->width; j++) {
             note_extra(&evidence->extras[j], block_column(block, j)[i], latest[j], later);
             latest[j] = block_column(block, j)[i];
@@ -129,7 +131,7 @@ static bool gather(void *context, int worker, Block *block, Error *error) {
         if (evidence->rows++ && tag != evidence->last_tag) {
             evidence->changes++;
             evidence->shared += time == evidence->last_time;
-            evidence->restarts += time < evidence->last_time;
+            evidence->backward += time < evidence->last_time;
         }
         evidence->last_tag = tag;
         evidence->last_time = time;
@@ -159,7 +161,9 @@ static bool is_long(const Evidence *evidence) {
             return false;
     double rows = (double)evidence->rows;
     bool shared_times = (double)evidence->shared >= LEAST_SHARED * rows;
-    bool tag_after_tag = 2 * evidence->restarts > evidence->changes;
+    int64_t forward = evidence->changes - evidence->shared - evidence->backward;
+    int64_t restarts = evidence->direction >= 0 ? evidence->backward : forward;
+    bool tag_after_tag = 2 * restarts > evidence->changes;
     bool taking_turns = (double)evidence->changes >= LEAST_CHANGES * rows;
     bool named = has_word(&schema->columns[columns.tag], tag_words) &&
                  is_named_value(&schema->columns[columns.value]);

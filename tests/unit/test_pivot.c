@@ -1,0 +1,101 @@
+#include <string.h>
+
+#include "base/text.h"
+#include "input/input.h"
+#include "support/inputs.h"
+#include "support/testing.h"
+#include "table/time_text.h"
+
+/* '@' stands for all of a time but its seconds. */
+static const char *expand(const char *text, Arena *arena) {
+    Buffer full = {0};
+    for (; *text; text++)
+        text_put(&full, *text == '@' ? "2026-01-05 03:10:" : (char[]){*text, '\0'});
+    const char *kept = arena_text(arena, full.data, full.size);
+    buffer_free(&full);
+    return kept;
+}
+
+static void assert_reads_as(const char *text, const char *expected) {
+    Arena arena = {0};
+    const char *path = input_text_file("long.csv", expand(text, &arena));
+    assert_string_equal(input_dump_files(&path, 1, NULL), expand(expected, &arena));
+    arena_free(&arena);
+}
+
+static void assert_stays(const char *text) {
+    assert_reads_as(text, text);
+}
+
+TEST(by_time_or_by_tag) {
+    const char *wide = "t,B,A\n@00,1,2\n@05,3,\n@10,4,5\n";
+    assert_reads_as("k,t,x\nB,@00,1\nA,@00,2\nB,@05,3\nA,@10,5\nB,@10,4\n", wide);
+    assert_reads_as("k,t,x\nB,@00,1\nB,@05,3\nB,@10,4\nA,@00,2\nA,@10,5\n", wide);
+}
+
+TEST(flags_units_and_counters_do_not_count) {
+    assert_reads_as("id,tag,t,Value,unit,Quality\n1,A,@00,1,bar,192\n2,B,@00,2,degC,0\n"
+                    "3,A,@05,Bad,bar,0\n4,B,@05,1,degC,192\n5,B,,9,degC,192\n",
+                    "t,A,B\n@00,1,2\n@05,,1\n");
+}
+
+TEST(ordinary_tables_with_a_category_stay) {
+    assert_stays("t,machine,x,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
+    assert_stays("t,machine,value,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
+    assert_stays("t,machine,x,state\n@00,A,1,RUN\n@00,B,2,RUN\n@05,A,3,IDLE\n@05,B,4,RUN\n");
+    assert_stays("t,state,value\n@00,RUN,1\n@01,RUN,2\n@02,IDLE,3\n@03,RUN,4\n");
+    assert_stays("t,tag,value\n@00,A,1\n@01,A,2\n");
+}
+
+TEST(tags_with_times_of_their_own_are_read_in_rounds) {
+    assert_reads_as("tag,t,value\nB,@00.2,1\nA,@10.1,2\nB,@10.3,3\nC,@10.4,4\nB,@20.1,5\n"
+                    "A,@20.2,6\nC,@30,7\nA,@30.1,8\nB,@30.3,9\n",
+                    "t,B,A,C\n@00.2,1,,\n@10.1,3,2,4\n@20.1,5,6,\n@30,9,8,7\n");
+}
+
+TEST(readings_that_share_a_coarse_time_are_all_kept) {
+    assert_reads_as("tag,t,value\nA,@00,1\nA,@00,2\nA,@01,3\nB,@00,4\nB,@00,5\nB,@01,6\n",
+                    "t,A,B\n@00,1,4\n@00,2,5\n@01,3,6\n");
+}
+
+TEST(any_order_gives_the_wide_twin_in_little_memory) {
+    enum { TAGS = 5, ROWS = 6000 };
+    Buffer wide = {0}, texts[2] = {0};
+    text_put(&wide, "t,T0,T1,T2,T3,T4");
+    for (int by_tag = 0; by_tag < 2; by_tag++) {
+        text_put(&texts[by_tag], "tag,t,value\n");
+        for (int n = 0; n < TAGS * ROWS; n++) {
+            int tag = by_tag ? n / ROWS : n % TAGS, row = by_tag ? ROWS - 1 - n % ROWS : n / TAGS;
+            char time[TIME_TEXT_SIZE];
+            time_format(1.7e9 + row, time);
+            text_format(&texts[by_tag], "T%d,%s,%d\n", tag, time, row * 7 + tag);
+            if (!by_tag)
+                text_format(&wide, "%s%s,%d", tag ? "" : "\n", tag ? "" : time, row * 7 + tag);
+        }
+    }
+    buffer_append(&wide, "\n", 2);
+    for (int by_tag = 0; by_tag < 2; by_tag++) {
+        const char *path = input_file("long.csv", texts[by_tag].data, texts[by_tag].size);
+        Options options = options_default();
+        Job job = test_job(2);
+        job.memory = 1 << 19;
+        Source *source = NULL;
+        assert_ok(input_open_files(&path, 1, &options, &job, &source, &error));
+        assert_string_equal(input_dump(source, 2, NULL), wide.data);
+        source->close(source);
+        buffer_free(&texts[by_tag]);
+    }
+    buffer_free(&wide);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(by_time_or_by_tag),
+        cmocka_unit_test(flags_units_and_counters_do_not_count),
+        cmocka_unit_test(ordinary_tables_with_a_category_stay),
+        cmocka_unit_test(tags_with_times_of_their_own_are_read_in_rounds),
+        cmocka_unit_test(readings_that_share_a_coarse_time_are_all_kept),
+        cmocka_unit_test(any_order_gives_the_wide_twin_in_little_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

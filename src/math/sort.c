@@ -184,27 +184,3 @@ int64_t sorted_count_below(const double *sorted, int64_t count, double bound) {
     }
     return low;
 }
-
-/* The distance from `centre` that takes in `wanted` values. */
-static double reach_of(const double *sorted, int64_t count, double centre, int64_t wanted) {
-    int64_t low = 0, high = count - wanted;
-    while (low < high) {
-        int64_t middle = (low + high) / 2;
-        if (centre - sorted[middle] > sorted[middle + wanted] - centre)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return MAX(centre - sorted[low], sorted[low + wanted - 1] - centre);
-}
-
-double sorted_robust_sd(const double *sorted, int64_t count) {
-    static const double MAD_TO_SD = 1.4826; /* for a normal distribution */
-    double median = sorted_quantile(sorted, count, 0.5);
-    int64_t others = count - sorted_count_below(sorted, count, nextafter(median, INFINITY)) +
-                     sorted_count_below(sorted, count, median);
-    if (2 * others >= count)
-        return MAD_TO_SD * reach_of(sorted, count, median, count / 2 + 1);
-    return reach_of(sorted, count, median, count - others / 2) *
-           sqrt((double)others / (double)count);
-}

@@ -16,7 +16,3 @@ double select_median(double *values, int64_t count);
 double sorted_quantile(const double *sorted, int64_t count, double p);
 
 int64_t sorted_count_below(const double *sorted, int64_t count, double bound);
-
-/* A robust standard deviation: from the median absolute deviation or, if most values are tied,
- * from that of the others and their share. It is 0 only if all values are equal. */
-double sorted_robust_sd(const double *sorted, int64_t count);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     GapFinder finder;
     const Subject *subject;
-    Tally *tally; /* NULL if the sample is the whole table */
+    Sorter *sorter; /* NULL if the sample is the whole table */
     Worker *workers;
     Arena arena;
     /* Where the finish puts its results */
@@ -36,7 +36,7 @@ static bool is_screened(const Classic *classic, int column) {
 static void visit(GapFinder *finder, int worker, const Block *block, int column, Extent extent) {
     const Classic *classic = (Classic *)finder;
     int present = block->count - extent.missing;
-    if (!classic->tally || !present || !is_screened(classic, column))
+    if (!classic->sorter || !present || !is_screened(classic, column))
         return;
     const double *x = block_column(block, column);
     double *kept =
@@ -49,11 +49,11 @@ static void visit(GapFinder *finder, int worker, const Block *block, int column,
 
 static bool commit(GapFinder *finder, int worker, Error *error) {
     const Classic *classic = (Classic *)finder;
-    for (int j = 0; classic->tally && j < classic->subject->width; j++) {
+    for (int j = 0; classic->sorter && j < classic->subject->width; j++) {
         Buffer *values = &classic->workers[worker].values[j];
         if (values->failed)
             return FAIL_MEMORY(error);
-        if (!tally_add(classic->tally, j, values->data, BUFFER_COUNT(values, double), error))
+        if (!sorter_add(classic->sorter, j, values->data, BUFFER_COUNT(values, double), error))
             return false;
         values->size = 0;
     }
@@ -130,8 +130,9 @@ static bool cut_column(void *context, int worker, int64_t column, Error *error) 
     CutSettings settings = {subject->options->gap_multiplier, subject->options->gap_quantile,
                             memory};
     Spool distinct = spool_make(sizeof(Distinct), memory / 2);
-    bool ok = (classic->tally ? tally_merge(classic->tally, (int)column, &distinct, error)
-                              : tally_sorted(profile->sorted, profile->count, &distinct, error)) &&
+    bool ok = (classic->sorter
+                   ? sorter_merge(classic->sorter, (int)column, &distinct, error)
+                   : distinct_from_sorted(profile->sorted, profile->count, &distinct, error)) &&
               (distinct.count == 0 || find_groups(&distinct, settings, groups, error));
     if (ok && profile->role != ROLE_COUNTER)
         mark_outlying(groups->data, (int)BUFFER_COUNT(groups, Group),
@@ -193,10 +194,10 @@ static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_row
     classic->outlier_rows = outlier_rows;
     classic->results = arena;
     Tasks tasks = {"finding cut points", classic->subject->width, classic, cut_column, keep_column};
-    if ((classic->tally && !tally_close(classic->tally, error)) ||
+    if ((classic->sorter && !sorter_close(classic->sorter, error)) ||
         !job_run(classic->subject->job, &tasks, error))
         return false;
-    if (classic->tally)
+    if (classic->sorter)
         return reread_outliers(classic, error);
     mark_rows(classic, classic->subject->sample);
     return true;
@@ -210,7 +211,7 @@ static void free_classic(GapFinder *finder) {
             buffer_free(&worker->values[j]);
         buffer_free(&worker->groups);
     }
-    tally_free(classic->tally);
+    sorter_free(classic->sorter);
     arena_free(&classic->arena);
     free(classic);
 }
@@ -225,8 +226,8 @@ GapFinder *classic_finder(const Subject *subject) {
         classic->workers[i].values = NEW(&classic->arena, Buffer, subject->width);
     bool sampled = subject->sample->count < view_count(subject->view);
     if (sampled)
-        classic->tally = tally_new(subject->width, subject->job->memory / 3);
-    if (!classic->arena.failed && (classic->tally || !sampled))
+        classic->sorter = sorter_new(subject->width, subject->job->memory / 3);
+    if (!classic->arena.failed && (classic->sorter || !sampled))
         return &classic->finder;
     free_classic(&classic->finder);
     return NULL;

@@ -5,7 +5,7 @@
  * wider than S. Gaps that differ only by floating-point rounding count as equal. */
 #pragma once
 
-#include "screen/tally.h"
+#include "screen/sorter.h"
 
 typedef struct {
     double multiplier, quantile;

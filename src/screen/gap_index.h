@@ -4,7 +4,7 @@
  * spools. Building it costs as much as about twenty selections. */
 #pragma once
 
-#include "screen/tally.h"
+#include "screen/sorter.h"
 
 enum { GAP_BITS = 63 };
 

@@ -27,7 +27,7 @@ static bool parts_levels(const double *x, int count, int i, int few) {
 static Level make_level(const double *x, int count, int few, double step) {
     int first = MIN(few, count / 4), last = count - 1 - first;
     Level level = {.sorted = x, .count = count, .centre = sorted_quantile(x, count, 0.5)};
-    level.spread = x[first] < x[last] ? sorted_robust_sd(x, count) : 0;
+    level.spread = x[first] < x[last] ? profile_spread(x, count) : 0;
     level.least_gap = MAX(LEAST_GAP_SPREADS * level.spread, LEAST_GAP_STEPS * step);
     while (level.spread > 0 && first > 0 && x[first] - x[first - 1] <= level.least_gap)
         first--;

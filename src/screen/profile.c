@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "math/sort.h"
+#include "math/spread.h"
 #include "screen/counter.h"
 #include "screen/resolution.h"
 
@@ -22,6 +23,15 @@ const char *role_name(Role role) {
     static const char *const NAMES[] = {"sensor",   "state", "category", "time",   "counter",
                                         "constant", "empty", "text",     "ignored"};
     return NAMES[role];
+}
+
+double profile_spread(const double *sorted, int count) {
+    double median = sorted_quantile(sorted, count, 0.5);
+    int others = count - (int)(sorted_count_below(sorted, count, nextafter(median, INFINITY)) -
+                               sorted_count_below(sorted, count, median));
+    if (2 * others >= count)
+        return sorted_spread(sorted, count, median);
+    return sorted_reach(sorted, count, median, count - others / 2) * sqrt((double)others / count);
 }
 
 static void blank_codes(const Codes *codes, double *x, int count) {
@@ -59,7 +69,7 @@ static void measure(Profile *profile, double *levels) {
     }
     profile->distinct = distinct;
     profile->median = sorted_quantile(x, profile->count, 0.5);
-    profile->spread = sorted_robust_sd(x, profile->count);
+    profile->spread = profile_spread(x, profile->count);
     profile->step = resolution_of(levels, distinct);
 }
 

@@ -38,3 +38,7 @@ bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, 
 
 /* Turns missing-value codes into NaN. */
 void profile_blank_codes(const Profile *profiles, Block *block);
+
+/* A profile's spread, for any ascending values: from the median absolute deviation or, if most are
+ * tied, from that of the others and their share. */
+double profile_spread(const double *sorted, int count);

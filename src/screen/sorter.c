@@ -1,4 +1,4 @@
-#include "screen/tally.h"
+#include "screen/sorter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct {
     Buffer runs;
 } Pending;
 
-struct Tally {
+struct Sorter {
     int width;
     int64_t capacity; /* of each column's values */
     Pending *columns;
@@ -52,7 +52,7 @@ static bool writer_end(Writer *writer, Error *error) {
     return writer->count == 0 || spool_append(writer->spool, writer->chunk, writer->count, error);
 }
 
-bool tally_sorted(const double *sorted, int64_t count, Spool *distinct, Error *error) {
+bool distinct_from_sorted(const double *sorted, int64_t count, Spool *distinct, Error *error) {
     Writer writer = {.spool = distinct};
     for (int64_t i = 0; i < count; i++)
         if (!writer_add(&writer, (Distinct){sorted[i], 1}, error))
@@ -60,65 +60,65 @@ bool tally_sorted(const double *sorted, int64_t count, Spool *distinct, Error *e
     return writer_end(&writer, error);
 }
 
-Tally *tally_new(int width, size_t memory) {
-    Tally *tally = malloc(sizeof *tally);
-    if (!tally)
+Sorter *sorter_new(int width, size_t memory) {
+    Sorter *sorter = malloc(sizeof *sorter);
+    if (!sorter)
         return NULL;
     int64_t capacity = (int64_t)(memory / 2 / sizeof(double)) / (width + 1);
-    *tally = (Tally){.width = width,
-                     .capacity = CLAMP(capacity, SHORTEST_RUN, LONGEST_RUN),
-                     .columns = calloc((size_t)width, sizeof(Pending)),
-                     .spool = spool_make(sizeof(Distinct), memory / 4)};
-    tally->scratch = NEW(&tally->room, double, tally->capacity *(width + 1));
-    if (!tally->columns || !tally->scratch) {
-        tally_free(tally);
+    *sorter = (Sorter){.width = width,
+                       .capacity = CLAMP(capacity, SHORTEST_RUN, LONGEST_RUN),
+                       .columns = calloc((size_t)width, sizeof(Pending)),
+                       .spool = spool_make(sizeof(Distinct), memory / 4)};
+    sorter->scratch = NEW(&sorter->room, double, sorter->capacity *(width + 1));
+    if (!sorter->columns || !sorter->scratch) {
+        sorter_free(sorter);
         return NULL;
     }
     for (int j = 0; j < width; j++)
-        tally->columns[j].values = tally->scratch + (j + 1) * tally->capacity;
-    return tally;
+        sorter->columns[j].values = sorter->scratch + (j + 1) * sorter->capacity;
+    return sorter;
 }
 
-void tally_free(Tally *tally) {
-    if (!tally)
+void sorter_free(Sorter *sorter) {
+    if (!sorter)
         return;
-    for (int j = 0; tally->columns && j < tally->width; j++)
-        buffer_free(&tally->columns[j].runs);
-    free(tally->columns);
-    spool_free(&tally->spool);
-    arena_free(&tally->room);
-    free(tally);
+    for (int j = 0; sorter->columns && j < sorter->width; j++)
+        buffer_free(&sorter->columns[j].runs);
+    free(sorter->columns);
+    spool_free(&sorter->spool);
+    arena_free(&sorter->room);
+    free(sorter);
 }
 
-static bool spool_run(Tally *tally, Pending *pending, Error *error) {
-    Run run = {.first = tally->spool.count};
-    sort_doubles(pending->values, pending->count, tally->scratch);
-    if (!tally_sorted(pending->values, pending->count, &tally->spool, error))
+static bool spool_run(Sorter *sorter, Pending *pending, Error *error) {
+    Run run = {.first = sorter->spool.count};
+    sort_doubles(pending->values, pending->count, sorter->scratch);
+    if (!distinct_from_sorted(pending->values, pending->count, &sorter->spool, error))
         return false;
-    run.end = tally->spool.count;
+    run.end = sorter->spool.count;
     pending->count = 0;
     return buffer_append(&pending->runs, &run, sizeof run) || FAIL_MEMORY(error);
 }
 
-bool tally_add(Tally *tally, int column, const double *values, int64_t count, Error *error) {
-    Pending *pending = &tally->columns[column];
+bool sorter_add(Sorter *sorter, int column, const double *values, int64_t count, Error *error) {
+    Pending *pending = &sorter->columns[column];
     while (count > 0) {
-        int64_t taken = MIN(count, tally->capacity - pending->count);
+        int64_t taken = MIN(count, sorter->capacity - pending->count);
         memcpy(pending->values + pending->count, values, (size_t)taken * sizeof *values);
         pending->count += taken;
         values += taken;
         count -= taken;
-        if (pending->count == tally->capacity && !spool_run(tally, pending, error))
+        if (pending->count == sorter->capacity && !spool_run(sorter, pending, error))
             return false;
     }
     return true;
 }
 
-bool tally_close(Tally *tally, Error *error) {
-    for (int j = 0; j < tally->width; j++)
-        if (tally->columns[j].count && !spool_run(tally, &tally->columns[j], error))
+bool sorter_close(Sorter *sorter, Error *error) {
+    for (int j = 0; j < sorter->width; j++)
+        if (sorter->columns[j].count && !spool_run(sorter, &sorter->columns[j], error))
             return false;
-    arena_free(&tally->room);
+    arena_free(&sorter->room);
     return true;
 }
 
@@ -126,15 +126,15 @@ typedef struct {
     Run rest; /* not yet in the chunk */
     int at, count;
     Distinct chunk[CHUNK];
-} Cursor;
+} RunReader;
 
 /* A binary heap of these has the least value on top. */
 typedef struct {
     double value;
-    Cursor *cursor;
+    RunReader *cursor;
 } Head;
 
-static bool refill(Cursor *cursor, const Spool *spool, Error *error) {
+static bool refill(RunReader *cursor, const Spool *spool, Error *error) {
     int64_t first = cursor->rest.first;
     cursor->at = 0;
     cursor->count = (int)MIN(CHUNK, cursor->rest.end - first);
@@ -157,7 +157,7 @@ static void sift_down(Head *heap, int64_t count, int64_t place) {
 static bool drain(const Spool *spool, Head *heap, int64_t count, Spool *distinct, Error *error) {
     Writer writer = {.spool = distinct};
     while (count > 0) {
-        Cursor *cursor = heap[0].cursor;
+        RunReader *cursor = heap[0].cursor;
         if (!writer_add(&writer, cursor->chunk[cursor->at++], error) ||
             (cursor->at == cursor->count && !refill(cursor, spool, error)))
             return false;
@@ -167,20 +167,20 @@ static bool drain(const Spool *spool, Head *heap, int64_t count, Spool *distinct
     return writer_end(&writer, error);
 }
 
-bool tally_merge(const Tally *tally, int column, Spool *distinct, Error *error) {
-    const Run *runs = tally->columns[column].runs.data;
-    int64_t count = BUFFER_COUNT(&tally->columns[column].runs, Run);
+bool sorter_merge(const Sorter *sorter, int column, Spool *distinct, Error *error) {
+    const Run *runs = sorter->columns[column].runs.data;
+    int64_t count = BUFFER_COUNT(&sorter->columns[column].runs, Run);
     Arena arena = {0};
-    Cursor *cursors = NEW(&arena, Cursor, count);
+    RunReader *cursors = NEW(&arena, RunReader, count);
     Head *heap = NEW(&arena, Head, count);
     bool ok = !arena.failed || FAIL_MEMORY(error);
     for (int64_t i = count - 1; ok && i >= 0; i--) {
         cursors[i].rest = runs[i];
-        ok = refill(&cursors[i], &tally->spool, error);
+        ok = refill(&cursors[i], &sorter->spool, error);
         heap[i] = (Head){cursors[i].chunk[0].value, &cursors[i]};
         sift_down(heap, count, i);
     }
-    ok = ok && drain(&tally->spool, heap, count, distinct, error);
+    ok = ok && drain(&sorter->spool, heap, count, distinct, error);
     arena_free(&arena);
     return ok;
 }

@@ -9,19 +9,19 @@ typedef struct {
     int64_t count;
 } Distinct;
 
-typedef struct Tally Tally;
+typedef struct Sorter Sorter;
 
 /* NULL if memory runs out. */
-Tally *tally_new(int width, size_t memory);
-void tally_free(Tally *tally);
+Sorter *sorter_new(int width, size_t memory);
+void sorter_free(Sorter *sorter);
 
 /* The values may not be NaN. */
-bool tally_add(Tally *tally, int column, const double *values, int64_t count, Error *error);
+bool sorter_add(Sorter *sorter, int column, const double *values, int64_t count, Error *error);
 /* After the last value: spools what is left and frees the room that it took. */
-bool tally_close(Tally *tally, Error *error);
+bool sorter_close(Sorter *sorter, Error *error);
 
 /* Appends a column's Distinct records, ascending. Several threads may call it at once. */
-bool tally_merge(const Tally *tally, int column, Spool *distinct, Error *error);
+bool sorter_merge(const Sorter *sorter, int column, Spool *distinct, Error *error);
 
 /* Likewise, for values that are already sorted. */
-bool tally_sorted(const double *sorted, int64_t count, Spool *distinct, Error *error);
+bool distinct_from_sorted(const double *sorted, int64_t count, Spool *distinct, Error *error);

@@ -17,6 +17,14 @@ int64_t bitmap_count(const Bitmap *bitmap) {
     return count;
 }
 
+int64_t bitmap_count_runs(const Bitmap *bitmap) {
+    int64_t count = 0;
+    uint64_t before = 0;
+    for (int64_t w = 0; w < CEIL_DIV(bitmap->size, 64); before = bitmap->words[w++] >> 63)
+        count += __builtin_popcountll(bitmap->words[w] & ~(bitmap->words[w] << 1 | before));
+    return count;
+}
+
 int64_t bitmap_next(const Bitmap *bitmap, int64_t from, int64_t end) {
     for (; from < end; from = (from | 63) + 1) {
         uint64_t rest = bitmap->words[from >> 6] >> (from & 63);

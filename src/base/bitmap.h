@@ -22,6 +22,8 @@ static inline void bitmap_add(Bitmap *bitmap, int64_t i) {
 
 void bitmap_add_all(Bitmap *bitmap, const Bitmap *other);
 int64_t bitmap_count(const Bitmap *bitmap);
+/* The number of unbroken runs of members. */
+int64_t bitmap_count_runs(const Bitmap *bitmap);
 
 /* The first member in from..end-1, or `end`. */
 int64_t bitmap_next(const Bitmap *bitmap, int64_t from, int64_t end);

@@ -21,3 +21,10 @@ int number_format(double value, int digits, char text[NUMBER_TEXT_SIZE]) {
     *end = '\0';
     return static_cast<int>(end - text);
 }
+
+double number_round(double value, int digits) {
+    char text[NUMBER_TEXT_SIZE];
+    const auto length = static_cast<size_t>(number_format(value, digits, text));
+    double rounded = 0;
+    return number_parse(text, length, '.', &rounded) ? rounded : value;
+}

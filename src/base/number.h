@@ -17,6 +17,9 @@ bool number_parse(const char *text, size_t length, char decimal, double *value);
  * The text ends in a NUL; returns its length. */
 int number_format(double value, int digits, char text[NUMBER_TEXT_SIZE]);
 
+/* The double nearest to `value` written with `digits` significant digits. */
+double number_round(double value, int digits);
+
 #ifdef __cplusplus
 }
 #endif

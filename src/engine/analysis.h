@@ -7,6 +7,7 @@
 struct Analysis {
     Findings findings;
     View view;
+    DateOrder date_order;
     bool *ignored; /* by column: kept out of the screen, the model and the rules */
     bool *wanted;  /* by column: read in each pass */
     Expression target;
@@ -19,6 +20,7 @@ struct Analysis {
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
     Spool outliers;     /* an Outlier for each flagged row, in order */
+    bool clustered;     /* flagged rows come in runs, so their order matters */
     Arena arena;
 };
 
@@ -41,12 +43,18 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
 /* Sets the limit, and rereads the flagged rows to find their suspects. */
 bool judge_rows(const Job *job, Analysis *analysis, Error *error);
 
-bool gather_warnings(const Options *options, Analysis *analysis, Error *error);
+bool rank_causes(Analysis *analysis, Error *error);
+bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
+
+/* For the leading faults, all outliers and the target. The sample must be of the view. */
+bool find_rules(const Job *job, Analysis *analysis, Error *error);
+
+bool gather_warnings(Analysis *analysis, Error *error);
 
 /* ---- Shared by the stages ---- */
 
-/* Marks about `wanted` rows of the view: all of a small one, or else short runs spread evenly. */
-bool sample_rows(View view, int64_t wanted, Bitmap *rows, Arena *arena);
+/* Marks about `wanted` rows of the view: all of a small one, or else runs spread evenly. */
+bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena);
 
 /* One thread's means of finding the suspects in a row. */
 typedef struct {

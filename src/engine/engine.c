@@ -23,7 +23,8 @@ static bool fit(const Job *job, const Options *options, View view, Analysis *ana
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     return fit(job, options, analysis->view, analysis, error) &&
            sweep(job, options, analysis, error) && require_numbers(analysis, error) &&
-           judge_rows(job, analysis, error);
+           judge_rows(job, analysis, error) && rank_causes(analysis, error) &&
+           group_events(job, options, analysis, error) && find_rules(job, analysis, error);
 }
 
 static bool screen(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -39,8 +40,9 @@ static bool analyse(const Job *job, const Options *options, const Source *source
     if (!analysis)
         return FAIL_MEMORY(error);
     analysis->findings = (Findings){.source = source, .gaps = options->gaps};
+    analysis->date_order = options->date_order;
     if (!choose(job, options, analysis, error) || !stages(job, options, analysis, error) ||
-        !gather_warnings(options, analysis, error)) {
+        !gather_warnings(analysis, error)) {
         analysis_free(analysis);
         return false;
     }

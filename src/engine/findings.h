@@ -1,7 +1,7 @@
 /* All that an analysis found: what every output is made from. Rows count from 0 here. */
 #pragma once
 
-#include "explain/events.h"
+#include "explain/faults.h"
 #include "explain/rules.h"
 #include "model/model.h"
 #include "screen/screen.h"
@@ -50,6 +50,7 @@ typedef struct {
     int64_t fault_total; /* before the list was cut short */
     const Rule *rules;
     int rule_count;
+    int faults_searched; /* a rule was sought for only this many of the first faults */
     TargetFindings target;
     Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no outlier */
     int unusual_count;

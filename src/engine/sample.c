@@ -30,12 +30,12 @@ static int64_t advance(View view, int64_t row, int64_t steps) {
     return row;
 }
 
-bool sample_rows(View view, int64_t wanted, Bitmap *rows, Arena *arena) {
+bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena) {
     if (!bitmap_init(rows, view.source->rows, arena))
         return false;
     int64_t total = view_count(view), row = -1, place = -1;
-    int64_t runs = total <= wanted ? 1 : MAX(wanted / RUN, 1);
-    int64_t length = total <= wanted ? total : MIN(RUN, total);
+    int64_t runs = total <= wanted ? 1 : MAX(wanted / run, 1);
+    int64_t length = total <= wanted ? total : MIN(run, total);
     for (int64_t k = 0; k < runs; k++) {
         /* Evenly spaced runs could all fall on one phase of a machine's cycle. */
         int64_t first = total * k / runs, slack = total * (k + 1) / runs - first - length;
@@ -97,7 +97,7 @@ bool take_sample(const Job *job, const Options *options, View view, Analysis *an
     Arena scratch = {0};
     Bitmap rows;
     View drawn = {view.source, &rows};
-    bool ok = sample_rows(view, sample_size(job, analysis), &rows, &scratch)
+    bool ok = sample_rows(view, sample_size(job, analysis), RUN, &rows, &scratch)
                   ? pass_collect(job, drawn, "Sampling", sample, &analysis->arena, error)
                   : FAIL_MEMORY(error);
     ok = ok && (sample->count > 0 || fail_for_no_rows(job, drawn, &scratch, error));

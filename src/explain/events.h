@@ -1,30 +1,46 @@
-/* Outlier rows that are close in time are an event; events that look alike are a fault. */
+/* Outlier rows that are close in time, and have a suspect in common, are an event. */
 #pragma once
 
-#include "explain/outlier.h"
-
-typedef enum { DIRECTION_HIGH, DIRECTION_LOW, DIRECTION_MIXED } Direction;
+#include "explain/tally.h"
 
 typedef struct {
     int64_t first_row, last_row, peak_row;
     double start, end; /* NaN without a time column */
-    int64_t rows;      /* outliers among them */
+    int64_t rows;      /* outliers among them; another event may lie in between */
     double peak;       /* the highest score */
     int columns[MOST_SUSPECTS];
     int column_count;
     int fault; /* its place among the faults, or NONE if that is not listed */
 } Event;
 
+/* How far apart rows are: in seconds where they have times, and otherwise in rows. */
 typedef struct {
-    int columns[MOST_SUSPECTS]; /* the main suspect first */
-    int column_count;
-    Direction direction;
-    double size;    /* typical reading less expected value of the main suspect, in its units */
-    double reading; /* its typical reading */
-    int64_t rows, events;
-    int64_t first_row, last_row;
-    double start, end, seconds; /* seconds in all; NaN without a time column */
-    /* Above 0 for the one entry that sums up scattered one-row faults: how many sensors have
-     * them. That entry lists no columns. */
-    int scattered_columns;
-} Fault;
+    double step; /* from one row to the next, usually */
+    double gap;  /* the most within an event */
+} Pace;
+
+/* An event, with the evidence by which it is matched to others. */
+typedef struct {
+    Event event;
+    Tally tally;
+    int first_suspect;  /* of its first row */
+    double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
+} Incident;
+
+typedef struct {
+    const Spool *outliers; /* Outlier, in row order */
+    int width;
+    Pace pace;
+    double limit; /* on the score */
+    void *context;
+    bool (*take)(void *context, const Incident *incident, Error *error); /* by first row */
+} EventSearch;
+
+bool events_find(const EventSearch *search, Error *error);
+
+/* Whether the flagged rows, among `rows` in all, follow one another far more often than chance
+ * would have it. If so their order means something, whether or not there is a time column. */
+bool rows_cluster(const Bitmap *flagged, int64_t rows);
+
+/* The gap to use if the user names none, in steps. */
+int default_gap_steps(int64_t rows, bool in_order, bool clustered);

@@ -1,7 +1,8 @@
 /* The conditions under which a fault, or another outcome, happens. */
 #pragma once
 
-#include "base/common.h"
+#include "base/bitmap.h"
+#include "model/model.h"
 
 enum { MOST_CONDITIONS = 3 };
 
@@ -25,3 +26,28 @@ typedef struct {
     double precision, recall, base_rate;
     double otherwise; /* the rate among rows that do not meet the conditions */
 } Rule;
+
+/* Rows that stand for all those with the outcome, or for all those without. */
+typedef struct {
+    const Block *block;
+    const double *modes; /* of the block's rows; NULL to leave modes out of the rule */
+} Sample;
+
+typedef struct {
+    const Schema *schema;
+    const Profile *profiles;
+    const Mode *modes;
+    int mode_count;
+    const bool *usable; /* by column: may appear in a condition */
+    bool in_order;      /* neighbouring rows are alike, so they are not separate evidence */
+    int64_t rows;
+    const Bitmap *outcome; /* the rows that the rule is to predict */
+    Sample with;           /* drawn evenly from those */
+    Sample background;     /* drawn evenly from all rows */
+} RuleSearch;
+
+/* Fewer rows with the outcome can confirm no rule. */
+enum { FEWEST_FOR_RULE = 8 };
+
+/* Leaves the rule with no conditions if none holds up. False if memory runs out. */
+bool rule_find(const RuleSearch *search, Rule *rule);

@@ -81,6 +81,10 @@ double log_f_tail(double x, double numerator_degrees, double denominator_degrees
                             denominator_degrees / 2);
 }
 
+double log_binomial_tail(double k, double n, double p) {
+    return k > 0 ? log_beta_tail_of(1 - p, p, n - k + 1, k) : 0;
+}
+
 /* The series and the fraction are Abramowitz and Stegun's 6.5.29 and 6.5.31. */
 double log_chi_square_tail(double x, double degrees) {
     double a = degrees / 2, t = x / 2;

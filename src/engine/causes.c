@@ -1,0 +1,80 @@
+/* From outlier rows to causes, events and faults. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/cursor.h"
+#include "base/number.h"
+#include "engine/analysis.h"
+#include "math/sort.h"
+
+static int by_rows(const void *a, const void *b) {
+    const Cause *x = a, *y = b;
+    int order = ORDER(y->rows, x->rows);
+    return order ? order : ORDER(x->column, y->column);
+}
+
+bool rank_causes(Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    int width = findings->source->schema.width;
+    Cause *causes = NEW(&analysis->arena, Cause, width);
+    if (!causes)
+        return FAIL_MEMORY(error);
+    Cursor cursor = {.spool = &analysis->outliers};
+    for (const Outlier *outlier; (outlier = cursor_next(&cursor, error));) {
+        int column = outlier_cause(outlier).column;
+        if (column == NONE)
+            continue;
+        causes[column].column = column;
+        findings->cause_count += causes[column].rows++ == 0;
+    }
+    qsort(causes, (size_t)width, sizeof *causes, by_rows);
+    findings->causes = causes;
+    return !cursor.failed;
+}
+
+/* The median step between neighbouring rows of the sample, or 1 if they have no times. */
+static bool find_step(const Analysis *analysis, double *step) {
+    enum { STEP_DIGITS = 4 }; /* times since 1970 are only good to a microsecond */
+    const Block *sample = &analysis->sample;
+    int time = analysis->findings.source->schema.time, count = 0;
+    double *steps = calloc((size_t)sample->count, sizeof *steps);
+    if (!steps)
+        return false;
+    for (int i = 1; time != NONE && i < sample->count; i++) {
+        steps[count] = fabs(block_column(sample, time)[i] - block_column(sample, time)[i - 1]);
+        count += steps[count] > 0;
+    }
+    *step = count > 0 ? number_round(select_median(steps, count), STEP_DIGITS) : 1;
+    free(steps);
+    return true;
+}
+
+bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    const Schema *schema = &findings->source->schema;
+    Pace pace = {.gap = options->event_gap};
+    if (!find_step(analysis, &pace.step))
+        return FAIL_MEMORY(error);
+    /* Shuffled times are far apart even in neighbouring rows, and say nothing of the pace. */
+    if (schema->time != NONE && !findings->in_order && findings->end > findings->start)
+        pace.step = (findings->end - findings->start) / (double)findings->rows;
+    analysis->clustered = rows_cluster(&analysis->flagged, findings->rows);
+    if (isnan(pace.gap))
+        pace.gap =
+            pace.step * default_gap_steps(findings->rows, findings->in_order, analysis->clustered);
+    findings->event_gap = pace.gap;
+
+    EventSearch search = {.outliers = &analysis->outliers,
+                          .width = schema->width,
+                          .pace = pace,
+                          .limit = findings->limit.score};
+    FaultList list;
+    findings->events = spool_make(sizeof(Event), job->memory / SPOOL_SHARE);
+    if (!faults_find(search, findings->model->column_count, &findings->events, &list,
+                     &analysis->arena, error))
+        return false;
+    findings->faults = list.faults;
+    findings->fault_count = list.count;
+    findings->fault_total = list.total;
+    return true;
+}

@@ -1,0 +1,185 @@
+/* What rules are sought for, which columns they may use, and the rows that they are found from. */
+#include "base/cursor.h"
+#include "engine/analysis.h"
+
+enum {
+    FAULTS_WITH_RULES = 5, /* as many as a meeting has time for */
+    MOST_SUBJECTS = FAULTS_WITH_RULES + 2,
+    OUTCOME_ROWS = 2048, /* places a threshold to within a thousandth of the outcome */
+    OUTCOME_RUN = 8
+};
+
+/* A column that is a suspect in this share of the rows is a symptom of them. */
+static const double SYMPTOM_SHARE = 0.05;
+
+typedef struct {
+    RuleSubject kind;
+    int fault;
+    Bitmap rows;
+    int64_t *suspected; /* rows, by column */
+    int64_t widespread;
+} Subject;
+
+typedef struct {
+    const Job *job;
+    const Analysis *analysis;
+    Subject subjects[MOST_SUBJECTS]; /* the faults first, each in its own place */
+    int count, fault_count;
+    Sample background;
+    Arena arena;
+} Inquiry;
+
+static void add_subject(Inquiry *inquiry, RuleSubject kind, int fault, Bitmap rows) {
+    int width = inquiry->analysis->view.source->schema.width;
+    inquiry->subjects[inquiry->count++] =
+        (Subject){kind, fault, rows, NEW(&inquiry->arena, int64_t, width), 0};
+}
+
+static bool list_subjects(Inquiry *inquiry) {
+    const Analysis *analysis = inquiry->analysis;
+    inquiry->fault_count = MIN(analysis->findings.fault_count, FAULTS_WITH_RULES);
+    for (int fault = 0; fault < inquiry->fault_count; fault++) {
+        Bitmap rows;
+        bitmap_init(&rows, analysis->flagged.size, &inquiry->arena);
+        add_subject(inquiry, RULE_FOR_FAULT, fault, rows);
+    }
+    add_subject(inquiry, RULE_FOR_OUTLIERS, NONE, analysis->flagged);
+    if (analysis->target.clauses)
+        add_subject(inquiry, RULE_FOR_TARGET, NONE, analysis->target_rows);
+    return !inquiry->arena.failed;
+}
+
+static bool mark_fault_rows(Inquiry *inquiry, Error *error) {
+    const Bitmap *flagged = &inquiry->analysis->flagged;
+    Cursor cursor = {.spool = &inquiry->analysis->findings.events};
+    for (const Event *event; (event = cursor_next(&cursor, error));) {
+        if (event->fault == NONE || event->fault >= inquiry->fault_count)
+            continue;
+        int64_t end = event->last_row + 1;
+        for (int64_t row = event->first_row; row < end; row = bitmap_next(flagged, row + 1, end))
+            bitmap_add(&inquiry->subjects[event->fault].rows, row);
+    }
+    return !cursor.failed;
+}
+
+static bool count_suspects(Inquiry *inquiry, Error *error) {
+    Cursor cursor = {.spool = &inquiry->analysis->outliers};
+    for (const Outlier *outlier; (outlier = cursor_next(&cursor, error));) {
+        for (int s = 0; s < inquiry->count; s++) {
+            Subject *subject = &inquiry->subjects[s];
+            if (subject->kind == RULE_FOR_TARGET || !bitmap_has(&subject->rows, outlier->row))
+                continue;
+            subject->widespread += outlier->blame.widespread;
+            for (int k = 0; k < outlier->blame.count; k++)
+                subject->suspected[outlier->blame.suspects[k].column]++;
+        }
+    }
+    return !cursor.failed;
+}
+
+static bool is_symptom(const Subject *subject, int64_t rows, int column) {
+    return (double)subject->suspected[column] >= SYMPTOM_SHARE * (double)rows;
+}
+
+/* Leaves out the suspects and whatever restates them. Where many sensors are off at once, any of
+ * them may be a symptom, and only settings are left. */
+static void mark_usable(const Findings *findings, const Subject *subject, int64_t rows,
+                        bool *usable) {
+    bool widespread = 2 * subject->widespread > rows;
+    for (int j = 0; j < findings->source->schema.width; j++) {
+        Role role = findings->screen.columns[j].role;
+        usable[j] = !is_symptom(subject, rows, j) && (role == ROLE_CATEGORY || role == ROLE_STATE ||
+                                                      (role == ROLE_SENSOR && !widespread));
+    }
+    for (int r = 0; r < findings->model->relation_count; r++) {
+        const Relation *relation = &findings->model->relations[r];
+        for (int k = 0; k < MIN(relation->term_count, MOST_TERMS); k++) {
+            usable[relation->column] &= !is_symptom(subject, rows, relation->terms[k]);
+            usable[relation->terms[k]] &= !is_symptom(subject, rows, relation->column);
+        }
+    }
+}
+
+static bool make_sample(const Analysis *analysis, const Block *block, Sample *sample, Arena *arena,
+                        Error *error) {
+    *sample = (Sample){block, NULL};
+    if (analysis->findings.model->mode_count < 2)
+        return true;
+    double *modes = NEW(arena, double, block->count);
+    if (!modes)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < block->count; i++) {
+        RowScore score;
+        if (!spool_read(&analysis->scores, block->row[i], 1, &score, error))
+            return false;
+        modes[i] = score.mode;
+    }
+    sample->modes = modes;
+    return true;
+}
+
+static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule, Arena *scratch,
+                      Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    const Findings *findings = &analysis->findings;
+    const Source *source = findings->source;
+    *rule = (Rule){.subject = subject->kind, .fault = subject->fault};
+    int64_t rows = bitmap_count(&subject->rows);
+    if (rows < FEWEST_FOR_RULE)
+        return true;
+
+    Bitmap drawn;
+    bool *usable = NEW(scratch, bool, source->schema.width);
+    int wanted = MIN(OUTCOME_ROWS, analysis->sample.count);
+    if (!usable ||
+        !sample_rows((View){source, &subject->rows}, wanted, OUTCOME_RUN, &drawn, scratch))
+        return FAIL_MEMORY(error);
+    mark_usable(findings, subject, rows, usable);
+    Block with;
+    if (!pass_collect(inquiry->job, (View){source, &drawn}, "Finding rules", &with, scratch, error))
+        return false;
+    profile_blank_codes(analysis->profiles, &with);
+
+    RuleSearch search = {.schema = &source->schema,
+                         .profiles = analysis->profiles,
+                         .modes = findings->model->modes,
+                         .mode_count = findings->model->mode_count,
+                         .usable = usable,
+                         .in_order = findings->in_order ||
+                                     (analysis->clustered && subject->kind != RULE_FOR_TARGET),
+                         .rows = findings->rows,
+                         .outcome = &subject->rows,
+                         .background = inquiry->background};
+    return make_sample(analysis, &with, &search.with, scratch, error) &&
+           (rule_find(&search, rule) || FAIL_MEMORY(error));
+}
+
+static void count_target(Analysis *analysis) {
+    const Bitmap *rows = &analysis->target_rows;
+    TargetFindings *target = &analysis->findings.target;
+    for (int64_t row = 0; (row = bitmap_next(rows, row, rows->size)) < rows->size; row++) {
+        target->rows++;
+        target->outliers += bitmap_has(&analysis->flagged, row);
+    }
+}
+
+bool find_rules(const Job *job, Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    count_target(analysis);
+    Inquiry inquiry = {.job = job, .analysis = analysis};
+    Rule *rules = NEW(&analysis->arena, Rule, MOST_SUBJECTS);
+    bool ok = ((rules && list_subjects(&inquiry)) || FAIL_MEMORY(error)) &&
+              mark_fault_rows(&inquiry, error) && count_suspects(&inquiry, error) &&
+              make_sample(analysis, &analysis->sample, &inquiry.background, &inquiry.arena, error);
+    for (int s = 0; ok && s < inquiry.count; s++) {
+        Arena scratch = {0};
+        Rule *rule = &rules[findings->rule_count];
+        ok = seek_rule(&inquiry, &inquiry.subjects[s], rule, &scratch, error);
+        findings->rule_count += rule->condition_count > 0;
+        arena_free(&scratch);
+    }
+    findings->rules = rules;
+    findings->faults_searched = inquiry.fault_count;
+    arena_free(&inquiry.arena);
+    return ok;
+}

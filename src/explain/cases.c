@@ -1,0 +1,64 @@
+#include "explain/cases.h"
+
+#include <math.h>
+
+static Side side_like(const Side *like, Arena *arena) {
+    return (Side){like->sample, NEW(arena, int, like->count), 0, like->weight};
+}
+
+Cases cases_like(const Cases *like, Arena *arena) {
+    return (Cases){side_like(&like->with, arena), side_like(&like->without, arena)};
+}
+
+static bool holds(const Condition *condition, double value) {
+    switch (condition->op) {
+    case OP_ABOVE:
+        return value > condition->value;
+    case OP_AT_MOST:
+        return value <= condition->value;
+    case OP_IS:
+        return value == condition->value;
+    default:
+        return islessgreater(value, condition->value);
+    }
+}
+
+bool case_meets(const Side *side, int place, const Rule *rule, int skipped) {
+    for (int k = 0; k < rule->condition_count; k++) {
+        const Condition *condition = &rule->conditions[k];
+        if (k != skipped && !holds(condition, side_values(side, condition->column)[place]))
+            return false;
+    }
+    return true;
+}
+
+static int side_filter(const Side *side, const Rule *rule, int skipped, Side *kept) {
+    kept->count = 0;
+    for (int i = 0; i < side->count; i++)
+        if (case_meets(side, side->chosen[i], rule, skipped))
+            kept->chosen[kept->count++] = side->chosen[i];
+    return kept->count;
+}
+
+Split cases_filter(const Cases *cases, const Rule *rule, int skipped, Cases *kept) {
+    return (Split){side_filter(&cases->with, rule, skipped, &kept->with),
+                   side_filter(&cases->without, rule, skipped, &kept->without)};
+}
+
+static double log_likelihood(double with, double without) {
+    double all = with + without;
+    return with > 0 && without > 0 ? with * log(with / all) + without * log(without / all) : 0;
+}
+
+double cases_gain(const Cases *cases, Split inside) {
+    double with = cases->with.weight * cases->with.count;
+    double without = cases->without.weight * cases->without.count;
+    double hits = cases->with.weight * inside.with;
+    /* A region where the sample has no row may still hold up to a weight's worth of them. */
+    double unseen = fmax(cases->without.weight - 1, 0) / 2;
+    double misses = fmin(cases->without.weight * inside.without + unseen, without);
+    if (hits * without <= misses * with)
+        return 0;
+    return log_likelihood(hits, misses) + log_likelihood(with - hits, without - misses) -
+           log_likelihood(with, without);
+}

@@ -1,0 +1,46 @@
+/* Weighted rows with and without an outcome, and what conditions make of them. */
+#pragma once
+
+#include "explain/rules.h"
+
+typedef struct {
+    Sample sample;
+    int *chosen; /* places in the sample, ascending */
+    int count;
+    double weight; /* the rows of the table that each stands for */
+} Side;
+
+typedef struct {
+    Side with, without;
+} Cases;
+
+/* Counts of cases, not yet weighted. */
+typedef struct {
+    double with, without;
+} Split;
+
+/* A column's values, or the modes for NONE, by place in the sample. */
+static inline const double *side_values(const Side *side, int column) {
+    return column == NONE ? side->sample.modes : block_column(side->sample.block, column);
+}
+
+/* An empty set with room for all of `like`. */
+Cases cases_like(const Cases *like, Arena *arena);
+
+/* Whether a case meets all of the rule's conditions but the one at `skipped`, which may be NONE.
+ * A missing cell meets none. */
+bool case_meets(const Side *side, int place, const Rule *rule, int skipped);
+
+/* Fills `kept` with the cases that do, and counts them. */
+Split cases_filter(const Cases *cases, const Rule *rule, int skipped, Cases *kept);
+
+/* What is gained in log-likelihood by giving the cases `inside` a rate of their own; 0 unless it
+ * is higher. Its maximum is the best estimate of a threshold, even if a fault is only sometimes
+ * the result of crossing it. */
+double cases_gain(const Cases *cases, Split inside);
+
+/* A condition earns its place if the rule gains this share less without it. */
+static const double EARNED_SHARE = 0.1;
+
+/* The best rule for these cases. False if memory runs out. */
+bool rule_learn(const RuleSearch *search, const Cases *cases, Rule *rule);

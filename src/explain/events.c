@@ -1,0 +1,163 @@
+/* Outliers with no long gap between them are a burst. A burst whose blame keeps shifting is one
+ * upset. In any other, each suspect has its own event, so a spike is never mistaken for part of
+ * the fault that it happens to fall in. */
+#include "explain/events.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/cursor.h"
+#include "math/tails.h"
+
+enum {
+    GAP_STEPS = 10,      /* bridges a fault that flickers about the limit */
+    ROWS_PER_STEP = 50,  /* but a gap is at most a fiftieth of a short table */
+    UPSET_SHIFTS = 5,    /* two strays inside a fault shift the blame four times */
+    ROWS_PER_SHIFT = 25, /* and strays are rarer than this */
+    MOST_PENDING = 8192  /* events held back by a longer one, which is split if there are more */
+};
+
+static const double CLUSTER_P_VALUE = 1e-4;
+/* Scores are in standard deviations; this many beyond the limit count as clearly beyond it. */
+static const double CLEAR_EXCESS = 4;
+
+typedef struct {
+    int64_t row;
+    double time;
+} Moment;
+
+/* The event that a column was last a suspect in, counted over the whole table from 1. */
+typedef struct {
+    int64_t event;
+    Moment last;
+} Trail;
+
+typedef struct {
+    const EventSearch *search;
+    Trail *trails;  /* by column */
+    Buffer pending; /* Incident */
+    int64_t passed; /* events handed on */
+} Tracker;
+
+static bool is_near(Pace pace, Moment earlier, const Outlier *later) {
+    double apart = fabs(later->time - earlier.time);
+    if (isnan(apart))
+        apart = (double)(later->row - earlier.row) * pace.step;
+    return apart <= pace.gap + pace.step / 100; /* times are rounded */
+}
+
+static Moment moment_of(const Outlier *outlier) {
+    return (Moment){outlier->row, outlier->time};
+}
+
+typedef struct {
+    int64_t rows;
+    bool upset;
+} Burst;
+
+/* Reads the burst that starts at `*next`, and leaves that at the start of the following one. */
+static Burst scout_burst(Pace pace, Cursor *scout, const Outlier **next, Error *error) {
+    int64_t rows = 0, shifts = 0, widespread = 0;
+    Moment last = moment_of(*next);
+    int blamed = NONE;
+    for (; *next && is_near(pace, last, *next); *next = cursor_next(scout, error)) {
+        int column = outlier_cause(*next).column;
+        shifts += (*next)->row == last.row + 1 && column != blamed;
+        widespread += (*next)->blame.widespread;
+        rows++;
+        blamed = column;
+        last = moment_of(*next);
+    }
+    bool restless = shifts >= UPSET_SHIFTS && shifts * ROWS_PER_SHIFT >= rows;
+    return (Burst){rows, restless || 2 * widespread > rows};
+}
+
+static bool hand_on(Tracker *tracker, Error *error) {
+    const Incident *incidents = tracker->pending.data;
+    int64_t count = BUFFER_COUNT(&tracker->pending, Incident);
+    tracker->pending.size = 0;
+    tracker->passed += count;
+    for (int64_t k = 0; k < count; k++)
+        if (!tracker->search->take(tracker->search->context, &incidents[k], error))
+            return false;
+    return true;
+}
+
+static bool is_warm(const Tracker *tracker, int column, const Outlier *outlier) {
+    return column != NONE && tracker->trails[column].event > tracker->passed &&
+           is_near(tracker->search->pace, tracker->trails[column].last, outlier);
+}
+
+static void extend(Incident *incident, const Outlier *outlier, double limit) {
+    Event *event = &incident->event;
+    double score = outlier->score.score;
+    if (event->rows++ == 0) {
+        *event = (Event){.first_row = outlier->row, .start = NAN, .end = NAN, .rows = 1};
+        incident->first_suspect = outlier_cause(outlier).column;
+    }
+    if (event->rows == 1 || score > event->peak) {
+        event->peak = score;
+        event->peak_row = outlier->row;
+    }
+    event->last_row = outlier->row;
+    event->start = fmin(event->start, outlier->time);
+    event->end = fmax(event->end, outlier->time);
+    incident->seriousness += 1 + log1p(fmin(fmax(score - limit, 0), FLT_MAX) / CLEAR_EXCESS);
+    tally_add(&incident->tally, &outlier->blame);
+}
+
+/* A row joins the event that its main suspect was lately seen in, even as a lesser suspect. */
+static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *error) {
+    if (BUFFER_COUNT(&tracker->pending, Incident) == MOST_PENDING && !hand_on(tracker, error))
+        return false;
+    int blamed = outlier_cause(outlier).column;
+    int64_t count = BUFFER_COUNT(&tracker->pending, Incident);
+    int64_t place = upset ? 0
+                    : is_warm(tracker, blamed, outlier)
+                        ? tracker->trails[blamed].event - tracker->passed - 1
+                        : count;
+    if (place == count && !buffer_append(&tracker->pending, &(Incident){0}, sizeof(Incident)))
+        return FAIL_MEMORY(error);
+    extend((Incident *)tracker->pending.data + place, outlier, tracker->search->limit);
+    for (int k = 0; k < outlier->blame.count; k++) {
+        int column = outlier->blame.suspects[k].column;
+        if (!is_warm(tracker, column, outlier))
+            tracker->trails[column].event = tracker->passed + place + 1;
+        tracker->trails[column].last = moment_of(outlier);
+    }
+    return true;
+}
+
+static bool track_all(Tracker *tracker, Error *error) {
+    Cursor scout = {.spool = tracker->search->outliers}, cursor = scout;
+    for (const Outlier *next = cursor_next(&scout, error); next;) {
+        Burst burst = scout_burst(tracker->search->pace, &scout, &next, error);
+        for (int64_t i = 0; i < burst.rows; i++) {
+            const Outlier *outlier = cursor_next(&cursor, error);
+            if (!outlier || !track(tracker, outlier, burst.upset, error))
+                return false;
+        }
+        if (!hand_on(tracker, error))
+            return false;
+    }
+    return !scout.failed;
+}
+
+bool events_find(const EventSearch *search, Error *error) {
+    Arena arena = {0};
+    Tracker tracker = {.search = search, .trails = NEW(&arena, Trail, search->width)};
+    bool ok = tracker.trails ? track_all(&tracker, error) : FAIL_MEMORY(error);
+    buffer_free(&tracker.pending);
+    arena_free(&arena);
+    return ok;
+}
+
+bool rows_cluster(const Bitmap *flagged, int64_t rows) {
+    double count = (double)bitmap_count(flagged);
+    double followers = count - (double)bitmap_count_runs(flagged);
+    return log_binomial_tail(followers, count, count / (double)rows) < log(CLUSTER_P_VALUE);
+}
+
+int default_gap_steps(int64_t rows, bool in_order, bool clustered) {
+    return clustered ? (int)CLAMP(rows / ROWS_PER_STEP, 1, GAP_STEPS) : in_order;
+}

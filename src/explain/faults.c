@@ -1,0 +1,251 @@
+/* Events are first sorted into groups by main suspect and manner, of which there can be only a few
+ * for each column. Groups that tell the same story then merge, the lesser into the greater. */
+#include "explain/faults.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/cursor.h"
+
+/* A manner is a Direction, with these flags. */
+enum { BRIEF = 4, WIDESPREAD = 8, MANNERS = 16 };
+
+/* A column's spikes are a fault of their own if they pass this multiple of an even share by this
+ * margin, which chance does less than once in 10,000 times at any share. */
+enum { SPIKE_MULTIPLE = 3, SPIKE_MARGIN = 6 };
+/* So few spiking columns are quicker named than summed up. */
+enum { FEW_SCATTERED = 3 };
+
+typedef struct Group Group;
+struct Group {
+    int key;
+    Tally tally;
+    Lineup lineup;
+    Fault fault;
+    double seriousness, worst_seriousness;
+    Group *merged_into;
+    int place; /* among the faults, or NONE */
+};
+
+typedef struct {
+    Pace pace;
+    Group **by_key;
+    Group **groups;
+    int count;
+    Spool drafts; /* Event, with its group's key for a fault */
+    Arena arena;
+} Sorter;
+
+static void absorb(Group *group, const Group *other) {
+    Fault *fault = &group->fault;
+    const Fault *more = &other->fault;
+    if (fault->events == 0) {
+        *fault = *more;
+    } else {
+        fault->rows += more->rows;
+        fault->events += more->events;
+        fault->seconds += more->seconds;
+        fault->first_row = MIN(fault->first_row, more->first_row);
+        fault->last_row = MAX(fault->last_row, more->last_row);
+        fault->start = fmin(fault->start, more->start);
+        fault->end = fmax(fault->end, more->end);
+    }
+    if (other->worst_seriousness > group->worst_seriousness) {
+        group->worst_seriousness = other->worst_seriousness;
+        fault->worst = more->worst;
+        fault->first_suspect = more->first_suspect;
+    }
+    group->seriousness += other->seriousness;
+    tally_merge(&group->tally, &other->tally);
+}
+
+static int key_of(const Event *event, const Lineup *lineup) {
+    /* Two rows that are not neighbours are more likely two spikes than one spell. */
+    bool brief = event->rows == 1 || (event->rows == 2 && event->last_row > event->first_row + 1);
+    if (lineup->count == 0 || (brief && lineup->widespread))
+        return WIDESPREAD;
+    int manner = lineup->widespread ? WIDESPREAD : (int)lineup->directions[0] | (brief ? BRIEF : 0);
+    return (lineup->columns[0] + 1) * MANNERS + manner;
+}
+
+static Group group_of_one(const Incident *incident, const Event *event, double step) {
+    double span = event->end - event->start + step;
+    return (Group){.tally = incident->tally,
+                   .fault = {.first_suspect = incident->first_suspect,
+                             .worst = *event,
+                             .rows = event->rows,
+                             .events = 1,
+                             .first_row = event->first_row,
+                             .last_row = event->last_row,
+                             .start = event->start,
+                             .end = event->end,
+                             .seconds = isnan(span) ? 0 : fmin(span, (double)event->rows * step)},
+                   .seriousness = incident->seriousness,
+                   .worst_seriousness = incident->seriousness};
+}
+
+static bool sort_event(void *context, const Incident *incident, Error *error) {
+    Sorter *sorter = context;
+    Lineup lineup = tally_lineup(&incident->tally);
+    Event event = incident->event;
+    event.column_count = lineup.count;
+    for (int k = 0; k < lineup.count; k++)
+        event.columns[k] = lineup.columns[k];
+    event.fault = key_of(&event, &lineup);
+
+    Group **group = &sorter->by_key[event.fault];
+    if (!*group) {
+        *group = NEW(&sorter->arena, Group, 1);
+        if (!*group)
+            return FAIL_MEMORY(error);
+        **group = (Group){.key = event.fault, .place = NONE};
+        sorter->groups[sorter->count++] = *group;
+    }
+    Group single = group_of_one(incident, &event, sorter->pace.step);
+    absorb(*group, &single);
+    return spool_append(&sorter->drafts, &event, 1, error);
+}
+
+static int by_seriousness(const void *a, const void *b) {
+    const Group *x = *(Group *const *)a, *y = *(Group *const *)b;
+    int order = ORDER(y->seriousness, x->seriousness);
+    return order ? order : ORDER(x->key, y->key);
+}
+
+static void rank(Group **groups, int count) {
+    qsort((void *)groups, (size_t)count, sizeof(Group *), by_seriousness);
+}
+
+/* Whether `lineup` has the other's main suspect, straying the same way. */
+static bool includes_main(const Lineup *lineup, const Lineup *other) {
+    for (int k = 0; other->count > 0 && k < lineup->count; k++)
+        if (lineup->columns[k] == other->columns[0])
+            return lineup->directions[k] == other->directions[0] ||
+                   lineup->directions[k] == DIRECTION_MIXED ||
+                   other->directions[0] == DIRECTION_MIXED;
+    return false;
+}
+
+static bool belongs_to(const Group *lesser, const Group *greater) {
+    const Lineup *ours = &lesser->lineup, *theirs = &greater->lineup;
+    return includes_main(theirs, ours) && (theirs->widespread || includes_main(ours, theirs));
+}
+
+static bool is_scattered(const Group *group, int64_t brief_rows, int signals) {
+    double even_share = (double)(brief_rows - group->fault.rows) / MAX(2 * signals - 1, 1);
+    return group->key & BRIEF &&
+           (double)group->fault.rows <= SPIKE_MULTIPLE * even_share + SPIKE_MARGIN;
+}
+
+static void merge(Group *lesser, Group *greater) {
+    absorb(greater, lesser);
+    lesser->merged_into = greater;
+}
+
+/* Leaves the groups that stand as faults first, and returns how many. Those that are only
+ * scattered spikes go to `spikes`. */
+static int merge_alike(Sorter *sorter, int signals, Group **spikes, int *spike_count) {
+    int64_t brief_rows = 0;
+    for (int k = 0; k < sorter->count; k++) {
+        Group *group = sorter->groups[k];
+        group->lineup = tally_lineup(&group->tally);
+        brief_rows += group->key & BRIEF ? group->fault.rows : 0;
+    }
+    rank(sorter->groups, sorter->count);
+    int standing = 0;
+    for (int k = 0; k < sorter->count; k++) {
+        Group *group = sorter->groups[k];
+        for (int i = 0; i < MIN(standing, MOST_FAULTS) && !group->merged_into; i++)
+            if (belongs_to(group, sorter->groups[i]))
+                merge(group, sorter->groups[i]);
+        if (group->merged_into)
+            continue;
+        if (is_scattered(group, brief_rows, signals))
+            spikes[(*spike_count)++] = group;
+        else
+            sorter->groups[standing++] = group;
+    }
+    return standing;
+}
+
+/* Makes the first of the groups stand for them all. `seen` has a clear flag for each column. */
+static void sum_up(Group **spikes, int count, bool *seen) {
+    for (int k = 0; k < count; k++) {
+        int column = spikes[k]->lineup.columns[0];
+        spikes[0]->fault.scattered_columns += !seen[column];
+        seen[column] = true;
+        if (k > 0)
+            merge(spikes[k], spikes[0]);
+    }
+}
+
+static Fault describe(const Group *group) {
+    Fault fault = group->fault;
+    fault.worst.fault = group->place;
+    fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
+    fault.direction = DIRECTION_MIXED;
+    fault.size = fault.reading = NAN;
+    Lineup lineup = tally_lineup(&group->tally);
+    if (fault.scattered_columns > 0 || lineup.count == 0)
+        return fault;
+    for (int k = 0; k < lineup.count; k++) {
+        fault.columns[k] = lineup.columns[k];
+        fault.directions[k] = lineup.directions[k];
+        fault.sizes[k] = lineup.sizes[k];
+    }
+    fault.column_count = lineup.count;
+    fault.direction = lineup.directions[0];
+    fault.size = lineup.sizes[0];
+    fault.reading = lineup.reading;
+    fault.widespread = lineup.widespread;
+    return fault;
+}
+
+static bool list_faults(Sorter *sorter, int width, int signals, FaultList *list, Arena *arena) {
+    Group **spikes = NEW(&sorter->arena, Group *, sorter->count);
+    bool *seen = NEW(&sorter->arena, bool, width);
+    *list = (FaultList){.faults = NEW(arena, Fault, MOST_FAULTS)};
+    if (sorter->arena.failed || !list->faults)
+        return false;
+    int spike_count = 0, standing = merge_alike(sorter, signals, spikes, &spike_count);
+    if (spike_count > FEW_SCATTERED) {
+        sum_up(spikes, spike_count, seen);
+        spike_count = 1;
+    }
+    for (int k = 0; k < spike_count; k++)
+        sorter->groups[standing++] = spikes[k];
+    rank(sorter->groups, standing);
+    list->total = standing;
+    for (; list->count < MIN(standing, MOST_FAULTS); list->count++) {
+        sorter->groups[list->count]->place = list->count;
+        list->faults[list->count] = describe(sorter->groups[list->count]);
+    }
+    return true;
+}
+
+static bool file_events(const Sorter *sorter, Spool *events, Error *error) {
+    Cursor cursor = {.spool = &sorter->drafts};
+    for (const Event *draft; (draft = cursor_next(&cursor, error));) {
+        const Group *group = sorter->by_key[draft->fault];
+        Event event = *draft;
+        event.fault = (group->merged_into ? group->merged_into : group)->place;
+        if (!spool_append(events, &event, 1, error))
+            return false;
+    }
+    return !cursor.failed;
+}
+
+bool faults_find(EventSearch search, int signals, Spool *events, FaultList *list, Arena *arena,
+                 Error *error) {
+    Sorter sorter = {.pace = search.pace, .drafts = spool_make(sizeof(Event), events->budget)};
+    sorter.by_key = NEW(&sorter.arena, Group *, (search.width + 1) * MANNERS);
+    sorter.groups = NEW(&sorter.arena, Group *, (search.width + 1) * MANNERS);
+    search.context = &sorter;
+    search.take = sort_event;
+    bool ok = (!sorter.arena.failed || FAIL_MEMORY(error)) && events_find(&search, error) &&
+              (list_faults(&sorter, search.width, signals, list, arena) || FAIL_MEMORY(error)) &&
+              file_events(&sorter, events, error);
+    spool_free(&sorter.drafts);
+    arena_free(&sorter.arena);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* Events with the same suspects and direction are one fault. */
+#pragma once
+
+#include "explain/events.h"
+
+typedef struct {
+    int columns[MOST_SUSPECTS]; /* the main suspect first */
+    int column_count;
+    Direction direction;
+    double size;    /* typical reading less expected value of the main suspect, in its units */
+    double reading; /* its typical reading */
+    /* The same for each of `columns`. A size has no sign if its direction is mixed. */
+    Direction directions[MOST_SUSPECTS];
+    double sizes[MOST_SUSPECTS];
+    bool widespread;   /* many columns are off at once, and `columns` only lead them */
+    int first_suspect; /* in the first row of its worst event; may be NONE */
+    Event worst;       /* its most serious event */
+    int64_t rows, events;
+    int64_t first_row, last_row;
+    double start, end, seconds; /* seconds in all; NaN without a time column */
+    /* Above 0 for the one entry that sums up scattered one-row faults: how many sensors have
+     * them. That entry lists no columns. */
+    int scattered_columns;
+} Fault;
+
+enum { MOST_FAULTS = 50 };
+
+typedef struct {
+    Fault *faults; /* the most serious first */
+    int count;
+    int64_t total; /* before the list was cut short */
+} FaultList;
+
+/* Runs the search, whose `context` and `take` are not used, and fills the empty spool `events`.
+ * `signals` is the number of columns that could have been blamed. */
+bool faults_find(EventSearch search, int signals, Spool *events, FaultList *list, Arena *arena,
+                 Error *error);

@@ -1,0 +1,221 @@
+/* The rows are cut into stretches. A rule is learned on half of them and tried on the rest, where
+ * each stretch counts as one piece of evidence however many rows it has. */
+#include "explain/rules.h"
+
+#include <math.h>
+
+#include "explain/cases.h"
+#include "math/tails.h"
+
+enum { STRETCHES = 64, FEWEST_CONFIRMATIONS = 3 };
+
+/* A scan tries several rules, and a chance one costs the user a wasted investigation. */
+static const double RULE_P_VALUE = 1e-3;
+static const double CONDITION_P_VALUE = 0.05;
+/* A rule worth acting on covers this much of the outcome, and multiplies its odds by this. */
+static const double LEAST_RECALL = 0.2, LEAST_ODDS_RATIO = 2;
+/* The outcome's period leaves out this share of it at each end, so that strays do not widen it. */
+static const double PERIOD_TRIM = 0.1;
+
+typedef struct {
+    const RuleSearch *search;
+    Cases all, learning, trial;
+    int *stretch_of; /* by place in the sample with the outcome */
+    Cases period;    /* the trial cases from the time when the outcome happens at all */
+    Cases kept;      /* scratch */
+} Study;
+
+static int64_t row_of(const Side *side, int i) {
+    return i < side->count ? side->sample.block->row[side->chosen[i]] : INT64_MAX;
+}
+
+static Side side_of(Sample sample, const Bitmap *left_out, int64_t rows, Arena *arena) {
+    Side side = {sample, NEW(arena, int, sample.block->count), 0, 0};
+    for (int i = 0; side.chosen && i < sample.block->count; i++)
+        if (!left_out || !bitmap_has(left_out, sample.block->row[i]))
+            side.chosen[side.count++] = i;
+    side.weight = (double)rows / MAX(side.count, 1);
+    return side;
+}
+
+/* ---- Stretches ---- */
+
+typedef struct {
+    int with, without;
+} Place;
+
+/* A stretch ends only after a lull of `lull` rows, so that no event is in two of them. */
+static Place stretch_end(const Study *study, Place place, double length, int64_t lull) {
+    const Side *with = &study->all.with, *without = &study->all.without;
+    for (double covered = 0;;) {
+        int64_t row = MIN(row_of(with, place.with), row_of(without, place.without));
+        if (row == INT64_MAX || (covered > length && bitmap_next(study->search->outcome,
+                                                                 MAX(row - lull, 0), row) == row))
+            return place;
+        bool has_outcome = row == row_of(with, place.with);
+        covered += has_outcome ? with->weight : without->weight;
+        place.with += has_outcome;
+        place.without += !has_outcome;
+    }
+}
+
+static void take(Side *side, const Side *from, int first, int end) {
+    for (int i = first; i < end; i++)
+        side->chosen[side->count++] = from->chosen[i];
+}
+
+/* Deals each stretch to the half that is short of what it brings. */
+static void deal_stretches(Study *study) {
+    const RuleSearch *search = study->search;
+    const Cases *all = &study->all;
+    double length = 0, lull = 0;
+    if (search->in_order) {
+        double between =
+            all->without.weight * all->without.count / (double)bitmap_count_runs(search->outcome);
+        length = (double)search->rows / STRETCHES;
+        lull = fmin(between, length) / 2;
+    }
+    Cases *learning = &study->learning, *trial = &study->trial;
+    Place first = {0, 0};
+    for (int stretch = 0; first.with < all->with.count || first.without < all->without.count;
+         stretch++) {
+        Place end = stretch_end(study, first, length, (int64_t)ceil(lull));
+        bool to_trial = end.with > first.with ? trial->with.count < learning->with.count
+                                              : trial->without.count < learning->without.count;
+        Cases *half = to_trial ? trial : learning;
+        take(&half->with, &all->with, first.with, end.with);
+        take(&half->without, &all->without, first.without, end.without);
+        for (int i = first.with; i < end.with; i++)
+            study->stretch_of[all->with.chosen[i]] = stretch;
+        first = end;
+    }
+}
+
+static void keep_period(const Side *side, int64_t first, int64_t last, Side *kept) {
+    for (int i = 0; i < side->count; i++)
+        if (first <= row_of(side, i) && row_of(side, i) <= last)
+            take(kept, side, i, i + 1);
+}
+
+/* If the outcome is confined to one period, anything that drifts will mark it. So a rule has to
+ * tell rows apart within that period. */
+static void find_period(Study *study) {
+    const Side *with = &study->all.with;
+    int trimmed = (int)(PERIOD_TRIM * with->count);
+    bool in_order = study->search->in_order;
+    int64_t first = in_order ? row_of(with, trimmed) : 0;
+    int64_t last = in_order ? row_of(with, with->count - 1 - trimmed) : INT64_MAX;
+    keep_period(&study->trial.with, first, last, &study->period.with);
+    keep_period(&study->trial.without, first, last, &study->period.without);
+}
+
+/* ---- The trial ---- */
+
+static double rows_in(const Cases *cases, Split split) {
+    return cases->with.weight * split.with + cases->without.weight * split.without;
+}
+
+static Split whole(const Cases *cases) {
+    return (Split){cases->with.count, cases->without.count};
+}
+
+/* Whether the rule catches the outcome in more stretches than one that took in as many of the
+ * other rows at random would. It is weighed against the rule without the condition at `rival`,
+ * or against no rule for NONE. */
+static bool is_confirmed(Study *study, const Rule *rule, int rival, double p_value) {
+    const Rule none = {0};
+    const Rule *lesser = rival == NONE ? &none : rule;
+    Split inside = cases_filter(&study->period, rule, NONE, &study->kept);
+    Split around = cases_filter(&study->period, lesser, rival, &study->kept);
+    double chance = (inside.without + 0.5) / (around.without + 1);
+
+    cases_filter(&study->trial, lesser, rival, &study->kept);
+    const Side *with = &study->kept.with;
+    double stretches = 0, caught = 0;
+    for (int i = 0; i < with->count; stretches++) {
+        int stretch = study->stretch_of[with->chosen[i]], first = i, met = 0;
+        for (; i < with->count && study->stretch_of[with->chosen[i]] == stretch; i++)
+            met += case_meets(with, with->chosen[i], rule, NONE);
+        caught += (double)met / (i - first);
+    }
+    return caught >= FEWEST_CONFIRMATIONS &&
+           log_binomial_tail(caught, stretches, chance) < log(p_value);
+}
+
+static double trial_gain(Study *study, const Rule *rule, int skipped) {
+    return cases_gain(&study->trial, cases_filter(&study->trial, rule, skipped, &study->kept));
+}
+
+static void drop_idle_conditions(Study *study, Rule *rule) {
+    for (int k = rule->condition_count - 1; k >= 0 && rule->condition_count > 1; k--) {
+        if (trial_gain(study, rule, k) < (1 - EARNED_SHARE / 2) * trial_gain(study, rule, NONE) &&
+            is_confirmed(study, rule, k, CONDITION_P_VALUE))
+            continue;
+        rule->condition_count--;
+        for (int later = k; later < rule->condition_count; later++)
+            rule->conditions[later] = rule->conditions[later + 1];
+    }
+}
+
+static void measure(Study *study, Rule *rule) {
+    const Cases *trial = &study->trial;
+    Split inside = cases_filter(trial, rule, NONE, &study->kept);
+    double rows = rows_in(trial, whole(trial)), meeting = rows_in(trial, inside);
+    double outcomes = trial->with.weight * trial->with.count;
+    double hits = trial->with.weight * inside.with;
+    rule->precision = hits / meeting;
+    rule->recall = hits / outcomes;
+    rule->base_rate = outcomes / rows;
+    rule->otherwise = (outcomes - hits) / (rows - meeting);
+}
+
+static bool is_useful(const Rule *rule) {
+    return rule->recall >= LEAST_RECALL &&
+           rule->precision * (1 - rule->base_rate) >=
+               LEAST_ODDS_RATIO * rule->base_rate * (1 - rule->precision);
+}
+
+/* "valve == 1" says more than "valve > 0". */
+static void name_flag_values(const Profile *profiles, Rule *rule) {
+    for (int k = 0; k < rule->condition_count; k++) {
+        Condition *condition = &rule->conditions[k];
+        if (condition->label || profiles[condition->column].distinct != 2)
+            continue;
+        const Profile *profile = &profiles[condition->column];
+        condition->value = profile->sorted[condition->op == OP_ABOVE ? profile->count - 1 : 0];
+        condition->op = OP_IS;
+    }
+}
+
+static bool study_rule(Study *study, Rule *rule) {
+    deal_stretches(study);
+    find_period(study);
+    if (study->trial.with.count < FEWEST_CONFIRMATIONS || study->period.without.count == 0)
+        return true;
+    if (!rule_learn(study->search, &study->learning, rule))
+        return false;
+    name_flag_values(study->search->profiles, rule);
+    drop_idle_conditions(study, rule);
+    measure(study, rule);
+    if (!is_useful(rule) || !is_confirmed(study, rule, NONE, RULE_P_VALUE))
+        rule->condition_count = 0;
+    return true;
+}
+
+bool rule_find(const RuleSearch *search, Rule *rule) {
+    rule->condition_count = 0;
+    Arena arena = {0};
+    int64_t outcomes = bitmap_count(search->outcome);
+    Cases all = {side_of(search->with, NULL, outcomes, &arena),
+                 side_of(search->background, search->outcome, search->rows - outcomes, &arena)};
+    Study study = {.search = search,
+                   .all = all,
+                   .learning = cases_like(&all, &arena),
+                   .trial = cases_like(&all, &arena),
+                   .stretch_of = NEW(&arena, int, all.with.count),
+                   .period = cases_like(&all, &arena),
+                   .kept = cases_like(&all, &arena)};
+    bool ok = !arena.failed && (all.with.count == 0 || study_rule(&study, rule));
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,38 @@
+/* Who was suspected in a set of outlier rows, and of what, in constant space. */
+#pragma once
+
+#include "explain/outlier.h"
+
+typedef enum { DIRECTION_HIGH, DIRECTION_LOW, DIRECTION_MIXED } Direction;
+
+/* One column's part in the rows where it is a suspect. */
+typedef struct {
+    int column;
+    int64_t rows, high;
+    double weight;              /* rows, counting for less where it is not the main suspect */
+    double log_sizes, readings; /* sums */
+} Charge;
+
+enum { TALLIED = 12 };
+
+/* `Tally tally = {0}` is an empty one. */
+typedef struct {
+    Charge charges[TALLIED];
+    int count;
+    int64_t rows, widespread_rows;
+} Tally;
+
+void tally_add(Tally *tally, const Blame *blame);
+void tally_merge(Tally *tally, const Tally *other);
+
+/* The suspects that the rows have in common, the main one first. */
+typedef struct {
+    int count;
+    int columns[MOST_SUSPECTS];
+    Direction directions[MOST_SUSPECTS];
+    double sizes[MOST_SUSPECTS]; /* typical reading less expected value; unsigned if mixed */
+    double reading;              /* the main suspect's mean */
+    bool widespread;             /* no few columns account for the rows; these lead */
+} Lineup;
+
+Lineup tally_lineup(const Tally *tally);

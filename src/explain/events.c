@@ -103,7 +103,7 @@ static void extend(Incident *incident, const Outlier *outlier, double limit) {
     event->start = fmin(event->start, outlier->time);
     event->end = fmax(event->end, outlier->time);
     incident->seriousness += 1 + log1p(fmin(fmax(score - limit, 0), FLT_MAX) / CLEAR_EXCESS);
-    tally_add(&incident->tally, &outlier->blame);
+    docket_add(&incident->docket, &outlier->blame);
 }
 
 /* A row joins the event that its main suspect was lately seen in, even as a lesser suspect. */

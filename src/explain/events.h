@@ -1,7 +1,7 @@
 /* Outlier rows that are close in time, and have a suspect in common, are an event. */
 #pragma once
 
-#include "explain/tally.h"
+#include "explain/docket.h"
 
 typedef struct {
     int64_t first_row, last_row, peak_row;
@@ -22,7 +22,7 @@ typedef struct {
 /* An event, with the evidence by which it is matched to others. */
 typedef struct {
     Event event;
-    Tally tally;
+    Docket docket;
     int first_suspect;  /* of its first row */
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
 } Incident;

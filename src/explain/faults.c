@@ -19,7 +19,7 @@ enum { FEW_SCATTERED = 3 };
 typedef struct Group Group;
 struct Group {
     int key;
-    Tally tally;
+    Docket docket;
     Lineup lineup;
     Fault fault;
     double seriousness, worst_seriousness;
@@ -56,7 +56,7 @@ static void absorb(Group *group, const Group *other) {
         fault->first_suspect = more->first_suspect;
     }
     group->seriousness += other->seriousness;
-    tally_merge(&group->tally, &other->tally);
+    docket_merge(&group->docket, &other->docket);
 }
 
 static int key_of(const Event *event, const Lineup *lineup) {
@@ -70,7 +70,7 @@ static int key_of(const Event *event, const Lineup *lineup) {
 
 static Group group_of_one(const Incident *incident, const Event *event, double step) {
     double span = event->end - event->start + step;
-    return (Group){.tally = incident->tally,
+    return (Group){.docket = incident->docket,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
                              .rows = event->rows,
@@ -86,7 +86,7 @@ static Group group_of_one(const Incident *incident, const Event *event, double s
 
 static bool sort_event(void *context, const Incident *incident, Error *error) {
     Sorter *sorter = context;
-    Lineup lineup = tally_lineup(&incident->tally);
+    Lineup lineup = docket_lineup(&incident->docket);
     Event event = incident->event;
     event.column_count = lineup.count;
     for (int k = 0; k < lineup.count; k++)
@@ -148,7 +148,7 @@ static int merge_alike(Sorter *sorter, int signals, Group **spikes, int *spike_c
     int64_t brief_rows = 0;
     for (int k = 0; k < sorter->count; k++) {
         Group *group = sorter->groups[k];
-        group->lineup = tally_lineup(&group->tally);
+        group->lineup = docket_lineup(&group->docket);
         brief_rows += group->key & BRIEF ? group->fault.rows : 0;
     }
     rank(sorter->groups, sorter->count);
@@ -185,7 +185,7 @@ static Fault describe(const Group *group) {
     fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
     fault.direction = DIRECTION_MIXED;
     fault.size = fault.reading = NAN;
-    Lineup lineup = tally_lineup(&group->tally);
+    Lineup lineup = docket_lineup(&group->docket);
     if (fault.scattered_columns > 0 || lineup.count == 0)
         return fault;
     for (int k = 0; k < lineup.count; k++) {

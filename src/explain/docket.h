@@ -13,17 +13,17 @@ typedef struct {
     double log_sizes, readings; /* sums */
 } Charge;
 
-enum { TALLIED = 12 };
+enum { MOST_CHARGES = 12 };
 
-/* `Tally tally = {0}` is an empty one. */
+/* `Docket docket = {0}` is an empty one. */
 typedef struct {
-    Charge charges[TALLIED];
+    Charge charges[MOST_CHARGES];
     int count;
     int64_t rows, widespread_rows;
-} Tally;
+} Docket;
 
-void tally_add(Tally *tally, const Blame *blame);
-void tally_merge(Tally *tally, const Tally *other);
+void docket_add(Docket *docket, const Blame *blame);
+void docket_merge(Docket *docket, const Docket *other);
 
 /* The suspects that the rows have in common, the main one first. */
 typedef struct {
@@ -35,4 +35,4 @@ typedef struct {
     bool widespread;             /* no few columns account for the rows; these lead */
 } Lineup;
 
-Lineup tally_lineup(const Tally *tally);
+Lineup docket_lineup(const Docket *docket);

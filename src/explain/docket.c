@@ -1,4 +1,4 @@
-#include "explain/tally.h"
+#include "explain/docket.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,23 +10,23 @@ static const double NOTABLE_SHARE = 0.15;
 /* Readings stray one way if this share of them does. */
 static const double ONE_WAY_SHARE = 0.8;
 
-/* When the tally is full the lightest charge gives way, and its successor inherits its weight, so
+/* When the docket is full the lightest charge gives way, and its successor inherits its weight, so
  * that no frequent column is lost: the Space-Saving method of Metwally, Agrawal and El Abbadi. */
-static Charge *charge_of(Tally *tally, int column) {
-    Charge *lightest = tally->charges;
-    for (Charge *charge = tally->charges; charge < tally->charges + tally->count; charge++) {
+static Charge *charge_of(Docket *docket, int column) {
+    Charge *lightest = docket->charges;
+    for (Charge *charge = docket->charges; charge < docket->charges + docket->count; charge++) {
         if (charge->column == column)
             return charge;
         if (charge->weight < lightest->weight)
             lightest = charge;
     }
-    Charge *place = tally->count < TALLIED ? &tally->charges[tally->count++] : lightest;
+    Charge *place = docket->count < MOST_CHARGES ? &docket->charges[docket->count++] : lightest;
     *place = (Charge){.column = column, .weight = place->weight};
     return place;
 }
 
-static void add_charge(Tally *tally, Charge more) {
-    Charge *charge = charge_of(tally, more.column);
+static void add_charge(Docket *docket, Charge more) {
+    Charge *charge = charge_of(docket, more.column);
     charge->rows += more.rows;
     charge->high += more.high;
     charge->weight += more.weight;
@@ -34,26 +34,26 @@ static void add_charge(Tally *tally, Charge more) {
     charge->readings += more.readings;
 }
 
-void tally_add(Tally *tally, const Blame *blame) {
-    tally->rows++;
-    tally->widespread_rows += blame->widespread;
+void docket_add(Docket *docket, const Blame *blame) {
+    docket->rows++;
+    docket->widespread_rows += blame->widespread;
     for (int k = 0; k < blame->count; k++) {
         const Suspect *suspect = &blame->suspects[k];
         double size = suspect->value - suspect->expected;
-        add_charge(tally, (Charge){.column = suspect->column,
-                                   .rows = 1,
-                                   .high = size > 0,
-                                   .weight = 1.0 / (k + 1),
-                                   .log_sizes = log(fmin(fmax(fabs(size), DBL_MIN), DBL_MAX)),
-                                   .readings = suspect->value});
+        add_charge(docket, (Charge){.column = suspect->column,
+                                    .rows = 1,
+                                    .high = size > 0,
+                                    .weight = 1.0 / (k + 1),
+                                    .log_sizes = log(fmin(fmax(fabs(size), DBL_MIN), DBL_MAX)),
+                                    .readings = suspect->value});
     }
 }
 
-void tally_merge(Tally *tally, const Tally *other) {
-    tally->rows += other->rows;
-    tally->widespread_rows += other->widespread_rows;
+void docket_merge(Docket *docket, const Docket *other) {
+    docket->rows += other->rows;
+    docket->widespread_rows += other->widespread_rows;
     for (int k = 0; k < other->count; k++)
-        add_charge(tally, other->charges[k]);
+        add_charge(docket, other->charges[k]);
 }
 
 static void line_up(Lineup *lineup, const Charge *charge) {
@@ -70,11 +70,11 @@ static void line_up(Lineup *lineup, const Charge *charge) {
     lineup->sizes[lineup->count++] = direction == DIRECTION_LOW ? -size : size;
 }
 
-Lineup tally_lineup(const Tally *tally) {
-    const Charge *ranked[TALLIED];
-    double rows = (double)tally->rows, most = 0;
-    for (int k = 0; k < tally->count; k++) {
-        const Charge *charge = &tally->charges[k];
+Lineup docket_lineup(const Docket *docket) {
+    const Charge *ranked[MOST_CHARGES];
+    double rows = (double)docket->rows, most = 0;
+    for (int k = 0; k < docket->count; k++) {
+        const Charge *charge = &docket->charges[k];
         /* An inherited weight is not the column's own, which cannot pass its rows. */
         double weight = fmin(charge->weight, (double)charge->rows);
         int place = k;
@@ -88,9 +88,9 @@ Lineup tally_lineup(const Tally *tally) {
     Lineup lineup = {.columns = {NONE},
                      .reading = NAN,
                      .widespread = most < COMMON_SHARE * rows ||
-                                   (double)tally->widespread_rows > COMMON_SHARE * rows};
+                                   (double)docket->widespread_rows > COMMON_SHARE * rows};
     double least = (lineup.widespread ? NOTABLE_SHARE : COMMON_SHARE) * rows;
-    for (int k = 0; k < tally->count && lineup.count < MOST_SUSPECTS; k++)
+    for (int k = 0; k < docket->count && lineup.count < MOST_SUSPECTS; k++)
         if (k == 0 || (double)ranked[k]->rows > least)
             line_up(&lineup, ranked[k]);
     return lineup;

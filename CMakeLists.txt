@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.20)
 project(astray VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finds the readings and rows of a sensor table that do not belong")
 
-option(ASTRAY_TESTS "Build the tests" ON)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA QUIET cmocka)
+option(ASTRAY_TESTS "Build the tests (on if cmocka is installed)" ${CMOCKA_FOUND})
 option(ASTRAY_WERROR "Treat warnings as errors" OFF)
 option(ASTRAY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(ASTRAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -32,9 +34,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Core.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(astray_cli EXCLUDE_FROM_ALL ${cli_sources})
+add_executable(astray_cli ${cli_sources})
 set_target_properties(astray_cli PROPERTIES OUTPUT_NAME astray)
 target_link_libraries(astray_cli PRIVATE astray_core)
+
+include(cmake/Install.cmake)
 
 if(ASTRAY_TESTS)
   enable_testing()

@@ -14,7 +14,7 @@ function(astray_add_kernels isa)
   target_include_directories(astray_${isa} PRIVATE include src)
   target_compile_definitions(astray_${isa} PRIVATE ISA=${isa})
   target_compile_options(astray_${isa} PRIVATE -ffp-contract=fast ${ARGN})
-  target_sources(astray_core PRIVATE $<TARGET_OBJECTS:astray_${isa}>)
+  set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:astray_${isa}> PARENT_SCOPE)
 endfunction()
 
 astray_add_kernels(portable)
@@ -24,3 +24,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   astray_add_kernels(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd
                      -mavx512vbmi -mavx512vbmi2 -mprefer-vector-width=512)
 endif()
+target_sources(astray_core PRIVATE ${kernel_objects})

@@ -1,7 +1,6 @@
 # Every library that the core uses, behind one target.
 find_package(Threads REQUIRED)
 find_package(LAPACK REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET zlib libzstd libzip expat jansson)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 

@@ -1,0 +1,47 @@
+# A short front for CMake. Pass its options in CMAKE_FLAGS, and another folder in BUILD.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: build configure demo test test-all sanitize lint format bench install clean
+
+build: configure
+	cmake --build $(BUILD) -j $(JOBS) --target astray_cli
+
+configure:
+	@scripts/install-packages build
+	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+
+demo: build
+	$(BUILD)/astray demo
+
+test:
+	@scripts/install-packages test
+	@$(MAKE) configure CMAKE_FLAGS="-DASTRAY_TESTS=ON $(CMAKE_FLAGS)"
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+sanitize:
+	@$(MAKE) test BUILD=$(BUILD)-sanitize \
+	    CMAKE_FLAGS="-DASTRAY_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=RelWithDebInfo $(CMAKE_FLAGS)"
+
+test-all: test sanitize
+
+lint:
+	@scripts/install-packages lint
+	@scripts/lint
+
+format:
+	@scripts/install-packages lint
+	@scripts/lint --format
+
+bench: build
+	scripts/python-tool python bench/speed.py $(BUILD)/astray $(BENCH_FLAGS)
+
+install: configure
+	cmake --build $(BUILD) -j $(JOBS) --target astray_cli astray
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint

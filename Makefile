@@ -40,7 +40,7 @@ bench: build
 	scripts/python-tool python bench/speed.py $(BUILD)/astray $(BENCH_FLAGS)
 
 install: configure
-	cmake --build $(BUILD) -j $(JOBS) --target astray_cli astray
+	cmake --build $(BUILD) -j $(JOBS) --target astray_cli astray_shared
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
 clean:

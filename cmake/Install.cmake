@@ -2,16 +2,17 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-add_library(astray SHARED $<TARGET_OBJECTS:astray_core> ${kernel_objects})
-target_link_libraries(astray PRIVATE astray_dependencies)
-target_include_directories(astray INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_options(astray PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+add_library(astray_shared SHARED $<TARGET_OBJECTS:astray_core> ${kernel_objects})
+target_link_libraries(astray_shared PRIVATE astray_dependencies)
+target_include_directories(astray_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_options(astray_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 # Before 1.0, each minor version may change the interface.
-set_target_properties(astray PROPERTIES LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
+set_target_properties(astray_shared PROPERTIES OUTPUT_NAME astray EXPORT_NAME astray
+                      LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 install(TARGETS astray_cli)
-install(TARGETS astray EXPORT astray INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS astray_shared EXPORT astray INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/astray TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -9,9 +9,29 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # A layer may include itself and those before it.
-LAYERS = ["base", "kernels", "math", "table", "input", "screen", "model", "explain", "engine", "output", "api"]
+LAYERS = [
+    "base",
+    "kernels",
+    "math",
+    "table",
+    "input",
+    "screen",
+    "model",
+    "explain",
+    "engine",
+    "output",
+    "api",
+]
 FRONTS = ["cli", "examples"]
-THIRD_PARTY = {"expat.h", "fast_float/fast_float.h", "iconv.h", "jansson.h", "zip.h", "zlib.h", "zstd.h"}
+THIRD_PARTY = {
+    "expat.h",
+    "fast_float/fast_float.h",
+    "iconv.h",
+    "jansson.h",
+    "zip.h",
+    "zlib.h",
+    "zstd.h",
+}
 
 
 def includes(folder: str) -> Iterator[tuple[Path, str]]:

@@ -1,0 +1,129 @@
+"""What the outputs say, and that they say it however the table arrives."""
+
+import gzip
+import math
+
+from harness import BREAK_ROW, SPIKE_ROW, CommandTest, parse_csv, table_text
+
+
+class Outputs(CommandTest):
+    def test_rows(self):
+        spike, broken = parse_csv(self.astray("scan", "table.csv", "--rows", "-"))
+        want = {"row": str(SPIKE_ROW), "time": "2026-01-05 00:01:41", "level": "both"}
+        self.assertEqual(spike, spike | want | {"cause": "temp", "value": "160", "outlier": "1"})
+        self.assertAlmostEqual(float(spike["expected"]), 60, delta=1)
+        self.assertEqual((broken["row"], broken["level"]), (str(BREAK_ROW), "system"))
+
+    def test_all_rows_agree_with_the_json(self):
+        rows = parse_csv(self.astray("scan", "table.csv", "--rows", "-", "--all-rows"))
+        found = self.json("scan", "table.csv")
+        self.assertEqual([int(row["row"]) for row in rows], list(range(1, 601)))
+        for level, count in found["levels"].items():
+            self.assertEqual(sum(row["level"] == level for row in rows), count)
+        for row in rows:
+            self.assertTrue(0 <= float(row["p_value"]) <= 1)
+            self.assertEqual(float(row["d2"]) > found["model"]["limit"], row["outlier"] == "1")
+
+    def test_classic_distances_add_up_to_rank_times_rows_less_one(self):
+        options = ["--method", "classic", "--rows", "-", "--all-rows"]
+        total = sum(
+            float(row["d2"]) for row in parse_csv(self.astray("scan", "table.csv", *options))
+        )
+        self.assertTrue(math.isclose(total, 3 * 599, rel_tol=1e-7))
+
+    def test_events_can_be_explained(self):
+        events = parse_csv(self.astray("scan", "table.csv", "--events", "-"))
+        self.assertEqual([int(event["peak_row"]) for event in events], [SPIKE_ROW, BREAK_ROW])
+        by_event = self.json("explain", "table.csv", "--event", events[0]["event"])
+        self.assertEqual(by_event["columns"][0]["column"], "temp")
+        self.assertEqual(by_event, self.json("explain", "table.csv", "--row", SPIKE_ROW))
+        self.assertEqual(by_event, self.json("explain", "table.csv", "--at", events[0]["start"]))
+        self.assertIn(b"temp reads 160 where", self.astray("explain", "table.csv", "--event", 1))
+
+    def test_columns(self):
+        line = r"\ntemp +sensor +5\d\.\d+ +160 +1 +cut at 11\d\n"
+        self.assertRegex(self.astray("columns", "table.csv").decode(), line)
+
+    def test_a_clean_table_lists_its_most_unusual_rows(self):
+        summary = self.astray("scan", "table.csv", "--from", 400).decode()
+        self.assertIn("201 of 600 rows", summary)
+        self.assertIn("No outliers", summary)
+        self.assertEqual(summary.count("\n  row "), 3)
+
+    def test_a_poor_fit_is_said_once_wherever_the_summary_goes(self):
+        options = ["scan", "table.csv", "--method", "classic", "--alpha", 0.9]
+        for more in [], ["--quiet"]:
+            done = self.attempt(*options, *more)
+            self.assertEqual((done.stdout + done.stderr).count(b"may not fit"), 1)
+
+    def test_the_demo_finds_what_was_planted(self):
+        found = self.json("demo", "--rows", 30000)
+        self.assertEqual(found["faults"][0]["columns"], ["cushion"])
+        self.assertAlmostEqual(found["faults"][0]["size"], -0.9, delta=0.05)
+        rule = {test["column"]: test["value"] for test in found["rules"][0]["conditions"]}
+        self.assertEqual(rule["resin"], "PA66")
+        self.assertAlmostEqual(rule["oil_temp"], 52, delta=0.2)
+        health = [(entry["column"], entry["kind"]) for entry in found["health"]]
+        self.assertEqual(health, [("dryer_dew_point", "stuck")])
+
+
+class Sameness(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.astray("demo", "--rows", 6000, "-o", "log.csv")
+
+    def findings(self, *arguments, **more):
+        found = self.json("scan", *arguments, "--rows", "rows.csv", "--all-rows", **more)
+        del found["name"], found["input"]
+        return found, self.read("rows.csv")
+
+    def test_one_file_several_gzip_and_a_pipe(self):
+        log = self.read("log.csv")
+        lines = log.splitlines(keepends=True)
+        first = self.write("a.csv", b"".join(lines[:2500]))
+        second = self.write("b.csv", b"".join(lines[:2] + lines[2500:]))
+        want = self.findings("log.csv")
+        self.assertTrue(want == self.findings(first, second))
+        self.assertTrue(want == self.findings(self.write("log.gz", gzip.compress(log, 1))))
+        self.assertTrue(want == self.findings("-", input=log))
+
+    def test_any_number_of_threads(self):
+        one = self.findings("log.csv", "--threads", 1)
+        self.assertTrue(one == self.findings("log.csv", "--threads", 5))
+
+    def test_each_instruction_set(self):
+        def verdicts(isa):
+            rows = self.astray("scan", "log.csv", "--rows", "-", env={"ASTRAY_ISA": isa})
+            return [(row["row"], row["level"], row["cause"]) for row in parse_csv(rows)]
+
+        self.assertTrue(verdicts("portable"))
+        for isa in "avx2", "avx512":
+            self.assertEqual(verdicts(isa), verdicts("portable"))
+
+
+class HostileText(CommandTest):
+    def test_a_name_cannot_become_a_formula(self):
+        for name in "=1+1", "+A1", "-A1", "@SUM(A1)", '=HYPERLINK("x","y")':
+            self.write("named.csv", table_text(names=("speed", "current", name)))
+            self.astray("scan", "named.csv", "--rows", "rows.csv", "--events", "events.csv")
+            self.assertEqual(parse_csv(self.read("rows.csv"))[0]["cause"], "'" + name)
+            self.assertEqual(parse_csv(self.read("events.csv"))[0]["columns"], "'" + name)
+
+    def test_a_name_cannot_reach_the_terminal(self):
+        name = "temp\x1b[2J\x9b31m\u202e"
+        path = self.write("\x1b[1m.csv", table_text(names=("speed", "current", name)))
+        for arguments in [
+            ("scan", path),
+            ("scan", path, "--rows", "-"),
+            ("scan", path, "--events", "-"),
+            ("scan", path, "--json", "-"),
+            ("scan", path, "--by", name + "x"),
+            ("scan", path + "x"),
+            ("columns", path),
+            ("explain", path, "--row", SPIKE_ROW),
+            (path,),
+        ]:
+            done = self.attempt(*arguments)
+            shown = (done.stdout + done.stderr).decode()
+            self.assertTrue(shown and shown.replace("\n", "").isprintable(), arguments)
+        self.assertEqual(self.json("columns", path)["columns"][3]["name"], name)

@@ -3,16 +3,8 @@
  * A cell is loaded as one to three words of eight characters that end where it does. Its digits
  * make a whole number and its decimal mark a power of ten. While both are exact doubles, their
  * quotient is correctly rounded (Clinger 1990); longer numbers carry a remainder. */
-#include <math.h>
-
 #include "kernels/csv.h"
-#include "kernels/isa/vector.h"
-
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
-
-#define INLINE static inline __attribute__((always_inline))
+#include "kernels/isa/lanes.h"
 
 enum { WORD = 8, MOST_WORDS = 3, EXACT_POWERS = 23 };
 
@@ -20,76 +12,19 @@ enum { WORD = 8, MOST_WORDS = 3, EXACT_POWERS = 23 };
 typedef enum { BARE, QUOTED, LOOSE /* spaces, quotes, a plus sign, an exponent */ } Dress;
 
 static const double EXACT_INTEGERS = 0x1p53;
-static const uint64_t EACH_BYTE = 0x0101010101010101;
 static const double POWERS[EXACT_POWERS] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                             1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                             1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-typedef uint64_t Words __attribute__((vector_size(sizeof(Vector))));
-typedef uint8_t Bytes __attribute__((vector_size(sizeof(Vector))));
-typedef int8_t Places __attribute__((vector_size(sizeof(Vector))));
-
-/* ---- What differs between instruction sets ---- */
-
-/* The number that each word's eight digits spell. */
-INLINE Vector spell(Words digits) {
-#if defined(__AVX512BW__)
-    __m512i twos = _mm512_maddubs_epi16((__m512i)digits, _mm512_set1_epi16(1 << 8 | 10));
-    __m512i fours = _mm512_madd_epi16(twos, _mm512_set1_epi32(1 << 16 | 100));
-    Words high = (Words)_mm512_mul_epu32(fours, _mm512_set1_epi64(10000));
-#elif defined(__AVX2__)
-    __m256i twos = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(1 << 8 | 10));
-    __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
-    Words high = (Words)_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000));
-#else
-    typedef uint16_t Twos __attribute__((vector_size(sizeof(Vector))));
-    typedef uint32_t Fours __attribute__((vector_size(sizeof(Vector))));
-    Fours twos = (Fours)((Twos)digits * (10 << 8 | 1) >> 8);
-    Fours fours = (Fours)((Twos)twos * 100) << 16 >> 16;
-    fours += twos >> 16;
-    Words high = ((Words)fours & UINT32_MAX) * 10000;
-#endif
-    /* A whole number is the low bits of the double that is 2^52 more. */
-    return (Vector)((high + ((Words)fours >> 32)) | (Words)vector_of(0x1p52)) - 0x1p52;
-}
-
-/* A bit for each lane that is not zero. */
-INLINE uint64_t lanes_set(Words words) {
-#if defined(__AVX512F__)
-    return _mm512_test_epi64_mask((__m512i)words, (__m512i)words);
-#elif defined(__AVX2__)
-    return (uint64_t)_mm256_movemask_pd((__m256d)(words == 0)) ^ 0xF;
-#else
-    return (uint64_t)(words[0] != 0) | (uint64_t)(words[1] != 0) << 1;
-#endif
-}
-
-#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
-enum { CAN_FUSE = true };
-#else
-enum { CAN_FUSE = false };
-#endif
-
-/* a * b + c, rounded once if CAN_FUSE. */
-INLINE Vector fuse(Vector a, Vector b, Vector c) {
-#if defined(__AVX512F__)
-    return _mm512_fmadd_pd(a, b, c);
-#elif defined(__AVX2__)
-    return _mm256_fmadd_pd(a, b, c);
-#else
-    return CAN_FUSE ? (Vector){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])} : a * b + c;
-#endif
-}
 
 /* ---- Gathering cells ---- */
 
 typedef struct {
     _Alignas(Vector) uint64_t words[MOST_WORDS][TILE_ROWS]; /* the last characters first */
-    uint64_t lengths[TILE_ROWS];                            /* in every byte */
-    double up[TILE_ROWS], down[TILE_ROWS];                  /* the exponent, as two factors */
+    uint64_t edges[TILE_ROWS]; /* before the cell in the low half, and after it in the high */
+    double up[TILE_ROWS], down[TILE_ROWS]; /* the exponent, as two factors */
 } Cells;
 
-INLINE uint64_t load_word(const char *text) {
+INLINE uint64_t load_word(const void *text) {
     uint64_t word = 0;
     memcpy(&word, text, sizeof word);
     return word;
@@ -117,39 +52,38 @@ INLINE void undress(Dress dress, const char **start, const char **end) {
         ++*start;
     while (dress == LOOSE && *start < *end && (*end)[-1] == ' ')
         --*end;
-    if (dress != BARE && **start == '"' && (*end)[-1] == '"')
+    if (dress != BARE && **start == '"' && (*end)[-1] == '"' && *end - *start > 1)
         ++*start, --*end;
     if (dress == LOOSE && *end - *start > 1)
         *start += ((*start)[0] == '+') & ((unsigned)((*start)[1] - '0') <= 9);
 }
 
-/* Returns the length of the longest. */
-INLINE size_t gather(const TileColumn *column, Dress dress, int words, Cells *cells) {
-    const char *text = column->text;
-    const uint32_t *edges = column->edges;
-    size_t longest = 1, stride = column->stride;
-    int rows = column->rows;
-    for (int i = 0; i < rows; i++, edges += stride) {
-        const char *start = text + (uint32_t)(edges[0] + 1), *end = text + edges[1];
-        undress(dress, &start, &end);
-        if (dress == LOOSE) {
-            int exponent = take_exponent(start, &end);
-            cells->up[i] = POWERS[MAX(exponent, 0)];
-            cells->down[i] = POWERS[MAX(-exponent, 0)];
-        }
-        size_t length = (size_t)(end - start);
-        longest = MAX(longest, length);
-        cells->lengths[i] = length * EACH_BYTE;
-        for (int k = 0; k < words; k++)
-            cells->words[k][i] = load_word(end - (ptrdiff_t)WORD * (k + 1));
+INLINE void gather_cell(const char *text, const uint32_t *edges, Dress dress, int words, int i,
+                        Cells *cells) {
+    uint64_t pair = load_word(edges);
+    const char *start = text + (uint32_t)(edges[0] + 1), *end = text + edges[1];
+    undress(dress, &start, &end);
+    if (dress == LOOSE) {
+        int exponent = take_exponent(start, &end);
+        cells->up[i] = POWERS[MAX(exponent, 0)];
+        cells->down[i] = POWERS[MAX(-exponent, 0)];
     }
-    for (int i = rows; i % LANES; i++) {
-        cells->lengths[i] = 0;
-        cells->up[i] = cells->down[i] = 1;
-        for (int k = 0; k < words; k++)
-            cells->words[k][i] = 0;
+    cells->edges[i] = dress == BARE ? pair : (uint64_t)(end - start + 1) << 32;
+    for (int k = 0; k < words; k++)
+        cells->words[k][i] = load_word(end - (ptrdiff_t)WORD * (k + 1));
+}
+
+/* The last vector is filled up with copies of the first cell. */
+INLINE void gather(TileColumn column, Dress dress, int words, Cells *cells) {
+    const uint32_t *edges = column.edges;
+    int i = 0;
+    for (; i + LANES <= column.rows; i += LANES) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++, edges += column.stride)
+            gather_cell(column.text, edges, dress, words, i + lane, cells);
     }
-    return longest;
+    for (; i < ROUND_UP(column.rows, LANES); i++, edges += column.stride)
+        gather_cell(column.text, i < column.rows ? edges : column.edges, dress, words, i, cells);
 }
 
 /* ---- Converting them ---- */
@@ -157,123 +91,142 @@ INLINE size_t gather(const TileColumn *column, Dress dress, int words, Cells *ce
 /* (whole + rest) / scale. `scale` is 0 until the decimal mark is met. */
 typedef struct {
     Vector whole, rest, scale;
-    Words negative, any_digit, marked, wrong; /* each true where not zero */
+    Words negative, any_digit, mark, wrong; /* each true where not zero */
 } Decimals;
 
 /* Takes in the word that ends `k` words before its cell does. */
-INLINE void add_word(Decimals *number, Words word, Words lengths, int k, int words, char decimal) {
-    Places from_end = (Places)((Words){0} + (0x0102030405060708 + WORD * EACH_BYTE * (unsigned)k));
-    Bytes inside = (Bytes)(from_end <= (Places)lengths);
-    Bytes minus = (Bytes)((from_end == (Places)lengths) & ((Bytes)word == '-'));
-    Bytes mark = (Bytes)((Bytes)word == (uint8_t)decimal) & inside;
-    Bytes is_digit = inside & ~(mark | minus), digits = ((Bytes)word - '0') & is_digit;
+INLINE void add_word(Decimals *number, Words word, Words lengths, int k, int words, Words decimal) {
+    Words after = words_of(0x0001020304050607 + WORD * EACH_BYTE * (unsigned)k);
+    ByteSet inside = bytes_above(lengths, after), first = bytes_equal(lengths, after + EACH_BYTE);
+    Words text = bytes_keep(inside, word ^ bytes_of('0'));
+    ByteSet minus = first & bytes_equal(text, bytes_of('-' ^ '0'));
+    ByteSet mark = bytes_equal(text, decimal ^ bytes_of('0'));
+    Words digits = bytes_keep(~(mark | minus), text);
 
     /* The digits before the mark move up one place, over it. */
-    Words one = (Words)mark & EACH_BYTE, has_mark = (Words)(one != 0);
-    Words before = (one - 1) & has_mark;
-    Vector value = spell(((Words)digits & ~before) | ((Words)digits & before) << WORD);
+    Words one = bytes_keep(mark, bytes_of(1));
+    LaneSet unmarked = lanes_zero(one);
+    Words before = lanes_select(unmarked, words_of(0), one - 1);
+    Vector value = spell((digits & ~before) | (digits & before) << WORD);
 
-    number->wrong |= (Words)(digits > 9) | (one & before) | (one & number->marked);
-    number->marked |= has_mark;
-    number->negative |= (Words)minus;
-    number->any_digit |= (Words)is_digit;
+    number->wrong |= ((digits | (digits + bytes_of(6))) & ~bytes_of(0xF)) | (one & before);
+    number->negative |= bytes_keep(minus, word);
+    number->any_digit |= bytes_keep(inside & ~(mark | minus), word);
     if (k == words - 1) {
         number->whole = value;
-        number->scale = spell(one);
+        number->scale = spell_power(one);
+        number->mark = one;
         return;
     }
-    Vector shift = vector_select((Mask)has_mark, vector_of(1e7), vector_of(1e8));
+    number->wrong |= lanes_select(unmarked, words_of(0), number->mark);
+    number->mark |= one;
+    Vector shift = (Vector)lanes_select(unmarked, (Words)vector_of(1e8), (Words)vector_of(1e7));
     Vector whole = fuse(number->whole, shift, value);
-    if (k == 0 && CAN_FUSE) {
-        number->wrong |= (Words)(number->whole >= EXACT_INTEGERS);
+    if (k == 0 && (words == MOST_WORDS || !CAN_FUSE))
+        number->wrong |= (Words)((CAN_FUSE ? number->whole : whole) >= EXACT_INTEGERS);
+    if (k == 0 && CAN_FUSE)
         number->rest = fuse(number->whole, shift, -whole) + value;
-    } else if (k == 0) {
-        number->wrong |= (Words)(whole >= EXACT_INTEGERS);
-    }
     number->whole = whole;
-    number->scale = number->scale * 1e8 + spell(one);
+    number->scale = number->scale * 1e8 + spell_power(one);
 }
 
-/* The quotient is corrected by its remainder. The correction's own error is below 2^-50 of it, so
- * the sum rounds correctly unless a far larger change in the correction would alter it. */
-INLINE Vector divide_long(Decimals *number, Vector scale) {
-    Vector quotient = number->whole / scale;
-    Vector correction = (fuse(-quotient, scale, number->whole) + number->rest) / scale;
+INLINE void apply_exponents(Decimals *number, Vector up) {
+    Mask grows = up > number->scale;
+    Vector ratio =
+        vector_select(grows, up, number->scale) / vector_select(grows, number->scale, up);
+    number->wrong |= (Words)(grows & (number->rest != 0));
+    number->whole *= vector_select(grows, ratio, vector_of(1));
+    number->scale = vector_select(grows, vector_of(1), ratio);
+}
+
+/* A quotient with a rest is corrected by its remainder. The correction's own error is below 2^-50
+ * of it, so the sum rounds correctly unless a far larger change in the correction would alter it.
+ */
+INLINE Vector divide(Decimals *number, int words) {
+    Vector quotient = number->whole / number->scale;
+    if (words == 1 || !CAN_FUSE || !lanes_not_zero((Words)number->rest))
+        return quotient;
+    Vector correction =
+        (fuse(-quotient, number->scale, number->whole) + number->rest) / number->scale;
     Vector result = fuse(correction, vector_of(1 + 0x1p-30), quotient);
-    number->wrong |= (Words)(result != fuse(correction, vector_of(1 - 0x1p-30), quotient));
+    number->wrong |= (Words)result ^ (Words)fuse(correction, vector_of(1 - 0x1p-30), quotient);
     return result;
 }
 
-INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words, char decimal,
-                              double *values) {
-    Words lengths = *(const Words *)&cells->lengths[i];
-    Decimals number = {.wrong = (Words)(lengths > (unsigned)words * WORD * EACH_BYTE)};
+/* Each cell's length, less one, goes into `seen`, whose bits so bound the longest. */
+INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words, Words decimal,
+                              Words *seen, double *values) {
+    Words edges = *(const Words *)&cells->edges[i];
+    Words length = ((edges >> 32) + ~edges) & UINT32_MAX;
+    LaneSet empty = lanes_zero(length);
+    Words last = lanes_select(empty, words_of(0), length - 1);
+    *seen |= last;
+    Decimals number = {.wrong = (last + (unsigned)(words == MOST_WORDS ? WORD : 0)) >> (2 + words)};
 #pragma GCC unroll 3
     for (int k = words - 1; k >= 0; k--)
-        add_word(&number, *(const Words *)&cells->words[k][i], lengths, k, words, decimal);
+        add_word(&number, *(const Words *)&cells->words[k][i], spread(length), k, words, decimal);
 
-    Vector scale = vector_select((Mask)number.marked, number.scale, vector_of(1));
+    number.scale =
+        (Vector)lanes_select(lanes_zero(number.mark), (Words)vector_of(1), (Words)number.scale);
     if (dress == LOOSE)
-        scale *= vector_load(&cells->down[i]);
+        number.scale *= vector_load(&cells->down[i]);
     if (dress == LOOSE || words == MOST_WORDS)
-        number.wrong |= (Words)(scale > POWERS[EXACT_POWERS - 1]);
-    if (dress == LOOSE) {
-        Vector up = vector_load(&cells->up[i]);
-        Mask grows = up > scale;
-        Vector ratio = vector_select(grows, up, scale) / vector_select(grows, scale, up);
-        number.wrong |= (Words)(grows & (number.rest != 0));
-        number.whole *= vector_select(grows, ratio, vector_of(1));
-        scale = vector_select(grows, vector_of(1), ratio);
-    }
-    bool is_long = words > 1 && CAN_FUSE && lanes_set((Words)(number.rest != 0));
-    Vector size = is_long ? divide_long(&number, scale) : number.whole / scale;
+        number.wrong |= (Words)(number.scale > POWERS[EXACT_POWERS - 1]);
+    if (dress == LOOSE)
+        apply_exponents(&number, vector_load(&cells->up[i]));
 
-    Words sign = (Words)(number.negative != 0) << 63, empty = (Words)(lengths == 0);
-    vector_store(values + i,
-                 vector_select((Mask)empty, vector_of(NAN), (Vector)((Words)size | sign)));
-    return lanes_set(number.wrong | ((Words)(number.any_digit == 0) & ~empty)) << i;
+    Words value = (Words)divide(&number, words);
+    value = lanes_select(lanes_zero(number.negative), value, value | words_of(UINT64_C(1) << 63));
+    vector_store(values + i, (Vector)lanes_select(empty, (Words)vector_of(NAN), value));
+    return lanes_not_zero(lanes_select(lanes_zero(number.any_digit), length, number.wrong)) << i;
 }
 
-/* Sets `needed` to the words that would have suited. */
-INLINE uint64_t convert_as(const TileColumn *column, Dress dress, int words, int *needed,
+/* Converts with as many words as the habit says, and sets that to as many as would have suited. */
+INLINE uint64_t convert_as(const TileColumn *column, Dress dress, int words, NumberHabit *habit,
                            double *values) {
     Cells cells;
+    gather(*column, dress, words, &cells);
     uint64_t left = 0;
-    size_t longest = gather(column, dress, words, &cells);
-    *needed = (int)CEIL_DIV(MIN(longest, (size_t)MOST_WORDS * WORD), WORD);
-    if (longest > INT8_MAX) /* its length does not fit in a byte */
-        return UINT64_MAX >> (TILE_ROWS - column->rows);
-    char decimal = column->decimal;
-    for (int i = 0, rows = column->rows; i < rows; i += LANES)
-        left |= convert_lanes(&cells, i, dress, words, decimal, values);
-    return left;
+    Words seen = {0}, decimal = bytes_of(column->decimal);
+    int rows = column->rows;
+    for (int i = 0; i < rows; i += LANES)
+        left |= convert_lanes(&cells, i, dress, words, decimal, &seen, values);
+    habit->extra_words =
+        (uint8_t)(!!lanes_not_zero(seen / WORD) + !!lanes_not_zero(seen / WORD / 2));
+    return left & UINT64_MAX >> (TILE_ROWS - rows);
 }
 
-INLINE uint64_t convert_dressed(const TileColumn *column, Dress dress, NumberHabit *habit,
-                                double *values) {
-    for (int words = habit->extra_words + 1, needed = 0;; words = needed) {
-        uint64_t left = words == 1   ? convert_as(column, dress, 1, &needed, values)
-                        : words == 2 ? convert_as(column, dress, 2, &needed, values)
-                                     : convert_as(column, dress, MOST_WORDS, &needed, values);
-        habit->extra_words = (uint8_t)(needed - 1);
-        if (needed <= words)
-            return left;
+/* Each variant is a function of its own, so that its constants stay in registers. */
+#define VARIANT(dress, words)                                                                      \
+    static uint64_t convert_##dress##_##words(const TileColumn *column, NumberHabit *habit,        \
+                                              double *values) {                                    \
+        return convert_as(column, dress, words, habit, values);                                    \
     }
-}
+#define VARIANTS(dress) VARIANT(dress, 1) VARIANT(dress, 2) VARIANT(dress, 3)
+VARIANTS(BARE)
+VARIANTS(QUOTED)
+VARIANTS(LOOSE)
 
 static uint64_t convert_by_habit(const TileColumn *column, NumberHabit *habit, double *values) {
-    return habit->dress == BARE     ? convert_dressed(column, BARE, habit, values)
-           : habit->dress == QUOTED ? convert_dressed(column, QUOTED, habit, values)
-                                    : convert_dressed(column, LOOSE, habit, values);
+    static uint64_t (*const variants[][MOST_WORDS])(const TileColumn *, NumberHabit *, double *) = {
+        {convert_BARE_1, convert_BARE_2, convert_BARE_3},
+        {convert_QUOTED_1, convert_QUOTED_2, convert_QUOTED_3},
+        {convert_LOOSE_1, convert_LOOSE_2, convert_LOOSE_3}};
+    for (;;) {
+        int extra = habit->extra_words;
+        uint64_t left = variants[habit->dress][extra](column, habit, values);
+        if (habit->extra_words <= extra)
+            return left;
+    }
 }
 
 /* Where many cells are left, it tries the next dress, and adopts one that leaves fewer. */
 static uint64_t convert(const TileColumn *column, NumberHabit *habit, double *values) {
     uint64_t left = convert_by_habit(column, habit, values);
-    for (NumberHabit next = *habit;
-         left && next.dress < LOOSE && __builtin_popcountll(left) > column->rows / 8;) {
+    for (int dress = habit->dress + 1;
+         left && dress <= LOOSE && __builtin_popcountll(left) > column->rows / 8; dress++) {
         int before = __builtin_popcountll(left);
-        next.dress++;
+        NumberHabit next = {(uint8_t)dress, habit->extra_words};
         left = convert_by_habit(column, &next, values);
         if (__builtin_popcountll(left) < before)
             *habit = next;

@@ -82,6 +82,8 @@ static bool is_quoted(Text text) {
 }
 
 Text cell_unwrap(Text field) {
+    if (field.length && (signed char)field.at[0] > '"' && (signed char)text_end(field)[-1] > ' ')
+        return field;
     Text text = text_trim(field);
     return is_quoted(text) ? text_trim((Text){text.at + 1, text.length - 2}) : text;
 }

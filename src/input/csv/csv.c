@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Reader reader;
     const CsvSource *csv;
-    Cursor cursor;
+    RowCursor cursor;
     Parser *parser;
 } CsvReader;
 
@@ -37,16 +37,16 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
                       Error *error) {
     CsvReader *reader = (CsvReader *)base;
     const CsvSource *csv = reader->csv;
-    Cursor *cursor = &reader->cursor;
+    RowCursor *cursor = &reader->cursor;
     bool meets_cut = csv->cut_line && count && first + count == csv->source.rows;
     for (int64_t row = first, end = first + count - meets_cut; row < end; row = cursor->row) {
-        if (!cursor_seek(cursor, row, end, error))
+        if (!row_cursor_seek(cursor, row, end, error))
             return false;
         int64_t stop = MIN(end, cursor->end_row);
         if (!parser_read(reader->parser, &cursor->scanner, &cursor->row, stop, block, notes, error))
             return false;
         if (cursor->row < stop)
-            return cursor_fail_changed(cursor, error);
+            return row_cursor_fail_changed(cursor, error);
     }
     if (meets_cut)
         parser_note_cut(&csv->format, csv->cut_line, notes);
@@ -112,13 +112,13 @@ static bool find_rows(CsvSource *csv, const Options *options, const Schema *like
     return true;
 }
 
-static bool read_row(Cursor *cursor, int64_t row, Record *record, Error *error) {
-    return cursor_seek(cursor, row, row + 1, error) && cursor_next_row(cursor, record, error);
+static bool read_row(RowCursor *cursor, int64_t row, Record *record, Error *error) {
+    return row_cursor_seek(cursor, row, row + 1, error) && row_cursor_next(cursor, record, error);
 }
 
 /* Among names, "Total" marks a row of totals only at the end. If the end has many such rows, they
  * are a category. */
-static bool drop_totals(CsvSource *csv, Cursor *cursor, Error *error) {
+static bool drop_totals(CsvSource *csv, RowCursor *cursor, Error *error) {
     for (int64_t row = csv->source.rows - 1; row >= MAX(csv->source.rows - MOST_TOTALS, 0); row--) {
         Record record;
         if (!read_row(cursor, row, &record, error))
@@ -136,7 +136,7 @@ static bool drop_totals(CsvSource *csv, Cursor *cursor, Error *error) {
 }
 
 /* Surveys runs of rows from all over the file. The last row comes last, and only if it is whole. */
-static bool survey_rows(CsvSource *csv, Cursor *cursor, Survey *survey, Error *error) {
+static bool survey_rows(CsvSource *csv, RowCursor *cursor, Survey *survey, Error *error) {
     int64_t last = csv->source.rows - 1;
     int64_t runs =
         CLAMP(SURVEY_CELLS / csv->format.schema.width, FEWEST_SURVEY_ROWS, MOST_SURVEY_ROWS) /
@@ -159,7 +159,7 @@ static bool survey_rows(CsvSource *csv, Cursor *cursor, Survey *survey, Error *e
 }
 
 static bool find_kinds(CsvSource *csv, const Options *options, const Schema *like, Error *error) {
-    Cursor cursor = {.index = &csv->index};
+    RowCursor cursor = {.index = &csv->index};
     Survey *survey = survey_new(&csv->format);
     bool ok = (survey || FAIL_MEMORY(error)) && drop_totals(csv, &cursor, error) &&
               survey_rows(csv, &cursor, survey, error) &&

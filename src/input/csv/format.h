@@ -4,21 +4,10 @@
 
 #include "base/isa.h"
 #include "input/csv/records.h"
+#include "input/csv/rule.h"
 #include "table/source.h"
 
 enum { MOST_FACTS = 12, MOST_WARNINGS = 6 };
-
-/* How a column's text becomes values. */
-typedef struct {
-    NumberStyle number;
-    const char *unit; /* written in each cell, or NULL */
-
-    enum { TIME_DATE, TIME_CLOCK, TIME_COUNT } time;
-    DateOrder order;
-    bool order_guessed;
-    int clock_column;           /* TIME_DATE: where its time of day is, or NONE */
-    double per_second, at_1970; /* TIME_COUNT */
-} CellRule;
 
 typedef struct {
     const char *name;

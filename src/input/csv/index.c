@@ -158,18 +158,18 @@ static const Mark *mark_before(const RowIndex *index, int64_t row) {
     return &marks[low];
 }
 
-bool cursor_fail_changed(const Cursor *cursor, Error *error) {
+bool row_cursor_fail_changed(const RowCursor *cursor, Error *error) {
     return FAIL(error, ASTRAY_BAD_INPUT, "%s changed while it was being read",
                 cursor->index->file->name);
 }
 
-bool cursor_next_row(Cursor *cursor, Record *record, Error *error) {
+bool row_cursor_next(RowCursor *cursor, Record *record, Error *error) {
     cursor->row++;
     return scanner_next_row(&cursor->scanner, cursor->index->dialect, record) ||
-           cursor_fail_changed(cursor, error);
+           row_cursor_fail_changed(cursor, error);
 }
 
-bool cursor_seek(Cursor *cursor, int64_t row, int64_t end, Error *error) {
+bool row_cursor_seek(RowCursor *cursor, int64_t row, int64_t end, Error *error) {
     if (row < cursor->row || row >= cursor->end_row) {
         const Mark *first = mark_before(cursor->index, row), *last = first + 1;
         while (last->row < end && last->offset - first->offset < WINDOW_BYTES)
@@ -182,7 +182,7 @@ bool cursor_seek(Cursor *cursor, int64_t row, int64_t end, Error *error) {
         cursor->end_row = last->row;
     }
     for (Record passed; cursor->row < row;)
-        if (!cursor_next_row(cursor, &passed, error))
+        if (!row_cursor_next(cursor, &passed, error))
             return false;
     return true;
 }

@@ -34,11 +34,11 @@ typedef struct {
     int64_t row;     /* the next that the scanner will give */
     int64_t end_row; /* the first that it has not */
     Buffer text;
-} Cursor;
+} RowCursor;
 
 /* Puts the scanner at `row`, with as many of the rows before `end` as suit the cache. */
-bool cursor_seek(Cursor *cursor, int64_t row, int64_t end, Error *error);
-bool cursor_next_row(Cursor *cursor, Record *record, Error *error);
+bool row_cursor_seek(RowCursor *cursor, int64_t row, int64_t end, Error *error);
+bool row_cursor_next(RowCursor *cursor, Record *record, Error *error);
 
 /* For a file whose rows are no longer where they were. Sets `error` and returns false. */
-bool cursor_fail_changed(const Cursor *cursor, Error *error);
+bool row_cursor_fail_changed(const RowCursor *cursor, Error *error);

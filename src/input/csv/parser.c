@@ -4,16 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "table/time_text.h"
+#include "input/csv/name_cache.h"
 
-enum { CACHED_NAMES = 1 << 14 };
-
-/* A category that this thread has met, so that it need not lock the dictionary again. */
+/* What a column was last seen to hold, because it is likely to hold it again. */
 typedef struct {
-    const char *name;
-    uint32_t length;
-    int column, code;
-} CachedName;
+    NumberHabit numbers;
+    uint8_t status_length;
+    char status[NOTED_TEXT_SIZE]; /* text that is no value, and was found harmless */
+} Habit;
 
 struct Parser {
     const Format *format;
@@ -28,9 +26,8 @@ struct Parser {
     int64_t lines[TILE_ROWS];
 
     Text *fields;
-    NumberHabit *habits;
-    CachedName *cache;
-    Buffer name;
+    Habit *habits;
+    NameCache names;
     Arena arena;
 };
 
@@ -44,8 +41,7 @@ Parser *parser_new(const Format *format, const bool *wanted) {
     *parser = (Parser){format, wanted, KERNELS_FOR(number_kernels, format->isa), .stride = stride};
     parser->edges = NEW(&parser->arena, uint32_t, TILE_ROWS * stride + EDGE_SLACK);
     parser->fields = NEW(&parser->arena, Text, width);
-    parser->habits = NEW(&parser->arena, NumberHabit, width);
-    parser->cache = NEW(&parser->arena, CachedName, CACHED_NAMES);
+    parser->habits = NEW(&parser->arena, Habit, width);
     if (!parser->arena.failed)
         return parser;
     parser_free(parser);
@@ -55,7 +51,7 @@ Parser *parser_new(const Format *format, const bool *wanted) {
 void parser_free(Parser *parser) {
     if (!parser)
         return;
-    buffer_free(&parser->name);
+    name_cache_free(&parser->names);
     arena_free(&parser->arena);
     free(parser);
 }
@@ -147,101 +143,82 @@ static bool is_other_header(const Parser *parser, int i) {
     return names > 1 && moved > 0;
 }
 
-static bool note_status(const Parser *parser, int i, int column, ReadNotes *notes, Error *error) {
+static bool is_last_status(const Habit *habit, Text cell) {
+    return text_equals(cell, (Text){habit->status, habit->status_length});
+}
+
+static bool check_status(Parser *parser, int i, int column, Text cell, Error *error) {
     const Format *format = parser->format;
-    Text cell = tile_cell(parser, i, column);
-    if (!cell.length)
-        return true;
     if (!text_is_utf8(cell))
         return format_fail_encoding(format, parser->lines[i], error);
-    bool as_above = i > 0 && text_equals(cell, tile_cell(parser, i - 1, column));
-    if (!as_above && dictionary_find(format->names, cell.at, cell.length) != NONE &&
-        is_other_header(parser, i))
-        return FAIL(error, ASTRAY_BAD_INPUT,
+    if (dictionary_find(format->names, cell.at, cell.length) != NONE)
+        return !is_other_header(parser, i) ||
+               FAIL(error, ASTRAY_BAD_INPUT,
                     "%s, line %" PRId64 ": a second header has the columns in another order; give "
                     "the parts as separate files, which are matched by name",
                     format->name, parser->lines[i]);
-    if (notes)
-        notes_add_status(notes, column, cell.at, cell.length);
+    Habit *habit = &parser->habits[column];
+    if (cell.length <= sizeof habit->status) {
+        memcpy(habit->status, cell.at, cell.length);
+        habit->status_length = (uint8_t)cell.length;
+    }
     return true;
 }
 
-/* ---- Numbers ---- */
-
-static bool read_number(Text cell, const CellRule *rule, double *value) {
-    Text number, unit;
-    if (rule->unit && cell_split_unit(cell, &number, &unit) &&
-        text_equals(unit, text_of(rule->unit)))
-        cell = number;
-    return cell_number(cell, rule->number, value);
+/* Makes the cells of `rows`, which has a bit for each, missing, and notes what they held. */
+static bool blank_cells(Parser *parser, int column, uint64_t rows, double *values, ReadNotes *notes,
+                        Error *error) {
+    for (; rows; rows &= rows - 1) {
+        int i = __builtin_ctzll(rows);
+        Text cell = tile_cell(parser, i, column);
+        values[i] = NAN;
+        if (!cell.length)
+            continue;
+        if (!is_last_status(&parser->habits[column], cell) &&
+            !check_status(parser, i, column, cell, error))
+            return false;
+        if (notes)
+            notes_add_status(notes, column, cell.at, cell.length);
+    }
+    return true;
 }
 
-static bool convert_numbers(Parser *parser, int column, double *values, ReadNotes *notes,
-                            Error *error) {
+/* ---- Columns ---- */
+
+/* These return a bit for each row that has no value. */
+static uint64_t convert_numbers(Parser *parser, int column, double *values) {
     const Format *format = parser->format;
     const CellRule *rule = &format->rules[column];
+    Habit *habit = &parser->habits[column];
     TileColumn cells = {parser->text, parser->edges + column, parser->stride, parser->rows,
                         rule->number.decimal};
     uint64_t unread = 0;
-    for (uint64_t left = parser->kernels->convert(&cells, &parser->habits[column], values); left;
+    for (uint64_t left = parser->kernels->convert(&cells, &habit->numbers, values); left;
          left &= left - 1) {
         int i = __builtin_ctzll(left);
-        unread |= (uint64_t)!read_number(tile_cell(parser, i, column), rule, &values[i]) << i;
+        Text cell = tile_cell(parser, i, column);
+        if (is_last_status(habit, cell) || !rule_read_number(rule, cell, &values[i]))
+            unread |= UINT64_C(1) << i;
     }
     for (int k = 0; k < format->missing_number_count; k++)
         for (int i = 0; i < parser->rows; i++)
             unread |= (uint64_t)(values[i] == format->missing_numbers[k]) << i;
-    for (; unread; unread &= unread - 1) {
-        int i = __builtin_ctzll(unread);
-        values[i] = NAN;
-        if (!note_status(parser, i, column, notes, error))
-            return false;
-    }
-    return true;
+    return unread;
 }
 
-/* ---- Times ---- */
-
-static bool read_time(const Parser *parser, int i, int column, double *seconds) {
+static uint64_t convert_times(Parser *parser, int column, double *values) {
     const CellRule *rule = &parser->format->rules[column];
     int offset = parser->format->schema.utc_offset;
-    Text cell = tile_cell(parser, i, column);
-    if (rule->time == TIME_CLOCK)
-        return time_parse_clock(cell.at, cell.length, offset, seconds);
-    if (!time_parse(cell.at, cell.length, rule->order, offset, seconds) &&
-        !(rule->order_guessed && time_parse(cell.at, cell.length, DATES_AUTO, offset, seconds)))
-        return false;
-    if (rule->clock_column == NONE)
-        return true;
-    double clock = 0;
-    cell = tile_cell(parser, i, rule->clock_column);
-    bool ok = time_parse_clock(cell.at, cell.length, offset, &clock);
-    *seconds += clock;
-    return ok;
-}
-
-static bool convert_times(Parser *parser, int column, double *values, ReadNotes *notes,
-                          Error *error) {
-    const CellRule *rule = &parser->format->rules[column];
-    if (rule->time == TIME_COUNT) {
-        if (!convert_numbers(parser, column, values, notes, error))
-            return false;
-        for (int i = 0; i < parser->rows; i++) {
-            double seconds = (values[i] - rule->at_1970) / rule->per_second;
-            /* A fraction of a day is seldom written finely enough to give whole seconds. */
-            values[i] = rule->per_second < 1 ? round(seconds * 1e3) / 1e3
-                                             : seconds + parser->format->schema.utc_offset;
-        }
-        return true;
+    bool counted = rule->time == TIME_COUNT;
+    uint64_t unread = counted ? convert_numbers(parser, column, values) : 0;
+    for (int i = 0; counted && i < parser->rows; i++)
+        values[i] = rule_count_seconds(rule, values[i], offset);
+    for (int i = 0; !counted && i < parser->rows; i++) {
+        Text cell = tile_cell(parser, i, column);
+        Text clock = rule->clock_column == NONE ? cell : tile_cell(parser, i, rule->clock_column);
+        unread |= (uint64_t)!rule_read_time(rule, cell, clock, offset, &values[i]) << i;
     }
-    for (int i = 0; i < parser->rows; i++) {
-        if (read_time(parser, i, column, &values[i]))
-            continue;
-        values[i] = NAN;
-        if (!note_status(parser, i, column, notes, error))
-            return false;
-    }
-    return true;
+    return unread;
 }
 
 /* Appends as much of a cell as fits, in whole characters, and returns the new length. */
@@ -267,50 +244,31 @@ static void copy_time_texts(const Parser *parser, TimeText *texts) {
     }
 }
 
-/* ---- Categories ---- */
-
-static CachedName *cache_slot(const Parser *parser, int column, Text cell) {
-    uint64_t hash = (uint64_t)column << 32 | cell.length;
-    for (size_t at = 0; at < cell.length; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, cell.at + at, sizeof word); /* the text has a margin */
-        size_t beyond = sizeof word - MIN(cell.length - at, sizeof word);
-        hash = (hash ^ hash >> 32 ^ (word << 8 * beyond >> 8 * beyond)) * 0x9E3779B97F4A7C15;
-    }
-    return &parser->cache[hash >> 40 & (CACHED_NAMES - 1)];
-}
-
-static bool add_category(Parser *parser, int i, int column, CachedName *slot, Error *error) {
+static bool add_category(Parser *parser, int i, int column, int *code, Error *error) {
     const Format *format = parser->format;
     const Column *about = &format->schema.columns[column];
     Text field = tile_field(parser, i, column);
     if (!text_is_utf8(field))
         return format_fail_encoding(format, parser->lines[i], error);
-    parser->name.size = 0;
-    char *name = buffer_extend(&parser->name, field.length + 1);
-    size_t length = name ? cell_copy(field, name) : 0;
-    int code = 0;
-    if (!name || !dictionary_add(about->categories, name, length, &code))
+    if (!name_cache_add(&parser->names, about->categories, field, code))
         return FAIL_MEMORY(error);
-    if (code >= MOST_CATEGORIES)
-        return FAIL(error, ASTRAY_BAD_INPUT,
-                    "%s: '%s' has more than the limit of %d categories; --ignore leaves it out",
-                    format->name, about->name, MOST_CATEGORIES);
-    *slot = (CachedName){dictionary_name(about->categories, code), (uint32_t)length, column, code};
-    return true;
+    return *code < MOST_CATEGORIES ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: '%s' has more than the limit of %d categories; --ignore leaves it out",
+                format->name, about->name, MOST_CATEGORIES);
 }
 
 static bool convert_categories(Parser *parser, int column, double *values, Error *error) {
+    const Dictionary *categories = parser->format->schema.columns[column].categories;
     for (int i = 0; i < parser->rows; i++) {
         Text cell = tile_cell(parser, i, column);
         values[i] = NAN;
         if (!cell.length || format_is_missing(parser->format, cell))
             continue;
-        CachedName *slot = cache_slot(parser, column, cell);
-        bool cached = slot->column == column && text_equals(cell, (Text){slot->name, slot->length});
-        if (!cached && !add_category(parser, i, column, slot, error))
+        int code = name_cache_find(&parser->names, categories, cell);
+        if (code == NONE && !add_category(parser, i, column, &code, error))
             return false;
-        values[i] = slot->code;
+        values[i] = code;
     }
     return true;
 }
@@ -321,9 +279,11 @@ static bool convert_column(Parser *parser, int column, double *values, ReadNotes
                            Error *error) {
     switch (parser->format->schema.columns[column].kind) {
     case KIND_NUMBER:
-        return convert_numbers(parser, column, values, notes, error);
+        return blank_cells(parser, column, convert_numbers(parser, column, values), values, notes,
+                           error);
     case KIND_TIME:
-        return convert_times(parser, column, values, notes, error);
+        return blank_cells(parser, column, convert_times(parser, column, values), values, notes,
+                           error);
     case KIND_CATEGORY:
         return convert_categories(parser, column, values, error);
     case KIND_TEXT:

@@ -83,6 +83,11 @@ bool survey_finds_cut(Survey *survey, Text row) {
            (!decimals_of(field) && is_too_short(survey->last_cell, survey->rows, field.length));
 }
 
+bool survey_add_cell(Survey *survey, int column, Text cell, int64_t line) {
+    return format_is_missing(survey->format, cell) ||
+           tally_add(&survey->tallies[column], cell, line);
+}
+
 bool survey_add(Survey *survey, Record row, Error *error) {
     const Format *format = survey->format;
     int count = 0;
@@ -93,7 +98,7 @@ bool survey_add(Survey *survey, Record row, Error *error) {
     Text cell = {0};
     for (int j = 0; j < format->schema.width; j++) {
         cell = cell_unwrap(survey->fields[j]);
-        if (!format_is_missing(format, cell) && !tally_add(&survey->tallies[j], cell, row.line))
+        if (!survey_add_cell(survey, j, cell, row.line))
             return FAIL_MEMORY(error);
     }
     survey->rows++;
@@ -210,8 +215,6 @@ static bool choose_time(Format *format, const Options *options, const Schema *li
 }
 
 static void describe_time(Format *format, TimeStyle style) {
-    static const char *const orders[] = {
-        [DATES_DMY] = "day first", [DATES_MDY] = "month first", [DATES_YMD] = "year first"};
     const Column *columns = format->schema.columns;
     const CellRule *rule = &format->rules[format->schema.time];
     const char *name = columns[format->schema.time].name;
@@ -223,13 +226,8 @@ static void describe_time(Format *format, TimeStyle style) {
     if (rule->time == TIME_COUNT)
         format_add_fact(format, "dates",
                         rule->at_1970 > 0 ? "spreadsheet day numbers" : "counted from 1970");
-    if (rule->time != TIME_DATE || !style.count || style.order == DATES_AUTO)
-        return;
-    if (style.guessed)
-        format_warn(format, arena_format(arena,
-                                         "%s: day and month cannot be told apart in '%s', which "
-                                         "was read %s; --date-order dmy, mdy or ymd settles it",
-                                         format->name, name, orders[style.order]));
+    if (rule->time == TIME_DATE && style.guessed)
+        format_warn(format, columns_guessed_order(name, style.order, arena));
 }
 
 /* ---- Decimal marks ---- */

@@ -47,28 +47,35 @@ INLINE int take_exponent(const char *start, const char **end) {
     return negative ? -size : size;
 }
 
-INLINE void undress(Dress dress, const char **start, const char **end) {
-    while (dress == LOOSE && *start < *end && **start == ' ')
+INLINE void loosen(const char **start, const char **end) {
+    while (*start < *end && **start == ' ')
         ++*start;
-    while (dress == LOOSE && *start < *end && (*end)[-1] == ' ')
+    while (*start < *end && (*end)[-1] == ' ')
         --*end;
-    if (dress != BARE && **start == '"' && (*end)[-1] == '"' && *end - *start > 1)
+    if (*end - *start < 2)
+        return;
+    if (**start == '"' && (*end)[-1] == '"')
         ++*start, --*end;
-    if (dress == LOOSE && *end - *start > 1)
-        *start += ((*start)[0] == '+') & ((unsigned)((*start)[1] - '0') <= 9);
+    *start += ((*start)[0] == '+') & ((unsigned)((*start)[1] - '0') <= 9);
 }
 
 INLINE void gather_cell(const char *text, const uint32_t *edges, Dress dress, int words, int i,
                         Cells *cells) {
     uint64_t pair = load_word(edges);
-    const char *start = text + (uint32_t)(edges[0] + 1), *end = text + edges[1];
-    undress(dress, &start, &end);
+    const char *start = text + (int32_t)edges[0] + 1, *end = text + edges[1];
+    /* Only a lone quote could pass for both, and its length then wraps round to a huge one. */
+    if (dress == QUOTED && __builtin_expect(*start == '"' && end[-1] == '"', true)) {
+        end--;
+        pair -= UINT64_C(2) << 32;
+    }
     if (dress == LOOSE) {
+        loosen(&start, &end);
         int exponent = take_exponent(start, &end);
         cells->up[i] = POWERS[MAX(exponent, 0)];
         cells->down[i] = POWERS[MAX(-exponent, 0)];
+        pair = (uint64_t)(end - start + 1) << 32;
     }
-    cells->edges[i] = dress == BARE ? pair : (uint64_t)(end - start + 1) << 32;
+    cells->edges[i] = pair;
     for (int k = 0; k < words; k++)
         cells->words[k][i] = load_word(end - (ptrdiff_t)WORD * (k + 1));
 }
@@ -106,7 +113,7 @@ INLINE void add_word(Decimals *number, Words word, Words lengths, int k, int wor
     /* The digits before the mark move up one place, over it. */
     Words one = bytes_keep(mark, bytes_of(1));
     LaneSet unmarked = lanes_zero(one);
-    Words before = lanes_select(unmarked, words_of(0), one - 1);
+    Words before = lanes_select(unmarked, words_of(0), less_one(one));
     Vector value = spell((digits & ~before) | (digits & before) << WORD);
 
     number->wrong |= ((digits | (digits + bytes_of(6))) & ~bytes_of(0xF)) | (one & before);
@@ -153,18 +160,20 @@ INLINE Vector divide(Decimals *number, int words) {
     return result;
 }
 
-/* Each cell's length, less one, goes into `seen`, whose bits so bound the longest. */
+/* Each number's length, less one, goes into `seen`, whose bits so bound the longest. */
 INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words, Words decimal,
                               Words *seen, double *values) {
     Words edges = *(const Words *)&cells->edges[i];
-    Words length = ((edges >> 32) + ~edges) & UINT32_MAX;
+    Words length = less_one((edges >> 32) - edges) & UINT32_MAX;
     LaneSet empty = lanes_zero(length);
-    Words last = lanes_select(empty, words_of(0), length - 1);
-    *seen |= last;
-    Decimals number = {.wrong = (last + (unsigned)(words == MOST_WORDS ? WORD : 0)) >> (2 + words)};
+    Words last = lanes_select(empty, words_of(0), less_one(length));
+    Decimals number = {0};
 #pragma GCC unroll 3
     for (int k = words - 1; k >= 0; k--)
         add_word(&number, *(const Words *)&cells->words[k][i], spread(length), k, words, decimal);
+
+    *seen |= lanes_select(lanes_zero(number.wrong), last, words_of(0));
+    number.wrong |= (last + (unsigned)(MOST_WORDS + 1 - words) * WORD) / ((MOST_WORDS + 1) * WORD);
 
     number.scale =
         (Vector)lanes_select(lanes_zero(number.mark), (Words)vector_of(1), (Words)number.scale);

@@ -29,6 +29,16 @@ INLINE Words bytes_of(char byte) {
     return words_of((uint8_t)byte * EACH_BYTE);
 }
 
+INLINE Words less_one(Words words) {
+    Words one = words_of(1);
+#ifdef __AVX512F__
+    /* Hidden, or GCC adds a -1 that it makes with vpternlog. That waits for its register's old
+     * value, and so chains each turn of a loop to the one before. */
+    __asm__("" : "+v"(one));
+#endif
+    return words - one;
+}
+
 #if defined(__AVX512BW__)
 
 typedef __mmask64 ByteSet;

@@ -1,0 +1,28 @@
+/* How one column's text becomes values. */
+#pragma once
+
+#include "base/options.h"
+#include "input/csv/cells.h"
+
+typedef enum {
+    TIME_DATE,  /* with or without a time of day */
+    TIME_CLOCK, /* a time of day alone */
+    TIME_COUNT  /* a number, such as seconds since 1970 */
+} TimeForm;
+
+typedef struct {
+    NumberStyle number;
+    const char *unit; /* written in each cell, or NULL */
+
+    TimeForm time;
+    DateOrder order;
+    bool order_guessed;
+    int clock_column;           /* for a date: where its time of day is, or NONE */
+    double per_second, at_1970; /* for a count */
+} CellRule;
+
+bool rule_read_number(const CellRule *rule, Text cell, double *value);
+
+/* A date or a clock. `clock` is the cell in `clock_column`, if there is one. */
+bool rule_read_time(const CellRule *rule, Text cell, Text clock, int utc_offset, double *seconds);
+double rule_count_seconds(const CellRule *rule, double count, int utc_offset);

@@ -96,9 +96,7 @@ void document_put_stretch(Document *document, int64_t first, int64_t last, doubl
 }
 
 void document_put_estimate(Document *document, const char *key, double value) {
-    char text[NUMBER_TEXT_SIZE];
-    number_parse(text, (size_t)number_format(value, ESTIMATE_DIGITS, text), '.', &value);
-    json_put_number(&document->json, key, value);
+    json_put_number(&document->json, key, number_round(value, ESTIMATE_DIGITS));
 }
 
 void document_put_levels(Document *document, const char *key, const LevelCounts *levels) {

@@ -101,13 +101,26 @@ static void put_fault(Document *document, int index) {
     json_put_text(json, "direction", directions[fault->direction]);
     document_put_estimate(document, "size", fault->size);
     document_put_estimate(document, "reading", fault->reading);
+    json_open_array(json, "offsets");
+    for (int i = 0; i < fault->column_count; i++) {
+        json_open_object(json, NULL);
+        json_put_text(json, "direction", directions[fault->directions[i]]);
+        document_put_estimate(document, "size", fault->sizes[i]);
+        json_close(json);
+    }
+    json_close(json);
+    json_put_flag(json, "widespread", fault->widespread);
+    document_put_column(document, "first_suspect", fault->first_suspect);
+    document_put_place(document, "worst_row", fault->worst.peak_row);
+    json_put_flag(json, "rule_sought", index < document->speaker.findings->faults_searched);
     json_put_count(json, "rows", fault->rows);
     json_put_count(json, "events", fault->events);
     document_put_stretch(document, fault->first_row, fault->last_row, fault->start, fault->end);
     document_put_estimate(document, "seconds", fault->seconds);
     json_put_count(json, "scattered_columns", fault->scattered_columns);
     json_put_text(json, "text", story_fault(&document->speaker, fault));
-    json_put_text(json, "detail", story_fault_detail(&document->speaker, fault));
+    json_put_text(json, "readings_text", story_fault_readings(&document->speaker, fault));
+    json_put_text(json, "place_text", story_fault_place(&document->speaker, fault));
     json_close(json);
 }
 

@@ -12,6 +12,8 @@ const char *story_table(const Speaker *speaker);
 const char *story_headline(const Speaker *speaker);
 /* What to try, if so many rows are flagged that the model may not fit. */
 const char *story_advice(const Speaker *speaker);
+/* Says that --sequence would help, if the rows' order was not known. */
+const char *story_order(const Speaker *speaker);
 /* The counts at each level, and what they mean for limits on single sensors. */
 const char *story_levels(const Speaker *speaker);
 const char *story_levels_meaning(const Speaker *speaker);
@@ -30,8 +32,10 @@ const char *story_target(const Speaker *speaker);
 
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);
-/* Its typical reading, and when it happened. */
-const char *story_fault_detail(const Speaker *speaker, const Fault *fault);
+/* "It typically reads 182 bar where about 151 is expected." */
+const char *story_fault_readings(const Speaker *speaker, const Fault *fault);
+/* "Seen from 11 Jan 03:10 to 04:25; worst in row 1234." */
+const char *story_fault_place(const Speaker *speaker, const Fault *fault);
 
 /* The best rule for a subject, or NULL. `fault` matters only for RULE_FOR_FAULT. */
 const Rule *story_find_rule(const Findings *findings, RuleSubject subject, int fault);
@@ -40,6 +44,8 @@ const char *story_rule(const Speaker *speaker, const Rule *rule);
 
 /* "flow_02 has been stuck at 14.2 since 11 Jan 03:10." */
 const char *story_health(const Speaker *speaker, const Health *health);
+/* All such sentences, with one for each set of columns that have the same trouble. */
+TextList story_all_health(const Speaker *speaker);
 
 /* "row 17 (5 Jan 03:10): flow_02 reads 19 where about 14.2 is expected" */
 const char *story_row(const Speaker *speaker, int64_t row, double time, const Blame *blame);

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { MOST_NAMED = 3, MOST_MODES_NAMED = 5 };
+enum { MOST_NAMED = 3, FEWEST_FOR_ORDER = 100 };
 
 /* Above this share of outliers, a poor model is a likelier reason than a faulty machine. */
 static const double SUSPICIOUS_SHARE = 0.1;
@@ -44,17 +44,44 @@ const char *story_headline(const Speaker *speaker) {
     return say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
 }
 
+static const char *say_remedy(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
+        return "The classic methods flag many ordinary rows; try the defaults.";
+    const Fault *first = findings->faults;
+    int64_t stretch = first->last_row - first->first_row + 1;
+    bool one_stretch = 2 * first->rows > MAX(findings->outliers, stretch) &&
+                       (findings->in_order || findings->rows >= FEWEST_FOR_ORDER);
+    /* The model takes the majority for normal, so after a lasting change it faults the past. */
+    if (one_stretch && 10 * first->first_row < stretch && 2 * stretch < findings->source->rows)
+        return say(
+            speaker->arena,
+            "Normal is what most rows do. If the early rows are the good ones, the real fault is "
+            "the opposite of fault 1, from about %s on.",
+            say_moment(speaker, first->last_row + 1, first->end));
+    if (one_stretch)
+        return say(speaker->arena,
+                   "Most lie in one stretch: check what changed at %s. If that was meant, "
+                   "scan the rest with --from or --to.",
+                   say_moment(speaker, first->first_row, first->start));
+    return "If the table mixes recipes or states, name their column with --by or choose one with "
+           "--where. If a suspect is no sensor, leave it out with --ignore.";
+}
+
 const char *story_advice(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
         return "";
-    const char *remedy =
-        "If the table mixes recipes or states, name their column with --by, or "
-        "keep to one with --where; --ignore leaves out a column that is no sensor.";
-    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
-        remedy = "The classic methods flag many ordinary rows; try the defaults.";
     return say(speaker->arena, "Over a tenth of the rows are flagged, so the model may not fit. %s",
-               remedy);
+               say_remedy(speaker));
+}
+
+const char *story_order(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    if (findings->in_order || findings->rows < FEWEST_FOR_ORDER || speaker->schema->time != NONE)
+        return "";
+    return "There is no time column. If the rows are in time order, --sequence finds milder "
+           "events.";
 }
 
 const char *story_levels(const Speaker *speaker) {
@@ -72,13 +99,13 @@ const char *story_levels(const Speaker *speaker) {
 const char *story_levels_meaning(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     int64_t hidden = findings->levels.by_level[LEVEL_SYSTEM];
-    if (findings->outliers == 0)
+    if (findings->outliers < 2)
         return "";
     if (hidden == 0)
         return "Each has a value that stands apart in its own column.";
     if (hidden == findings->outliers)
-        return "None has a value that stands apart in its own column.";
-    return say(speaker->arena, "Screening one column at a time would miss %s of them.",
+        return "The column screen alone would miss them all.";
+    return say(speaker->arena, "The column screen alone would miss %s of them.",
                say_percent(speaker->arena, (double)hidden / (double)findings->outliers));
 }
 
@@ -95,24 +122,37 @@ const char *story_causes(const Speaker *speaker) {
     return say(arena, "Main suspects: %s.", say_list(arena, items, shown, findings->cause_count));
 }
 
-static const char *say_mode(const Speaker *speaker, int index) {
-    Arena *arena = speaker->arena;
-    const Mode *mode = &speaker->findings->model->modes[index];
-    return say(
-        arena, "%s (%s)", text_printable(arena, mode->name),
-        say_percent(arena, share_of_rows(speaker->findings, speaker->findings->mode_rows[index])));
+/* The columns that set any mode apart, each mode's most telling one first. */
+static const char *say_traits(const Speaker *speaker) {
+    const ModelSummary *model = speaker->findings->model;
+    int columns[MOST_NAMED], count = 0;
+    for (int i = 0; i < MOST_TRAITS * model->mode_count && count < MOST_NAMED; i++) {
+        const Mode *mode = &model->modes[i % model->mode_count];
+        int trait = i / model->mode_count;
+        bool is_new = trait < mode->trait_count;
+        for (int k = 0; is_new && k < count; k++)
+            is_new = columns[k] != mode->traits[trait].column;
+        if (is_new)
+            columns[count++] = mode->traits[trait].column;
+    }
+    return count ? say(speaker->arena, "They differ most in %s.",
+                       say_columns(speaker, columns, count))
+                 : "";
 }
 
 const char *story_modes(const Speaker *speaker) {
-    int count = speaker->findings->model->mode_count;
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    int count = findings->model->mode_count, shown = count <= MOST_NAMED ? count : MOST_NAMED - 1;
     if (count < 2)
         return "";
-    const char *items[MOST_MODES_NAMED];
-    int shown = MIN(count, MOST_MODES_NAMED);
+    const char *items[MOST_NAMED];
     for (int i = 0; i < shown; i++)
-        items[i] = say_mode(speaker, i);
-    return say(speaker->arena, "%d operating modes, each judged by its own normal: %s.", count,
-               say_list(speaker->arena, items, shown, count));
+        items[i] = say(arena, "%s (%s)", text_printable(arena, findings->model->modes[i].name),
+                       say_percent(arena, share_of_rows(findings, findings->mode_rows[i])));
+    const char *text =
+        say(arena, "%d operating modes: %s.", count, say_list(arena, items, shown, count));
+    return joined(arena, text, " ", say_traits(speaker));
 }
 
 const char *story_relation(const Speaker *speaker, const Relation *relation) {
@@ -150,8 +190,8 @@ static const char *say_relations(const Speaker *speaker) {
     int more = model->relation_count - 1;
     if (more == 0)
         return first;
-    return say(speaker->arena, "%s; %d more %s from others", first, more,
-               agreeing(more, "follows", "follow"));
+    return say(speaker->arena, "%s; %d more %s", first, more,
+               agreeing(more, "is derived", "are derived"));
 }
 
 const char *story_model(const Speaker *speaker) {

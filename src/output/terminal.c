@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "output/digits.h"
@@ -10,7 +11,9 @@
 #include "output/story.h"
 
 /* What fits on one screen; the JSON has the rest. */
-enum { SHOWN_FAULTS = 5, SHOWN_HEALTH = 4, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
+enum { SHOWN_FAULTS = 4, DETAILED_FAULTS = 2, SHOWN_HEALTH = 3, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
+/* That a handful of events have no pattern is no news. */
+enum { FEWEST_FOR_PATTERN = 5 };
 
 typedef struct {
     Speaker speaker;
@@ -26,6 +29,16 @@ static void put_line(Page *page, const char *indent, const char *sentence) {
 
 static void put_break(Page *page) {
     text_put(&page->text, "\n");
+}
+
+/* After an empty line, a sentence to a line. */
+static void put_paragraph(Page *page, const char *text) {
+    for (const char *next = text; *next;) {
+        const char *stop = strstr(next, ". ");
+        int length = stop ? (int)(stop - next) + 1 : (int)strlen(next);
+        text_format(&page->text, "%s%.*s\n", next == text ? "\n" : "", length, next);
+        next += length + (stop != NULL);
+    }
 }
 
 static void begin_page(Page *page, const Subject *subject) {
@@ -48,15 +61,14 @@ static bool end_page(Page *page, const Sink *sink, Error *error) {
 }
 
 static void put_health(Page *page, int most) {
-    const ScreenFindings *screen = &page->speaker.findings->screen;
-    int count = screen->health_count, shown = count <= most + 1 ? count : most;
-    put_line(page, "", count > 1 ? "Sensor health:" : "");
+    TextList lines = story_all_health(&page->speaker);
+    int shown = lines.count - 1 <= most ? lines.count : most;
+    put_line(page, "", lines.count > 1 ? "Sensor health:" : "");
     for (int i = 0; i < shown; i++)
-        put_line(page, count > 1 ? "  " : "Sensor health: ",
-                 story_health(&page->speaker, &screen->health[i]));
-    if (shown < count)
-        text_format(&page->text, "  And %d more; `astray columns` lists them all.\n",
-                    count - shown);
+        put_line(page, lines.count > 1 ? "  " : "Sensor health: ", lines.items[i]);
+    if (shown < lines.count)
+        text_format(&page->text, "  And %d more; `astray columns` lists them.\n",
+                    lines.count - shown);
 }
 
 /* ---- A scan ---- */
@@ -66,17 +78,19 @@ static bool put_fault(Page *page, int index) {
     const Speaker *speaker = &page->speaker;
     const Fault *fault = &speaker->findings->faults[index];
     const Rule *rule = story_find_rule(speaker->findings, RULE_FOR_FAULT, index);
-    bool patternless = !rule && fault->events >= 5;
+    bool patternless =
+        !rule && index < speaker->findings->faults_searched && fault->events >= FEWEST_FOR_PATTERN;
     text_format(&page->text, "%d. %s%s\n", index + 1, story_fault(speaker, fault),
                 patternless ? ". No pattern found." : "");
-    put_line(page, "   ", story_fault_detail(speaker, fault));
     put_line(page, "   ", rule ? story_rule(speaker, rule) : "");
+    put_line(page, "   ", index < DETAILED_FAULTS ? story_fault_readings(speaker, fault) : "");
+    put_line(page, "   ", story_fault_place(speaker, fault));
     return rule != NULL;
 }
 
 static bool put_faults(Page *page) {
     const Findings *findings = page->speaker.findings;
-    int shown = MIN(findings->fault_count, SHOWN_FAULTS);
+    int shown = findings->fault_count <= SHOWN_FAULTS + 1 ? findings->fault_count : SHOWN_FAULTS;
     int64_t rows_left = findings->outliers, faults_left = findings->fault_total - shown;
     bool has_rule = false;
     for (int i = 0; i < shown; i++) {
@@ -104,7 +118,7 @@ static void put_unusual_rows(Page *page) {
 
 static bool put_target(Page *page) {
     const Rule *rule = story_find_rule(page->speaker.findings, RULE_FOR_TARGET, NONE);
-    put_line(page, "", story_target(&page->speaker));
+    put_line(page, "\n", story_target(&page->speaker));
     put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : "No pattern found.");
     return rule != NULL;
 }
@@ -127,15 +141,16 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
         put_break(&page);
 
     put_health(&page, SHOWN_HEALTH);
-    put_line(&page, "", findings->fault_total > SHOWN_FAULTS ? story_causes(speaker) : "");
+    put_line(&page, "", findings->fault_total > SHOWN_FAULTS + 1 ? story_causes(speaker) : "");
     put_line(&page, "", story_levels(speaker));
     put_line(&page, "", story_levels_meaning(speaker));
     put_line(&page, "", story_modes(speaker));
     put_line(&page, "", story_model(speaker));
     put_line(&page, "", story_status_text(speaker));
+    put_line(&page, "", story_order(speaker));
     put_line(&page, "",
              has_rule ? "A rule shows what goes together; it does not prove a cause." : "");
-    put_line(&page, "\n", story_advice(speaker));
+    put_paragraph(&page, story_advice(speaker));
     return end_page(&page, sink, error);
 }
 
@@ -173,10 +188,13 @@ static const char *say_remarks(const Speaker *speaker, int index) {
 
 static void put_facts(Page *page) {
     const Source *source = page->speaker.findings->source;
-    for (int i = 0; i < source->fact_count; i++)
-        text_format(&page->text, "%s%s: %s%s", i == 0 ? "Read with " : "", source->facts[i].name,
-                    text_printable(&page->arena, source->facts[i].value),
+    for (int i = 0; i < source->fact_count; i++) {
+        const char *value = text_printable(&page->arena, source->facts[i].value);
+        const char *quote = strlen(value) == 1 ? "'" : "";
+        text_format(&page->text, "%s%s: %s%s%s%s", i == 0 ? "Read with " : "",
+                    source->facts[i].name, quote, value, quote,
                     i + 1 < source->fact_count ? "; " : "\n");
+    }
 }
 
 bool output_columns(const Subject *subject, const Sink *sink, Error *error) {
@@ -235,10 +253,12 @@ static void put_verdict(Page *page, const Explanation *explanation) {
                 say_number(arena, findings->limit.score, 3),
                 say_number(arena, verdict->score.d2, 4),
                 say_counted(arena, verdict->score.cells, "signal"), p_value);
+    if ((verdict->level & LEVEL_SYSTEM) && verdict->score.score <= findings->limit.score)
+        put_line(page, "", "By itself it would pass, but the rows around it are unusual too.");
     if (explanation->event != NONE)
         text_format(&page->text, "It is part of event %" PRId64 ".\n", explanation->event + 1);
     if (findings->model->mode_count > 1)
-        text_format(&page->text, "It was judged as %s.\n",
+        text_format(&page->text, "It was judged against the rows of %s.\n",
                     text_printable(arena, findings->model->modes[verdict->score.mode].name));
 }
 
@@ -280,8 +300,7 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
         grid_add_row(&grid, cells);
     }
     grid_finish(&grid, &page.text);
-    put_line(
-        &page, "\n",
-        "expected: what the other columns imply. share: how much of d2 that value would remove.");
+    put_paragraph(&page, "Expected is what the other columns imply. Share is how much of d2 would "
+                         "go, were the value as expected.");
     return end_page(&page, sink, error);
 }

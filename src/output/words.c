@@ -10,6 +10,8 @@
 
 #include "base/number.h"
 
+enum { LONGEST_WHOLE = 6 };
+
 const char *say(Arena *arena, const char *format, ...) {
     char *text = NULL;
     va_list arguments;
@@ -37,17 +39,23 @@ const char *say_counted(Arena *arena, int64_t count, const char *noun) {
 
 const char *say_number(Arena *arena, double number, int digits) {
     char text[NUMBER_TEXT_SIZE];
-    double rounded = number;
-    number_parse(text, (size_t)number_format(number, digits, text), '.', &rounded);
+    /* So many digits are asked for only of a reading, whose whole part should be exact. */
+    bool whole = digits >= LONGEST_WHOLE && fabs(number) >= pow(10, digits);
+    double rounded = whole ? round(number) : number_round(number, digits);
     if (rounded == trunc(rounded) && fabs(rounded) < 1e12)
         return say(arena, "%" PRId64, (int64_t)rounded);
+    number_format(number, digits, text);
     return say(arena, "%s", text);
 }
 
 int digits_to_tell_apart(double number, double other) {
     enum { FEWEST = 3, MOST = 12 };
-    double extra = floor(log10(fabs(number))) - floor(log10(fabs(number - other)));
-    return isfinite(extra) ? (int)CLAMP(extra + 2, FEWEST, MOST) : FEWEST + 1;
+    double whole = floor(log10(fabs(number))) + 1;
+    double needed = whole - floor(log10(fabs(number - other))) + 1;
+    if (!isfinite(needed))
+        return FEWEST + 1;
+    /* A reading of 1187 should not be shown as 1190. */
+    return (int)CLAMP(fmax(needed, fmin(whole, LONGEST_WHOLE)), FEWEST, MOST);
 }
 
 const char *say_percent(Arena *arena, double share) {

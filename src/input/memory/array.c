@@ -144,12 +144,5 @@ const char *array_text(const Array *array, int64_t index, size_t *length) {
         array = array->levels;
     }
     *length = 0;
-    if (index == NONE || !is_valid(array, index))
-        return "";
-    const char *text = plain_text(array, index, length);
-    while (*length && text[*length - 1] == ' ')
-        --*length;
-    for (; *length && *text == ' '; text++)
-        --*length;
-    return text;
+    return index != NONE && is_valid(array, index) ? plain_text(array, index, length) : "";
 }

@@ -4,7 +4,8 @@
 #include "base/common.h"
 
 typedef enum {
-    CELLS_NONE, /* all missing */
+    CELLS_NONE,  /* all missing */
+    CELLS_OTHER, /* of a type that is not read */
     CELLS_BIT,
     CELLS_SIGNED,
     CELLS_UNSIGNED,
@@ -28,6 +29,7 @@ struct Array {
     const Array *levels; /* if not NULL, each cell stands for one of these */
     int first_level;
     bool lowest_is_missing;
+    bool in_utc; /* times that have a zone */
 };
 
 static inline bool array_holds_text(const Array *array) {
@@ -37,5 +39,5 @@ static inline bool array_holds_text(const Array *array) {
 /* With NaN for missing cells and infinities. */
 void array_numbers(const Array *array, int64_t first, int count, double *numbers);
 
-/* Without the spaces around it. A missing cell has length 0. */
+/* A missing cell has length 0. */
 const char *array_text(const Array *array, int64_t index, size_t *length);

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "input/building.h"
 #include "input/input.h"
 #include "input/memory/batches.h"
+#include "table/time_text.h"
 
 enum {
     HELD_SHARE = 16, /* of the job's memory, for a lazy stream's batches */
@@ -14,10 +14,9 @@ enum {
 /* What a format string says. */
 typedef struct {
     Array layout;
-    ColumnKind kind;
-    TimeShape shape;
+    const char *time_example;
     const char *zone; /* of a timestamp */
-} Format;
+} ArrowType;
 
 /* ---- Formats ---- */
 
@@ -30,37 +29,37 @@ static double units_per_second(char unit) {
 }
 
 /* "d:precision,scale" or "d:precision,scale,bits" */
-static Format decimal_format(const char *text) {
+static ArrowType decimal_type(const char *text) {
     char *rest = strchr(text, ',');
     long scale = rest ? strtol(rest + 1, &rest, 10) : 0;
     long bits = rest && *rest == ',' ? strtol(rest + 1, NULL, 10) : 128;
     if ((bits != 32 && bits != 64 && bits != 128 && bits != 256) || labs(scale) > LARGEST_SCALE)
-        return (Format){.kind = KIND_TEXT};
-    Format format = {.layout = integers((int)bits / 8, scale > 0 ? pow(10, (double)scale) : 0)};
-    format.layout.multiplier = scale < 0 ? pow(10, (double)-scale) : 0;
-    return format;
+        return (ArrowType){.layout.type = CELLS_OTHER};
+    ArrowType type = {.layout = integers((int)bits / 8, scale > 0 ? pow(10, (double)scale) : 0)};
+    type.layout.multiplier = scale < 0 ? pow(10, (double)-scale) : 0;
+    return type;
 }
 
-static Format temporal_format(char family, char unit, const char *zone) {
+static ArrowType temporal_type(char family, char unit, const char *zone) {
     double divisor = units_per_second(unit);
     switch (family) {
     case 's':
-        return (Format){integers(8, divisor), KIND_TIME, TIMES_DATE_AND_CLOCK, zone};
+        return (ArrowType){integers(8, divisor), "2000-01-01 12:00", zone};
     case 't':
-        return (Format){integers(divisor > 1e3 ? 8 : 4, divisor), KIND_TIME, TIMES_CLOCK, NULL};
+        return (ArrowType){integers(divisor > 1e3 ? 8 : 4, divisor), "12:00", NULL};
     case 'd': {
         Array days = {.type = CELLS_SIGNED, .size = 4, .multiplier = SECONDS_PER_DAY};
-        return (Format){unit == 'D' ? days : integers(8, divisor), KIND_TIME, TIMES_DATE, NULL};
+        return (ArrowType){unit == 'D' ? days : integers(8, divisor), "2000-01-01", NULL};
     }
     case 'D':
-        return (Format){.layout = integers(8, divisor)};
+        return (ArrowType){.layout = integers(8, divisor)};
     default:
-        return (Format){.kind = KIND_TEXT};
+        return (ArrowType){.layout.type = CELLS_OTHER};
     }
 }
 
 /* A type that is not known here, such as a list, is a column that is not read. */
-static Format read_format(const char *text) {
+static ArrowType read_format(const char *text) {
     static const struct {
         const char *text;
         CellType type;
@@ -73,49 +72,44 @@ static Format read_format(const char *text) {
                  {"vu", CELLS_VIEW, 16}};
     for (int i = 0; i < COUNT_OF(plain); i++)
         if (strcmp(text, plain[i].text) == 0)
-            return (Format){.layout = {.type = plain[i].type, .size = plain[i].size}};
+            return (ArrowType){.layout = {.type = plain[i].type, .size = plain[i].size}};
     if (text[0] == 'd' && text[1] == ':')
-        return decimal_format(text);
+        return decimal_type(text);
     if (text[0] == 't' && text[1] && text[2])
-        return temporal_format(text[1], text[2], text[3] == ':' ? text + 4 : "");
-    return (Format){.kind = KIND_TEXT};
+        return temporal_type(text[1], text[2], text[3] == ':' && text[4] ? text + 4 : NULL);
+    return (ArrowType){.layout.type = CELLS_OTHER};
 }
 
 /* ---- Columns ---- */
 
-/* Times are stored in UTC. An offset puts them back on the user's clock; a zone's name cannot. */
-static void apply_zone(Batches *table, int column, const char *zone) {
-    if (!zone || !*zone)
-        return;
-    TimeSurvey survey = {0};
-    const char *noon = arena_format(&table->arena, "12:00 %s", zone);
-    if (noon)
-        time_survey_add(&survey, noon, strlen(noon));
-    table->rules.styles[column].zoned = true;
-    table->rules.styles[column].utc_offset = survey.utc_offset;
-    if (!survey.zoned && strcmp(zone, "Etc/UTC") != 0)
-        source_add_warning(&table->source,
-                           arena_format(&table->arena, "times in '%s' are shown in UTC, not in %s",
-                                        table->source.schema.columns[column].name, zone),
-                           &table->arena);
+/* Times with a zone are stored in UTC. An offset puts them back on the user's clock; the name of a
+ * place cannot. */
+static const char *zoned_example(Format *format, const char *name, ArrowType type) {
+    bool is_offset = *type.zone == '+' || *type.zone == '-';
+    if (!is_offset && !strstr(type.zone, "UTC"))
+        format_warn(format, arena_format(&format->arena, "times in '%s' are in UTC, not in %s",
+                                         name ? name : "", type.zone));
+    return arena_format(&format->arena, "%s%s", type.time_example, is_offset ? type.zone : "Z");
 }
 
 static void describe_columns(Batches *table, struct ArrowSchema *const *fields) {
-    for (int j = 0; j < table->source.schema.width; j++) {
+    for (int j = 0; j < table->format.schema.width; j++) {
         const struct ArrowSchema *field = fields[j];
-        Format format = read_format((field->dictionary ? field->dictionary : field)->format);
-        batches_describe(table, j, field->name, NULL, format.kind, format.shape);
-        if (!table->arena.failed)
-            apply_zone(table, j, format.zone);
+        ArrowType type = read_format((field->dictionary ? field->dictionary : field)->format);
+        batches_describe(table, j, field->name, NULL,
+                         type.zone ? zoned_example(&table->format, field->name, type)
+                                   : type.time_example);
     }
 }
 
 /* ---- Batches ---- */
 
 static Array plain_array(const struct ArrowSchema *field, const struct ArrowArray *data) {
-    Array array = read_format(field->format).layout;
+    ArrowType type = read_format(field->format);
+    Array array = type.layout;
+    array.in_utc = type.zone != NULL;
     array.length = data->length;
-    if (array.type == CELLS_NONE)
+    if (array.type == CELLS_NONE || array.type == CELLS_OTHER)
         return array;
     array.valid = data->null_count ? data->buffers[0] : NULL;
     array.cells = data->buffers[1];
@@ -138,7 +132,7 @@ static bool is_table(const struct ArrowSchema *schema) {
 static bool add_batch(Batches *table, const struct ArrowSchema *schema, struct ArrowArray *given,
                       Error *error) {
     Arena *arena = &table->batch_arena;
-    int width = table->source.schema.width;
+    int width = table->format.schema.width;
     if (is_table(schema) && given->n_children != width) {
         given->release(given);
         return FAIL(error, ASTRAY_BAD_INPUT, "an Arrow batch does not match its stream's schema");

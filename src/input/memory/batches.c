@@ -3,19 +3,12 @@
 #include <stdlib.h>
 
 #include "input/building.h"
-#include "input/columns.h"
+#include "input/memory/kinds.h"
 #include "input/pivot/pivot.h"
 
-enum { SAMPLE_CELLS = 2048, STORE_BUDGET = 1 << 20 };
+enum { STORE_BUDGET = 1 << 20 };
 
-typedef struct {
-    int64_t first, rows;
-    const Array *arrays; /* by column */
-    void *owner;
-} Batch;
-
-/* The batch that holds a row. */
-static const Batch *batch_of(const Batches *table, int64_t row) {
+const Batch *batches_find(const Batches *table, int64_t row) {
     const Batch *batches = table->batches.data;
     int64_t low = 0, high = BUFFER_COUNT(&table->batches, Batch) - 1;
     while (low < high) {
@@ -42,39 +35,29 @@ static bool is_wanted(const BatchReader *reader, int column, const Block *block)
            (block->time_text && column == reader->table->source.schema.time);
 }
 
-static bool convert_column(const Batches *table, int column, int64_t first, int count,
-                           double *cells, ReadNotes *notes, Error *error) {
-    const Batch *batch = batch_of(table, first);
-    for (int done = 0; done < count; batch++) {
-        int64_t start = first + done - batch->first;
-        int rows = (int)MIN(count - done, batch->rows - start);
-        if (!cells_convert(&table->rules, column, &batch->arrays[column], start, rows, cells + done,
-                           notes, error))
-            return false;
-        done += rows;
-    }
+static bool convert_column(const Format *format, const Batch *batch, int column, int64_t first,
+                           int count, double *cells, ReadNotes *notes, Error *error) {
+    if (!cells_convert(format, column, &batch->arrays[column], first, count, cells, notes, error))
+        return false;
+    int clock = format->rules[column].clock_column;
+    if (clock != NONE)
+        cells_add_clocks(format, &batch->arrays[clock], first, count, cells);
     return true;
 }
 
 static bool read_batches(BatchReader *reader, int64_t first, int count, Block *block,
                          ReadNotes *notes, Error *error) {
-    const Batches *table = reader->table;
-    for (int j = 0; j < block->width; j++)
-        if (is_wanted(reader, j, block) &&
-            !convert_column(table, j, first, count, block_column(block, j) + block->count, notes,
-                            error))
-            return false;
-    int time = table->source.schema.time;
-    if (table->clock == NONE || !is_wanted(reader, time, block))
-        return true;
-    reader->scratch.size = 0;
-    double *clocks = buffer_extend(&reader->scratch, (size_t)count * sizeof(double));
-    if (!clocks)
-        return FAIL_MEMORY(error);
-    if (!convert_column(table, table->clock, first, count, clocks, NULL, error))
-        return false;
-    for (int i = 0; i < count; i++)
-        block_column(block, time)[block->count + i] += clocks[i];
+    const Batch *batch = batches_find(reader->table, first);
+    for (int done = 0; done < count; batch++) {
+        int64_t start = first + done - batch->first;
+        int rows = (int)MIN(count - done, batch->rows - start);
+        for (int j = 0; rows && j < block->width; j++)
+            if (is_wanted(reader, j, block) &&
+                !convert_column(&reader->table->format, batch, j, start, rows,
+                                block_column(block, j) + block->count + done, notes, error))
+                return false;
+        done += rows;
+    }
     return true;
 }
 
@@ -136,9 +119,8 @@ static void release_batches(Batches *table) {
 static void close_table(Source *source) {
     Batches *table = (Batches *)source;
     release_batches(table);
-    columns_free_dictionaries(&source->schema);
     spool_free(&table->stored);
-    arena_free(&table->arena);
+    format_free(&table->format);
     free(table);
 }
 
@@ -146,28 +128,26 @@ Batches *batches_new(int width, const Options *options) {
     Batches *table = calloc(1, sizeof *table);
     if (!table)
         return NULL;
-    Arena *arena = &table->arena;
+    Format *format = &table->format;
+    Error ignored; /* the arena remembers */
+    format_init(format, options->name ? options->name : "table", options, ISA_PORTABLE, &ignored);
+    format->schema = (Schema){NEW(&format->arena, Column, width), width, NONE, 0};
     table->source =
-        (Source){.name = source_keep_text(options->name ? options->name : "table", arena),
-                 .schema = {NEW(arena, Column, width), width, NONE, 0},
-                 .open_reader = open_reader,
-                 .close = close_table};
-    table->rules =
-        (CellRules){.schema = &table->source.schema, .styles = NEW(arena, TimeStyle, width)};
-    table->clock = NONE;
+        (Source){.name = format->name, .open_reader = open_reader, .close = close_table};
+    table->time_examples = NEW(&format->arena, const char *, width);
     table->stored = spool_make((size_t)width * sizeof(double), STORE_BUDGET);
-    cell_rules_take_options(&table->rules, options, arena);
-    if (!arena->failed)
+    if (!format->arena.failed)
         return table;
     close_table(&table->source);
     return NULL;
 }
 
 void batches_describe(Batches *table, int column, const char *name, const char *unit,
-                      ColumnKind kind, TimeShape shape) {
-    table->source.schema.columns[column] = (Column){
-        source_keep_text(name, &table->arena), source_keep_text(unit, &table->arena), kind, NULL};
-    table->rules.styles[column].shape = shape;
+                      const char *time_example) {
+    Arena *arena = &table->format.arena;
+    table->format.schema.columns[column] =
+        (Column){.name = source_keep_text(name, arena), .unit = source_keep_text(unit, arena)};
+    table->time_examples[column] = time_example;
 }
 
 bool batches_add(Batches *table, const Array *arrays, int64_t rows, void *owner, Error *error) {
@@ -181,52 +161,17 @@ bool batches_add(Batches *table, const Array *arrays, int64_t rows, void *owner,
     return true;
 }
 
-static bool settle_text(Batches *table, int column, const Options *options, CellText *sample,
-                        Error *error) {
-    int64_t rows = table->source.rows;
-    int count = (int)MIN(rows, SAMPLE_CELLS);
-    for (int k = 0; k < count; k++) {
-        int64_t row = source_sample_row(rows, k, count);
-        const Batch *batch = batch_of(table, row);
-        sample[k].text = array_text(&batch->arrays[column], row - batch->first, &sample[k].length);
-    }
-    return cells_decide(&table->rules, sample, count, batch_of(table, 0)->arrays[column].levels,
-                        options->date_order, &table->source.schema.columns[column].kind,
-                        &table->rules.styles[column], error);
-}
-
-static void settle_time(Batches *table) {
-    Schema *schema = &table->source.schema;
-    const TimeStyle *styles = table->rules.styles;
-    if (schema->time == NONE)
-        return;
-    schema->utc_offset = styles[schema->time].utc_offset;
-    for (int j = schema->width - 1; j >= 0; j--)
-        if (styles[schema->time].shape == TIMES_DATE && styles[j].shape == TIMES_CLOCK)
-            table->clock = j;
-    if (styles[schema->time].guessed)
-        source_add_warning(&table->source,
-                           columns_guessed_order(schema->columns[schema->time].name,
-                                                 styles[schema->time].order, &table->arena),
-                           &table->arena);
-}
-
 static bool settle(Batches *table, const Options *options, Error *error) {
-    Schema *schema = &table->source.schema;
+    Format *format = &table->format;
     if (table->source.rows == 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "the table has no rows");
-    CellText *sample = NEW(&table->arena, CellText, SAMPLE_CELLS);
-    if (table->arena.failed)
-        return FAIL_MEMORY(error);
-    for (int j = 0; j < schema->width; j++)
-        if (array_holds_text(&batch_of(table, 0)->arrays[j]) &&
-            !settle_text(table, j, options, sample, error))
-            return false;
-    if (!columns_make_names_unique(schema, &table->arena, error) ||
-        !columns_add_dictionaries(schema, error) || !columns_choose_time(schema, options, error))
+    if (!kinds_settle(table, options, error))
         return false;
-    settle_time(table);
-    return !table->arena.failed || FAIL_MEMORY(error);
+    table->source.schema = format->schema;
+    table->source.facts = format->facts;
+    table->source.fact_count = format->fact_count;
+    table->source.warnings = (TextList){format->warnings, format->warning_count};
+    return true;
 }
 
 static bool store_rows(Batches *table, BatchReader *reader, Arena *arena, Error *error) {
@@ -250,7 +195,7 @@ static bool store_rows(Batches *table, BatchReader *reader, Arena *arena, Error 
 
 bool batches_store(Batches *table, const Options *options, Error *error) {
     if (!table->stored.count) {
-        notes_init(&table->stored_notes, table->source.schema.width, &table->arena);
+        notes_init(&table->stored_notes, table->format.schema.width, &table->format.arena);
         if (!settle(table, options, error))
             return false;
     }

@@ -9,26 +9,35 @@
 #include "table/source.h"
 
 typedef struct {
+    int64_t first, rows;
+    const Array *arrays; /* by column */
+    void *owner;
+} Batch;
+
+typedef struct {
     Source source;
+    Format format;
+    const char **time_examples; /* by column */
     void (*release)(void *owner);
-    Buffer batches;    /* the rows after those that are stored */
+    Buffer batches;    /* Batch: the rows after those that are stored */
     Arena batch_arena; /* for what the batches point to */
-    CellRules rules;
-    int clock;    /* the column whose time of day is added to the time column's date, or NONE */
-    Spool stored; /* rows of doubles; in the end, all of them or none */
+    Spool stored;      /* rows of doubles; in the end, all of them or none */
     ReadNotes stored_notes;
-    Arena arena;
 } Batches;
 
 /* NULL if memory runs out. */
 Batches *batches_new(int width, const Options *options);
 
-/* `shape` is TIMES_NONE unless the column holds times as numbers. Texts may be NULL. */
+/* For a column that stores times as numbers, `time_example` spells one with the same parts and
+ * zone; it outlives the table. Any of the texts may be NULL. */
 void batches_describe(Batches *table, int column, const char *name, const char *unit,
-                      ColumnKind kind, TimeShape shape);
+                      const char *time_example);
 
 /* An array for each column. `owner`, unless NULL, is released in the end, even on failure. */
 bool batches_add(Batches *table, const Array *arrays, int64_t rows, void *owner, Error *error);
+
+/* The batch that holds a row. */
+const Batch *batches_find(const Batches *table, int64_t row);
 
 /* Moves the batches to a temporary file and releases them. The first time, they alone decide what
  * the columns of text hold; after that, each new batch must be stored too. */

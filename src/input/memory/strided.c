@@ -33,15 +33,14 @@ static const Array *copy_levels(const astray_column *column, Arena *arena) {
 }
 
 static bool add_columns(Batches *table, const astray_column *columns, int64_t rows, Error *error) {
-    int width = table->source.schema.width;
+    int width = table->format.schema.width;
     Array *arrays = NEW(&table->batch_arena, Array, width);
     for (int j = 0; arrays && j < width; j++) {
         const astray_column *column = &columns[j];
         if (!check_column(column, j, rows, error))
             return false;
         batches_describe(table, j, column->name, column->unit,
-                         column->is_time ? KIND_TIME : KIND_NUMBER,
-                         column->is_time ? TIMES_DATE_AND_CLOCK : TIMES_NONE);
+                         column->is_time ? "2000-01-01 12:00" : NULL);
         arrays[j] = make_array(column->cells, column->type, column->stride, rows);
         arrays[j].first_level = column->first_code;
         if (column->categories)

@@ -1,0 +1,72 @@
+#include "input/memory/kinds.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "input/building.h"
+#include "input/columns.h"
+#include "input/csv/survey.h"
+
+enum {
+    TEXT_ROWS = 2048,
+    NUMBER_ROWS = 32, /* enough to see whether numbers count time */
+    FEW_LEVELS = 32   /* a factor with more, all numbers, is readings that were taken for text */
+};
+
+static Text spell_cell(const Batches *table, int column, int64_t row,
+                       char spelled[NUMBER_TEXT_SIZE]) {
+    const Batch *batch = batches_find(table, row);
+    const Array *array = &batch->arrays[column];
+    if (array_holds_text(array))
+        return cells_text(array, row - batch->first);
+    if (table->time_examples[column])
+        return text_of(table->time_examples[column]);
+    double number = NAN;
+    array_numbers(array, row - batch->first, 1, &number);
+    return (Text){spelled, isnan(number) ? 0 : (size_t)number_format(number, 0, spelled)};
+}
+
+static bool survey_sample(const Batches *table, Survey *survey, Error *error) {
+    int64_t rows = table->source.rows;
+    for (int j = 0; j < table->format.schema.width; j++) {
+        bool is_text = array_holds_text(&batches_find(table, 0)->arrays[j]);
+        int count = (int)MIN(rows, is_text ? TEXT_ROWS : NUMBER_ROWS);
+        for (int k = 0; k < count; k++) {
+            char spelled[NUMBER_TEXT_SIZE];
+            int64_t row = source_sample_row(rows, k, count);
+            if (!survey_add_cell(survey, j, spell_cell(table, j, row, spelled), row + 1))
+                return FAIL_MEMORY(error);
+        }
+    }
+    return true;
+}
+
+/* What a column's type says, and its spelling cannot. */
+static void apply_types(Format *format, const Array *arrays) {
+    for (int j = 0; j < format->schema.width; j++) {
+        Column *column = &format->schema.columns[j];
+        const Array *levels = arrays[j].levels;
+        if (arrays[j].type == CELLS_OTHER)
+            column->kind = KIND_TEXT;
+        if (levels && array_holds_text(levels) && levels->length <= FEW_LEVELS &&
+            column->kind == KIND_NUMBER && j != format->schema.time)
+            column->kind = KIND_CATEGORY;
+    }
+}
+
+bool kinds_settle(Batches *table, const Options *options, Error *error) {
+    Format *format = &table->format;
+    int width = format->schema.width;
+    format->dialect.delimiter = ',';
+    for (int j = 0; j < width; j++)
+        format->has_header |= format->schema.columns[j].name[0] != '\0';
+    if (!columns_make_names_unique(&format->schema, &format->arena, error))
+        return false;
+    Survey *survey = survey_new(format);
+    bool ok = (survey || FAIL_MEMORY(error)) && survey_sample(table, survey, error) &&
+              survey_finish(survey, options, NULL, error);
+    survey_free(survey);
+    if (ok)
+        apply_types(format, batches_find(table, 0)->arrays);
+    return ok && columns_add_dictionaries(&format->schema, error);
+}

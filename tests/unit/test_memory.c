@@ -1,0 +1,210 @@
+#include <errno.h>
+#include <string.h>
+
+#include "input/input.h"
+#include "support/inputs.h"
+#include "support/testing.h"
+
+static const char *dump_and_close(Source *source) {
+    const char *text = input_dump(source, 2, NULL);
+    source->close(source);
+    return text;
+}
+
+/* ---- Strided columns ---- */
+
+static const char *read_columns(const astray_column *columns, int width, int rows) {
+    Options options = options_default();
+    Job job = test_job(2);
+    Source *source = NULL;
+    assert_ok(input_open_columns(columns, width, rows, &options, &job, &source, &error));
+    return dump_and_close(source);
+}
+
+TEST(a_matrix_in_any_direction) {
+    const double cells[3][2] = {{1, 2}, {INFINITY, 4}, {5, NAN}};
+    astray_column columns[] = {{.cells = &cells[0][0], .stride = sizeof cells[0]},
+                               {.cells = &cells[2][1], .stride = -(ptrdiff_t)sizeof cells[0]}};
+    assert_string_equal(read_columns(columns, 2, 3), "column_1,column_2\n1,\n,4\n5,2\n");
+}
+
+TEST(columns_of_each_type) {
+    astray_column columns[] = {{"t", .cells = (double[]){86400.5, NAN}, .is_time = true},
+                               {"x", .cells = (float[]){0.5F, -INFINITY}, .type = ASTRAY_FLOAT32},
+                               {"x", .cells = (int32_t[]){INT32_MIN, -7}, .type = ASTRAY_INT32},
+                               {"lot", .cells = (int32_t[]){2, 3}, .type = ASTRAY_INT32,
+                                .categories = (const char *[]){"A", "B"}, .category_count = 2,
+                                .first_code = 1}};
+    assert_string_equal(read_columns(columns, 4, 2),
+                        "t,x,x_2,lot\n1970-01-02 00:00:00.5,0.5,,B\n,,-7,\n");
+}
+
+TEST(text_is_understood_as_in_a_file) {
+    astray_column columns[] = {
+        {"day", .cells = (const char *[]){"12.03.2026", "13.03.2026", "14.03.2026"}, ASTRAY_STRING},
+        {"clock", .cells = (const char *[]){"10:00", "11:00", "12:00"}, ASTRAY_STRING},
+        {"x", .cells = (const char *[]){"1.5", "Bad Input", "I/O Timeout"}, ASTRAY_STRING},
+        {"state", .cells = (const char *[]){"RUN ", NULL, "IDLE"}, ASTRAY_STRING},
+        {"epoch", .cells = (double[]){1.7e12, 1.7e12 + 200, 1.7e12 + 400}}};
+    const char *path =
+        input_text_file("twin.csv", "day,clock,x,state,epoch\n"
+                                    "12.03.2026,10:00,1.5,RUN ,1700000000000\n"
+                                    "13.03.2026,11:00,Bad Input,,1700000000200\n"
+                                    "14.03.2026,12:00,I/O Timeout,IDLE,1700000000400\n");
+    assert_string_equal(read_columns(columns, 5, 3), input_dump_files(&path, 1, NULL));
+}
+
+/* ---- Arrow ---- */
+
+/* A stream that gives one column `batches` times, as a table that starts at its second cell. */
+typedef struct {
+    struct ArrowSchema field;
+    struct ArrowArray column;
+    int batches;
+    bool fails;
+    struct ArrowSchema *fields;
+    struct ArrowArray *columns;
+    int held, most_held;
+} Producer;
+
+static void release_schema(struct ArrowSchema *schema) {
+    schema->release = NULL;
+}
+
+static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
+    Producer *producer = stream->private_data;
+    producer->fields = &producer->field;
+    producer->field.name = "x";
+    *out = (struct ArrowSchema){
+        .format = "+s", .n_children = 1, .children = &producer->fields, .release = release_schema};
+    return 0;
+}
+
+static void release_batch(struct ArrowArray *batch) {
+    ((Producer *)batch->private_data)->held--;
+    batch->release = NULL;
+}
+
+static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
+    Producer *producer = stream->private_data;
+    out->release = NULL;
+    if (producer->batches-- == 0)
+        return producer->fails ? EIO : 0;
+    producer->columns = &producer->column;
+    producer->held++;
+    producer->most_held = MAX(producer->most_held, producer->held);
+    *out = (struct ArrowArray){.length = producer->column.length - 1,
+                               .offset = 1,
+                               .n_children = 1,
+                               .children = &producer->columns,
+                               .release = release_batch,
+                               .private_data = producer};
+    return 0;
+}
+
+static const char *get_last_error(struct ArrowArrayStream *stream) {
+    (void)stream;
+    return "the disk is gone";
+}
+
+static void release_stream(struct ArrowArrayStream *stream) {
+    stream->release = NULL;
+}
+
+static const char *read_arrow(Producer *producer, bool lazy) {
+    static Error error;
+    struct ArrowArrayStream stream = {get_schema, get_next, get_last_error, release_stream,
+                                      producer};
+    Options options = options_default();
+    Job job = test_job(2);
+    job.memory = 1 << 20;
+    Source *source = NULL;
+    bool ok = input_open_arrow(&stream, lazy, &options, &job, &source, &error);
+    const char *text = ok ? dump_and_close(source) : error.message;
+    assert_null(stream.release);
+    assert_int_equal(producer->held, 0);
+    return text;
+}
+
+/* The second and third of three cells. */
+static const char *read_cells(const char *format, const void *cells, const void *text) {
+    Producer producer = {{.format = format},
+                         {.length = 3, .buffers = (const void *[]){NULL, cells, text}},
+                         .batches = 1};
+    return read_arrow(&producer, false) + strlen("x\n");
+}
+
+TEST(arrow_numbers) {
+    assert_string_equal(read_cells("c", (int8_t[]){0, -1, 2}, NULL), "-1\n2\n");
+    assert_string_equal(read_cells("S", (uint16_t[]){0, 65535, 2}, NULL), "65535\n2\n");
+    assert_string_equal(read_cells("i", (int32_t[]){0, INT32_MIN, 2}, NULL), "-2147483648\n2\n");
+    assert_string_equal(read_cells("L", (uint64_t[]){0, UINT64_MAX, 2}, NULL),
+                        "18446744073709551616\n2\n");
+    assert_string_equal(read_cells("e", (uint16_t[]){0, 0xBE00, 0x7C00}, NULL), "-1.5\n\n");
+    assert_string_equal(read_cells("b", (uint8_t[]){5}, NULL), "0\n1\n");
+    assert_string_equal(read_cells("d:9,2", (int64_t[]){0, 0, -1234, -1, 5, 0}, NULL),
+                        "-12.34\n0.05\n");
+    assert_string_equal(read_cells("d:9,-2,32", (int32_t[]){0, 3, -4}, NULL), "300\n-400\n");
+    assert_string_equal(read_cells("+l", NULL, NULL), "\n\n");
+}
+
+TEST(arrow_times) {
+    assert_string_equal(read_cells("tsn:", (int64_t[]){0, 1767582600200000000, -1000000000}, NULL),
+                        "2026-01-05 03:10:00.2\n1969-12-31 23:59:59\n");
+    assert_string_equal(read_cells("tss:+01:30", (int64_t[]){0, 0, 1}, NULL),
+                        "1970-01-01 01:30:00\n1970-01-01 01:30:01\n");
+    assert_string_equal(read_cells("tdD", (int32_t[]){0, 1, 20458}, NULL),
+                        "1970-01-02 00:00:00\n2026-01-05 00:00:00\n");
+}
+
+TEST(arrow_strings) {
+    assert_string_equal(read_cells("u", (int32_t[]){0, 1, 4, 8}, "xRUNIDLE"), "RUN\nIDLE\n");
+    assert_string_equal(read_cells("U", (int64_t[]){0, 1, 4, 4}, "xRUN"), "RUN\n\n");
+    int32_t views[3][4] = {{0}, {3}, {13, 0, 0, 2}};
+    memcpy(&views[1][1], "RUN", 4);
+    assert_string_equal(read_cells("vu", views, "..WAITING FOR A"), "RUN\nWAITING FOR A\n");
+}
+
+TEST(arrow_dictionaries_nulls_and_offsets) {
+    struct ArrowArray levels = {.length = 2,
+                                .offset = 1,
+                                .buffers = (const void *[]){NULL, (int32_t[]){0, 1, 2, 3}, "ZAB"}};
+    Producer producer = {
+        {.format = "c", .dictionary = &(struct ArrowSchema){.format = "u"}},
+        {.length = 4,
+         .offset = 1,
+         .null_count = -1,
+         .dictionary = &levels,
+         .buffers = (const void *[]){(uint8_t[]){0x17}, (int8_t[]){0, 0, 1, 99, 0}}},
+        .batches = 2};
+    assert_string_equal(read_arrow(&producer, false), "x\nB\n\nA\nB\n\nA\n");
+}
+
+TEST(a_lazy_stream_is_not_held) {
+    double cells[1000];
+    for (int i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = i;
+    Producer held = {{.format = "g"},
+                     {.length = COUNT_OF(cells), .buffers = (const void *[]){NULL, cells}},
+                     .batches = 200};
+    Producer lazy = held, failing = held;
+    assert_string_equal(read_arrow(&held, false), read_arrow(&lazy, true));
+    assert_int_equal(held.most_held, 200);
+    assert_true(lazy.most_held < 20);
+    failing.fails = true;
+    assert_contains(read_arrow(&failing, false), "the disk is gone");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_matrix_in_any_direction),
+        cmocka_unit_test(columns_of_each_type),
+        cmocka_unit_test(text_is_understood_as_in_a_file),
+        cmocka_unit_test(arrow_numbers),
+        cmocka_unit_test(arrow_times),
+        cmocka_unit_test(arrow_strings),
+        cmocka_unit_test(arrow_dictionaries_nulls_and_offsets),
+        cmocka_unit_test(a_lazy_stream_is_not_held),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -24,7 +24,7 @@ void text_format(Buffer *buffer, const char *format, ...) {
 }
 
 /* Steps over one character and returns it, or over one ill-formed byte and returns NONE. */
-static int next_character(const char **text) {
+static int next_character(const char **text, const char *end) {
     static const int lowest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)(*text)++;
     if (bytes[0] < 0x80)
@@ -32,6 +32,8 @@ static int next_character(const char **text) {
     if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
         return NONE;
     int length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (length - 1 > end - *text)
+        return NONE;
     int code = bytes[0] & (0x7F >> length);
     for (int i = 1; i < length; i++) {
         if ((bytes[i] & 0xC0) != 0x80)
@@ -55,18 +57,31 @@ static bool is_among(int code, const CodeRange *ranges, int count) {
     return false;
 }
 
+bool text_is_valid(const char *text, size_t length) {
+    for (const char *end = text + length; text < end;) {
+        uint64_t word = 0x80;
+        if (end - text >= (ptrdiff_t)sizeof word)
+            memcpy(&word, text, sizeof word);
+        if (!(word & 0x8080808080808080))
+            text += sizeof word;
+        else if (next_character(&text, end) == NONE)
+            return false;
+    }
+    return true;
+}
+
 void text_make_valid(char *text) {
-    for (const char *next = text; *next;)
-        if (next_character(&next) == NONE)
+    for (const char *next = text, *end = text + strlen(text); next < end;)
+        if (next_character(&next, end) == NONE)
             text[next - text - 1] = '?';
 }
 
 void text_make_printable(char *text) {
     static const CodeRange active[] = {
         {NONE, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
-    for (const char *next = text; *next;) {
+    for (const char *next = text, *end = text + strlen(text); next < end;) {
         const char *start = next;
-        int code = next_character(&next);
+        int code = next_character(&next, end);
         if (is_among(code, active, COUNT_OF(active)))
             *text++ = code >= '\t' && code <= '\r' ? ' ' : '?';
         else
@@ -89,7 +104,7 @@ int text_width(const char *text, size_t length) {
     static const CodeRange wide[] = {{0x2E80, 0xA4CF}, {0xAC00, 0xD7A3}, {0xFF01, 0xFF60}};
     int width = 0;
     for (const char *end = text + length; text < end;)
-        width += 1 + is_among(next_character(&text), wide, COUNT_OF(wide));
+        width += 1 + is_among(next_character(&text, end), wide, COUNT_OF(wide));
     return width;
 }
 

@@ -8,6 +8,9 @@
 void text_put(Buffer *buffer, const char *text);
 void text_format(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Whether the bytes are well-formed UTF-8, NULs included. */
+bool text_is_valid(const char *text, size_t length);
+
 /* Overwrites with '?' each byte that is not part of well-formed UTF-8. */
 void text_make_valid(char *text);
 

@@ -27,9 +27,11 @@ static bool resolve_folder(char path[PATH_MAX], Destination *destination) {
 /* Links are followed by hand, since one may dangle, or stand for an open descriptor whose file
  * must be written in place. Sets errno on failure. */
 static bool follow_links(const char *given, Destination *destination) {
-    char path[PATH_MAX], target[PATH_MAX], own_descriptors[32];
-    snprintf(own_descriptors, sizeof own_descriptors, "/proc/%d/fd", (int)getpid());
-    if (!join_path(path, "", given))
+    char path[PATH_MAX], target[PATH_MAX], own_descriptors[PATH_MAX];
+    if (!realpath("/proc/self/fd", own_descriptors))
+        own_descriptors[0] = '\0';
+    /* The kernel refuses a link that another user planted in a shared folder, and so must we. */
+    if ((access(given, F_OK) != 0 && errno == EACCES) || !join_path(path, "", given))
         return false;
     for (int i = 0; i < MOST_LINKS; i++) {
         if (!resolve_folder(path, destination))

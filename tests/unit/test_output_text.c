@@ -79,6 +79,9 @@ TEST(csv_fields_stay_text) {
 
 TEST(only_printable_text_is_left) {
     char text[] = "\xc2\xb0K\n\xc2\x9b|\xc0\x9b|\xed\xa0\x80|\xe6\xb8\xa9\xe5";
+    assert_false(text_is_valid(text, strlen(text)));
+    assert_true(text_is_valid("twelve\0bytes\xe6\xb8\xa9", 15));
+    assert_false(text_is_valid("twelve\0bytes\xe6\xb8\xa9", 14));
     text_make_printable(text);
     assert_string_equal(text, "\xc2\xb0K ?|??|???|\xe6\xb8\xa9?");
     assert_int_equal(text_width("\xc2\xb0K\xe6\xb8\xa9", 6), 4);

@@ -75,7 +75,7 @@ static void *run_worker(void *argument) {
 }
 
 bool job_run(const Job *job, const Tasks *tasks, Error *error) {
-    int wanted = (int)CLAMP(tasks->count, 1, job->threads);
+    int wanted = (int)MAX(MIN(tasks->count, job->threads), 1);
     Worker *workers = calloc((size_t)wanted, sizeof *workers);
     if (!workers)
         return FAIL_MEMORY(error);

@@ -32,7 +32,8 @@ typedef struct {
 
 bool estimator_init(Estimator *estimator, const Job *job, int dims, Arena *arena, Error *error) {
     size_t worker_bytes = (size_t)(dims + 1) * (size_t)(dims + CHUNK) * sizeof(double);
-    *estimator = (Estimator){*job, KERNELS_FOR(algebra_kernels, job->isa), NULL, error};
+    *estimator =
+        (Estimator){.job = *job, .kernels = KERNELS_FOR(algebra_kernels, job->isa), .error = error};
     int threads = (int)CLAMP(job->memory / 8 / worker_bytes, 1, (size_t)job->threads);
     estimator->job.threads = threads;
     estimator->workers = NEW(arena, struct EstimatorWorker, threads);
@@ -53,7 +54,7 @@ bool fit_init(Fit *fit, Points points, const double *origin, Local *local, Arena
                  .member = NEW(arena, bool, points.count),
                  .d2 = NEW(arena, double, ROUND_UP(points.count, TILE_POINTS)),
                  .remoteness = NEW(arena, double, points.count),
-                 .scratch = NEW(arena, double, ROUND_UP(points.count, TILE_POINTS))};
+                 .scratch = NEW(arena, double, 2 * ROUND_UP(points.count, TILE_POINTS))};
     for (int i = 0; i < points.count; i++)
         fit->incomplete |= points.absent[i] > 0;
     return !arena->failed;
@@ -198,8 +199,7 @@ static bool errors_of_chunk(void *context, int index, int64_t task, Error *error
 }
 
 bool fit_errors(Estimator *estimator, Fit *fit, Points *completed, Points *errors) {
-    if (!fit->incomplete)
-        gaussian_invert(&fit->local->gaussian);
+    gaussian_invert(&fit->local->gaussian);
     completed->count = errors->count = fit->points.count;
     Step step = {estimator, fit, .completed = completed, .errors = errors};
     return run_chunks(&step, errors_of_chunk, NULL);

@@ -15,6 +15,7 @@ typedef struct {
     const AlgebraKernels *kernels;
     struct EstimatorWorker *workers;
     Error *error;
+    bool in_order; /* the points are in time order */
 } Estimator;
 
 bool estimator_init(Estimator *estimator, const Job *job, int dims, Arena *arena, Error *error);
@@ -26,7 +27,7 @@ typedef struct {
     bool *member;         /* by point */
     double *d2;           /* by point; a member's is as if it had been left out */
     double *remoteness;   /* d2 for each cell present, by which points are ranked */
-    double *scratch;
+    double *scratch;      /* two for each point */
     bool incomplete;
 } Fit;
 

@@ -32,11 +32,15 @@ bool gaussian_factor(Gaussian *gaussian) {
     if (!symmetric_whiten(gaussian->whiten.weights, gaussian->dims))
         return false;
     gaussian->whiten.triangular = true;
+    gaussian->inverted = false;
     centre_on(&gaussian->whiten, gaussian->mean);
     return true;
 }
 
 void gaussian_invert(Gaussian *gaussian) {
+    if (gaussian->inverted)
+        return;
+    gaussian->inverted = true;
     memcpy(gaussian->pull.weights, gaussian->whiten.weights, cells_of(gaussian) * sizeof(double));
     symmetric_invert_whitened(gaussian->pull.weights, gaussian->dims);
     centre_on(&gaussian->pull, gaussian->mean);

@@ -9,6 +9,7 @@ typedef struct {
     double *covariance; /* dims x dims, of which only the lower triangle counts */
     AffineMap whiten;   /* to independent standard normal coordinates; `outputs` is the rank */
     AffineMap pull;     /* precision (z - mean): its weights are the covariance's inverse */
+    bool inverted;      /* `pull` is up to date */
 } Gaussian;
 
 bool gaussian_init(Gaussian *gaussian, int dims, Arena *arena);

@@ -16,8 +16,17 @@ enum {
 static const double FALSE_DISCOVERY_RATE = 0.001;
 /* A row needs this score itself, and its neighbours on average, to be part of a mild event. */
 static const double MILD_SCORE = 2;
+/* A few slow signals give the windows' means a longer upper tail than their spread suggests. */
+static const double LONG_TAIL = 1.5;
 /* The share of a normal variable below one standard deviation. */
 static const double ONE_SD = 0.8413;
+
+#define LIMIT_RULE                                                                                 \
+    "The limit is the lowest score, of 4 or more, at which chance would explain at most 0.1% of "  \
+    "the rows above it (Benjamini-Hochberg)."
+#define EVENT_RULE                                                                                 \
+    "A row that scores over 2 also counts if 16 neighbouring rows are far higher on average than " \
+    "such runs usually are."
 
 typedef struct {
     int64_t counts[BINS], total;
@@ -103,7 +112,7 @@ static bool tally_scores(const Spool *scores, Tally *tally, Error *error) {
 static double window_limit(const Histogram *windows, double limit) {
     double median = histogram_quantile(windows, 0.5);
     double spread = median - histogram_quantile(windows, 1 - ONE_SD);
-    return fmax(median + limit * spread, MILD_SCORE);
+    return fmax(median + LONG_TAIL * limit * spread, MILD_SCORE);
 }
 
 static bool flag_robust(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,
@@ -134,8 +143,7 @@ static bool judge_robust(const Model *model, const Spool *scores, Limit *limit, 
         return false;
     double score = discovery_limit(&tally.rows);
     *limit = (Limit){score, exp(log_normal_tail(score)),
-                     "The limit is the lowest score, of 4 or more, at which chance would explain "
-                     "at most 0.1% of the rows above it (Benjamini-Hochberg)."};
+                     model->in_order ? LIMIT_RULE " " EVENT_RULE : LIMIT_RULE};
     double mean_limit = model->in_order ? window_limit(&tally.windows, score) : INFINITY;
     return flag_robust(scores, score, mean_limit, outliers, error);
 }

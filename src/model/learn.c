@@ -111,8 +111,9 @@ bool learn(const Job *job, const Options *options, const Training *training, Mod
     size_t dims = (size_t)model->space.dims,
            local_bytes = MATRICES_PER_LOCAL * dims * dims * sizeof(double);
     learner.most_locals = (int)CLAMP(job->memory / LOCALS_SHARE / local_bytes, 1, MOST_LOCALS);
-    bool ok = estimator_init(&learner.estimator, job, model->space.dims, &learner.arena, error) &&
-              (project_sample(&learner) || FAIL_MEMORY(error)) && fit_all(&learner, options);
+    bool ok = estimator_init(&learner.estimator, job, model->space.dims, &learner.arena, error);
+    learner.estimator.in_order = training->in_order;
+    ok = ok && (project_sample(&learner) || FAIL_MEMORY(error)) && fit_all(&learner, options);
     arena_free(&learner.arena);
     return ok;
 }

@@ -60,22 +60,22 @@ static int sort_present(const double *z, int count, double *sorted, double *scra
     return present;
 }
 
-bool margins_measure(const Points *points, const double *steps, Local *local, Bend *bends,
+void margins_measure(const Points *points, const double *steps, Local *local, Bend *bends,
                      double *scratch) {
     Gaussian *gaussian = &local->gaussian;
     double *sorted = scratch + points->count;
-    bool any_bend = false;
+
     for (int j = 0; j < points->dims; j++) {
         int count = sort_present(points_column(points, j), points->count, sorted, scratch);
         double step = steps[j], median = 0, spread = 1;
-        bends[j] = (Bend){0};
+
         if (count > 0) {
             Run tie = longest_tie(sorted, count);
             median = sorted_quantile(sorted, count, 0.5);
             spread = sorted_spread(sorted, count, median);
             if (tie.count > TIED_SHARE * count)
                 step = fmax(step, usual_departure(sorted, count, tie));
-            else
+            else if (bends)
                 bends[j] = propose_bend(sorted, count);
         }
         /* Rounding to a step adds a twelfth of its square (Sheppard), so less means nothing. */
@@ -83,7 +83,5 @@ bool margins_measure(const Points *points, const double *steps, Local *local, Be
         double *row = memset(gaussian_covariance_row(gaussian, j), 0, (size_t)j * sizeof *row);
         row[j] = spread * spread + local->floors[j];
         gaussian->mean[j] = median;
-        any_bend |= bends[j].rate != 0;
     }
-    return any_bend;
 }

@@ -118,22 +118,32 @@ static bool is_inside_single(const Search *search, int chosen) {
     return 2 * inside > chosen;
 }
 
-/* An island that one model takes in is normal already. Any other must come back, and in a way that
- * bad rows do not, unless no island is large enough to say what normal is. */
+/* An island is one of these, or else joins one of the locals. */
+enum { OWN_MODE = -2, EVENT = -1 };
+
+/* A state must come back, and in a way that bad rows do not, unless no island is large enough to
+ * say what normal is. What one model takes in is normal already, and is never made an event. */
+static int standing_of(const Search *search, int chosen) {
+    if (search->local_count == 0 || chosen > (1 - CORE_SHARE) * search->count)
+        return OWN_MODE;
+    bool comes_back = recurs(search, chosen, ISLAND_SPAN);
+    if (is_inside_single(search, chosen))
+        return comes_back ? OWN_MODE : 0;
+    bool has_majority = search->cells.island_size[0] >= CORE_SHARE * search->count;
+    if (!comes_back || (has_majority && !is_foreseeable(search, chosen)))
+        return EVENT;
+    /* A fault's rows join their mode's fit, which leaves them out unless they are its habit. */
+    int host = faulty_form_of(search, chosen);
+    return host == NONE ? OWN_MODE : host;
+}
+
 static bool settle_island(Search *search, int island) {
-    int chosen = choose_islands(search, island, NONE);
-    if (island > 0 && !is_inside_single(search, chosen)) {
-        bool has_majority = search->cells.island_size[0] >= CORE_SHARE * search->count;
-        if (!recurs(search, chosen, ISLAND_SPAN) ||
-            (has_majority && !is_foreseeable(search, chosen)))
-            return true;
-        /* A fault's rows join their mode's fit, which leaves them out unless they are its habit. */
-        int owner = search->owner[island] = faulty_form_of(search, chosen);
-        if (owner != NONE)
-            return choose_islands(search, island, owner) && fit_chosen(search, owner);
-    }
-    search->owner[island] = search->local_count;
-    return fit_chosen(search, search->local_count++);
+    int standing = standing_of(search, choose_islands(search, island, NONE));
+    if (standing == EVENT)
+        return true;
+    int owner = search->owner[island] = standing == OWN_MODE ? search->local_count++ : standing;
+    choose_islands(search, island, owner);
+    return fit_chosen(search, owner);
 }
 
 /* Gives each row its lowest score in the locals, and says whether they are better than one. */
@@ -205,7 +215,7 @@ static bool run_search(Search *search, const Local *single) {
         !fit_islands(search, single))
         return false;
     for (int cell = 0; cell < search->cells.count && search->local_count < search->room; cell++)
-        if (!patch_cell(search, cell))
+        if (learner->training->in_order && !patch_cell(search, cell))
             return false;
     return true;
 }

@@ -14,8 +14,9 @@ enum {
 
 /* The share of flagged rows that may be false, were the scores normal. */
 static const double FALSE_DISCOVERY_RATE = 0.001;
-/* A row needs this score itself, and its neighbours on average, to be part of a mild event. */
-static const double MILD_SCORE = 2;
+/* To be part of a mild event a row needs the first score, and its neighbours the second on average.
+ * A rare swing of a few slow signals holds a whole window between the two. */
+static const double MILD_SCORE = 2, MILD_MEAN = 3;
 /* A few slow signals give the windows' means a longer upper tail than their spread suggests. */
 static const double LONG_TAIL = 1.5;
 /* The share of a normal variable below one standard deviation. */
@@ -112,7 +113,7 @@ static bool tally_scores(const Spool *scores, Tally *tally, Error *error) {
 static double window_limit(const Histogram *windows, double limit) {
     double median = histogram_quantile(windows, 0.5);
     double spread = median - histogram_quantile(windows, 1 - ONE_SD);
-    return fmax(median + LONG_TAIL * limit * spread, MILD_SCORE);
+    return fmax(median + LONG_TAIL * limit * spread, MILD_MEAN);
 }
 
 static bool flag_robust(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,

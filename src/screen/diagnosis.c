@@ -28,11 +28,10 @@ static SpellCount odd_spells(const Ledger *ledger, SpellCount all) {
             continue;
         }
         SpellCount odd = ledger_count_from(ledger, octave);
-        double usual = (double)(all.spells - odd.spells);
-        if (empty >= EMPTY_OCTAVES && usual >= USUAL_PER_ODD * (double)odd.spells &&
-            (double)ledger->longest.length >=
-                MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / usual &&
-            ldexp(2, octave) > MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / usual)
+        int64_t usual = all.spells - odd.spells;
+        double odd_length = MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / (double)usual;
+        if (empty >= EMPTY_OCTAVES && usual >= USUAL_PER_ODD * odd.spells &&
+            fmin(ldexp(2, octave), (double)ledger->longest.length) >= odd_length)
             return odd;
         empty = 0;
     }
@@ -59,7 +58,9 @@ static void diagnose_flats(History *history, int column, Buffer *health) {
     ledger_close(flats);
     SpellCount all = {.spells = cells.readings - cells.repeats, .rows = cells.readings};
     SpellCount odd = odd_spells(flats, all);
-    if (odd.spells < RESTS || odd.min < odd.max)
+    bool rests = odd.spells >= RESTS && odd.min == odd.max;
+    bool set_point = odd.spells > 1 && 2 * odd.rows > cells.readings; /* ramps between holds */
+    if (!rests && !set_point)
         add_entry(health, column, HEALTH_STUCK, flats->longest, odd);
 }
 

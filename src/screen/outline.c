@@ -6,6 +6,7 @@ enum {
     MOST_BLIPS = 3,
     ROWS_PER_FURTHER_BLIP = 10000,
     ROWS_PER_BLIP = 50,
+    ROWS_PER_BLIP_ROW = 100,
     ROWS_PER_FLAG_BLIP = 500,
     /* Values that leave no third of the space between two levels empty are not stranded there:
      * the machine passes through them. */
@@ -92,9 +93,9 @@ static bool is_constant(const Outline *outline, int64_t total) {
     bool flag = outline->strays > 0 && below.count + above.count == 3 &&
                 below.clusters[0].min == 0 && above.clusters[above.count - 1].max == 1;
     if (flag)
-        return outline->strays <= MIN(total / ROWS_PER_FLAG_BLIP, MOST_BLIPS - 1);
-    return level->centre == 0 ? outline->strays <= blips
-                              : outline->visits <= blips && outline->strays <= screen_few(total);
+        return outline->strays == 1 && total >= ROWS_PER_FLAG_BLIP;
+    return outline->strays <= blips || (level->centre != 0 && outline->visits <= blips &&
+                                        outline->strays <= total / ROWS_PER_BLIP_ROW);
 }
 
 /* For a column with one level: the median distance of the strays on their commoner side. */

@@ -15,6 +15,7 @@ static const double ON_GRID_SHARE = 0.9; /* a few edited or interpolated values 
 static const double MOST_STEPS = 1e12;   /* beyond this, a double's own rounding hides a grid */
 static const double NOISE = 1e-14;       /* relative error after a few sums and products */
 static const double WOBBLE = 0.12;       /* of a step, in a grid that was rounded again */
+static const double CLOSE_FIT = 1e-4;
 
 static int64_t common_divisor(int64_t a, int64_t b) {
     while (b) {
@@ -67,21 +68,22 @@ static double lattice_step(const double *levels, int count) {
         if (at[1] - at[0] > NOISE * fabs(at[0]))
             gaps[gap_count++] = at[1] - at[0];
     }
-    if (gap_count < FEWEST_GAPS)
+    if (gap_count < 2)
         return 0;
+    bool sparse = gap_count < FEWEST_GAPS; /* then all must fit, and closely */
     sort_doubles(gaps, gap_count, scratch);
     double step = gaps[gap_count / 16], length = 0, steps = 0;
     int tried = 0, on_grid = 0;
     for (; tried < gap_count && gaps[tried] < (LONGEST_GAP + 0.5) * step; tried++) {
         double whole = rint(gaps[tried] / step);
-        if (whole == 0 || fabs(gaps[tried] / step - whole) > WOBBLE)
+        if (whole == 0 || fabs(gaps[tried] / step - whole) > (sparse ? CLOSE_FIT : WOBBLE))
             continue;
         on_grid++;
         length += gaps[tried];
         steps += whole;
         step = length / steps;
     }
-    return on_grid >= FEWEST_GAPS && on_grid >= ON_GRID_SHARE * tried ? step : 0;
+    return on_grid >= MIN(gap_count, FEWEST_GAPS) && on_grid >= ON_GRID_SHARE * tried ? step : 0;
 }
 
 double resolution_of(const double *levels, int count) {

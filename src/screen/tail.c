@@ -3,14 +3,17 @@
 #include <math.h>
 
 #include "math/sort.h"
+#include "math/tails.h"
 
 enum {
     REFERENCE_VALUES = 30, /* independent ones, which give g to about a fifth */
-    REFERENCE_PER = 200,   /* and at least one in this many, where there are more */
-    /* The logarithm's origin lies this many spreads, over the count, behind the centre. A small
-     * sample cannot show a power law, so its tail is taken to be more nearly exponential. */
-    ORIGIN_SHIFT = 250
+    REFERENCE_PER = 200    /* and at least one in this many, where there are more */
 };
+
+/* The further behind the centre distances are measured from, the more nearly exponential is the
+ * tail that the test allows for. In spreads: for a tail that is no heavier than a normal one, and,
+ * over the count, for a sample too small to show a power law. Both were set by simulation. */
+static const double LIGHT_SHIFT = 6, SMALL_SHIFT = 250;
 
 /* The chance of cutting off a power-law tail's last value. The r-th gap gets 1 / r^2 of it, so
  * that all of them together get under twice as much. Lighter tails are hardly ever cut. */
@@ -36,6 +39,11 @@ static int rank_of(const Tail *tail, double edge) {
            (int)sorted_count_below(level->sorted, level->count, nextafter(edge, INFINITY));
 }
 
+static int zone_rank(const Tail *tail) {
+    return rank_of(tail,
+                   tail->direction == UPWARD ? tail->level->zone.high : tail->level->zone.low);
+}
+
 /* How many values within `rank` to learn from: never more than the outer third. */
 static int reference_count(const Tail *tail, int rank) {
     int inside = tail->level->count - rank;
@@ -47,7 +55,7 @@ static double clump_of(const Tail *tail) {
     const SampleColumn *sample = tail->sample;
     const double *x = sample->values;
     Interval zone = tail->level->zone;
-    int rank = rank_of(tail, tail->direction == UPWARD ? zone.high : zone.low);
+    int rank = zone_rank(tail);
     double inner = value_at(tail, rank + reference_count(tail, rank));
     *(tail->direction == UPWARD ? &zone.low : &zone.high) = inner;
 
@@ -64,18 +72,27 @@ static double clump_of(const Tail *tail) {
     return (double)pairs / exits;
 }
 
+static double shift_of(const Tail *tail) {
+    const Level *level = tail->level;
+    int outside = zone_rank(tail), rank = outside + reference_count(tail, outside) / 3;
+    double normal = normal_deviate(log((rank + 1.0) / (level->count + 1))) * level->spread;
+    double reached = tail->direction * (value_at(tail, rank) - level->centre);
+    double lightness = reached > normal ? MAX(normal, 0) / reached : 1;
+    return level->spread * (LIGHT_SHIFT * pow(lightness, 4) + SMALL_SHIFT / level->count);
+}
+
 Tail tail_of(const Level *level, const SampleColumn *sample, Direction direction,
              double usual_move) {
-    Tail tail = {level, sample, direction, 1, usual_move};
-    if (level->spread > 0)
+    Tail tail = {level, sample, direction, .clump = 1, .usual_move = usual_move};
+    if (level->spread > 0) {
         tail.clump = clump_of(&tail);
+        tail.shift = shift_of(&tail);
+    }
     return tail;
 }
 
 static double distance_of(const Tail *tail, double value) {
-    const Level *level = tail->level;
-    return MAX(tail->direction * (value - level->centre), 0) +
-           level->spread * ORIGIN_SHIFT / level->count;
+    return MAX(tail->direction * (value - tail->level->centre), 0) + tail->shift;
 }
 
 double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {

@@ -24,6 +24,7 @@ typedef struct {
     const SampleColumn *sample;
     Direction direction;
     double clump; /* rows in a typical visit to the tail */
+    double shift; /* distances are measured from this far behind the centre */
     /* A level of one value has no tail to learn from. This is how far the column usually moves
      * from it, or 0 if any move is a jump. */
     double usual_move;

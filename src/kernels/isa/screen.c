@@ -13,32 +13,50 @@ static int sum_lanes(Mask counts) {
     return (int)sum;
 }
 
-static void widen(Extent *extent, double value) {
-    extent->min = MIN(value, extent->min);
-    extent->max = MAX(value, extent->max);
-    extent->missing += isnan(value) != 0;
+/* NaN in `values` leaves a lane as it was. */
+static inline Vector lower(Vector low, Vector values) {
+    return vector_select(values < low, values, low);
+}
+
+static inline Vector higher(Vector high, Vector values) {
+    return vector_select(values > high, values, high);
 }
 
 static Extent extent_of(const double *x, int count) {
-    Vector low = vector_of(INFINITY), high = -low;
+    /* Several running extremes, so that no comparison waits for the one before. */
+    enum { CHAINS = 4 };
+    Vector low[CHAINS], high[CHAINS];
+    for (int k = 0; k < CHAINS; k++) {
+        low[k] = vector_of(INFINITY);
+        high[k] = vector_of(-INFINITY);
+    }
     Mask present = {0}, repeats = {0};
-    int i = 0;
-    for (; i + LANES < count; i += LANES) {
-        Vector values = vector_load(x + i);
-        low = vector_select(values < low, values, low);
-        high = vector_select(values > high, values, high);
-        present -= values <= INFINITY;
-        repeats -= values == vector_load(x + i + 1);
+    int done = count - count % (CHAINS * LANES), paired = MAX(done - LANES, 0);
+    for (int i = 0; i < done; i += CHAINS * LANES) {
+        for (int k = 0; k < CHAINS; k++) {
+            Vector values = vector_load(x + i + (ptrdiff_t)k * LANES);
+            low[k] = lower(low[k], values);
+            high[k] = higher(high[k], values);
+            present -= values <= INFINITY;
+        }
     }
-    Extent extent = {INFINITY, -INFINITY, i - sum_lanes(present), sum_lanes(repeats)};
-    for (int lane = 0; lane < LANES; lane++) {
-        extent.min = MIN(low[lane], extent.min);
-        extent.max = MAX(high[lane], extent.max);
+    for (int i = 0; i < paired; i += LANES)
+        repeats -= vector_load(x + i) == vector_load(x + i + 1);
+
+    Vector lows = lower(lower(low[0], low[1]), lower(low[2], low[3]));
+    Vector highs = higher(higher(high[0], high[1]), higher(high[2], high[3]));
+    Extent extent = {lows[0], highs[0], done - sum_lanes(present), sum_lanes(repeats)};
+    for (int lane = 1; lane < LANES; lane++) {
+        extent.min = MIN(lows[lane], extent.min);
+        extent.max = MAX(highs[lane], extent.max);
     }
-    for (; i < count; i++) {
-        widen(&extent, x[i]);
-        extent.repeats += i + 1 < count && x[i] == x[i + 1];
+    for (int i = done; i < count; i++) {
+        extent.min = MIN(x[i], extent.min);
+        extent.max = MAX(x[i], extent.max);
+        extent.missing += isnan(x[i]) != 0;
     }
+    for (int i = paired; i < count - 1; i++)
+        extent.repeats += x[i] == x[i + 1];
     return extent;
 }
 

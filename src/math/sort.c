@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { RADIX_BITS = 8, BUCKETS = 1 << RADIX_BITS, DIGITS = 64 / RADIX_BITS, SHORT_RUN = 32 };
+enum { SHORT_SELECTION = 6 };
 enum { GRID_BITS = 10, GRID_SIDE = 1 << GRID_BITS };
 
 static bool is_sorted(const double *values, int64_t count) {
@@ -136,7 +137,7 @@ static int64_t partition_below(double *values, int64_t count, double bound) {
 }
 
 double select_rank(double *values, int64_t count, int64_t rank) {
-    while (count > SHORT_RUN) {
+    while (count > SHORT_SELECTION) {
         double trio[3] = {values[count / 7], values[count / 2], values[count - 1 - count / 5]};
         insertion_sort(trio, 3);
         int64_t below = partition_below(values, count, trio[1]);
@@ -174,13 +175,8 @@ double sorted_quantile(const double *sorted, int64_t count, double p) {
 }
 
 int64_t sorted_count_below(const double *sorted, int64_t count, double bound) {
-    int64_t low = 0, high = count;
-    while (low < high) {
-        int64_t middle = (low + high) / 2;
-        if (sorted[middle] < bound)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    int64_t below = 0; /* found without a branch to mispredict */
+    for (; count > 1; count -= count / 2)
+        below += count / 2 * (sorted[below + count / 2 - 1] < bound);
+    return below + (count == 1 && sorted[below] < bound);
 }

@@ -97,25 +97,33 @@ static bool find_groups(const Spool *distinct, CutSettings settings, Buffer *gro
     return ok;
 }
 
-/* The method only cuts, and it shatters an even column. So small groups are outlying if they are
- * still few when taken together with all their neighbours up to a large group or a wide gap. */
-static void mark_outlying(Group *groups, int count, double wide) {
-    int64_t total = 0;
-    for (int i = 0; i < count; i++)
-        total += groups[i].count;
-    int64_t few = screen_few(total), ordinary = 0;
+/* Marks the runs of neighbouring groups that hold only a few values between them. A run ends at a
+ * wide gap, or beside a group of more than `large` values. Returns how many values it marked. */
+static int64_t mark_runs(Group *groups, int count, int64_t few, int64_t large, double wide) {
+    int64_t marked = 0;
     for (int first = 0, end = 1; first < count; first = end++) {
         int64_t together = groups[first].count;
-        for (; groups[first].count <= few && end < count && groups[end].count <= few &&
+        for (; groups[first].count <= large && end < count && groups[end].count <= large &&
                groups[end].min - groups[end - 1].max <= wide;
              end++)
             together += groups[end].count;
         for (int i = first; i < end; i++)
             groups[i].outlying = together <= few;
-        ordinary += together <= few ? 0 : together;
+        marked += together <= few ? together : 0;
     }
-    for (int i = 0; 2 * ordinary <= total && i < count; i++)
-        groups[i].outlying = false;
+    return marked;
+}
+
+/* The method only cuts. Its small groups are outlying unless there are so many that it must have
+ * shattered an even column; then only those beyond a wide gap are, or failing that, none. */
+static void mark_outlying(Group *groups, int count, double wide) {
+    int64_t total = 0;
+    for (int i = 0; i < count; i++)
+        total += groups[i].count;
+    int64_t few = screen_few(total);
+    if (mark_runs(groups, count, few, few, wide) > few &&
+        mark_runs(groups, count, few, total, wide) > total / 2)
+        mark_runs(groups, count, 0, total, wide);
 }
 
 static bool cut_column(void *context, int worker, int64_t column, Error *error) {

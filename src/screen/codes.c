@@ -1,5 +1,6 @@
 #include "screen/codes.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -15,7 +16,7 @@ typedef struct {
 } Span;
 
 static bool is_whole(double value) {
-    return fabs(value - rint(value)) <= 1e-7 * fabs(value); /* allows for single precision */
+    return fabs(value - rint(value)) <= FLT_EPSILON * fabs(value); /* as a float holds it */
 }
 
 /* Rows of nines, the limits of integers (also in tenths or hundredths), those of floating point
@@ -30,7 +31,7 @@ static bool is_customary(double value) {
         return false;
     for (int scale = 1; scale <= 1000; scale *= 10)
         for (int i = 0; i < COUNT_OF(DIGITS); i++)
-            if (fabs(size * scale - DIGITS[i]) <= 6e-8 * DIGITS[i])
+            if (fabs(size * scale - DIGITS[i]) <= MIN(FLT_EPSILON * DIGITS[i], 0.25))
                 return true;
     return value == -99;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "math/sort.h"
+
 /* What holds more of a column than this is a state of the machine, not an accident. */
 static const double FEW_SHARE = 0.01;
 
@@ -15,8 +17,9 @@ bool screen_set_groups(ColumnScreen *column, const Group *groups, int count, Are
     if (arena->failed)
         return false;
     for (int i = 0; i < count; i++) {
-        if (i > 0)
-            cuts[i - 1] = groups[i - 1].max / 2 + groups[i].min / 2;
+        if (i > 0) /* between neighbouring doubles, the midpoint may round up */
+            cuts[i - 1] = fmin(groups[i - 1].max / 2 + groups[i].min / 2,
+                               nextafter(groups[i].min, -INFINITY));
         column->outliers += groups[i].outlying ? groups[i].count : 0;
     }
     column->cuts = cuts;
@@ -25,17 +28,8 @@ bool screen_set_groups(ColumnScreen *column, const Group *groups, int count, Are
 }
 
 bool screen_is_outlier(const ColumnScreen *column, double value) {
-    if (!column->outliers || isnan(value))
-        return false;
-    int low = 0, high = column->cut_count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (value > column->cuts[middle])
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return column->groups[low].outlying;
+    return column->outliers && !isnan(value) &&
+           column->groups[sorted_count_below(column->cuts, column->cut_count, value)].outlying;
 }
 
 int screen_ordinary(const ColumnScreen *column, Interval *intervals) {

@@ -35,7 +35,7 @@ static Climb climb_of(const Block *sample, const double *x, double lowest) {
             climb.falls++;
             climb.slips += sample->row[i] == sample->row[before] + 1 &&
                            x[i] - lowest > RESET_DEPTH * (x[before] - lowest);
-            if (climb.falls > sample->count / RISES_PER_RESET)
+            if (climb.slips > sample->count / RISES_PER_SLIP)
                 break;
         }
         before = i;

@@ -71,13 +71,23 @@ static bool ask_index(const Search *search, int64_t rank, RankedGap *gap, Error 
                             error);
 }
 
+static double greatest(const double *gaps, int64_t count) {
+    enum { CHAINS = 4 }; /* so that no comparison waits for the one before */
+    double most[CHAINS] = {0};
+    int64_t i = 0;
+    for (; i + CHAINS <= count; i += CHAINS)
+        for (int k = 0; k < CHAINS; k++)
+            most[k] = MAX(most[k], gaps[i + k]);
+    for (; i < count; i++)
+        most[0] = MAX(most[0], gaps[i]);
+    return fmax(fmax(most[0], most[1]), fmax(most[2], most[3]));
+}
+
 /* The widest gap, placed at the first that is as wide but for rounding. */
 static bool find_widest(const Search *search, RankedGap *widest, Error *error) {
     int64_t count = gap_count(search);
     if (!search->indexed) {
-        double width = 0;
-        for (int64_t i = 0; i < count; i++)
-            width = MAX(width, search->gaps[i]);
+        double width = greatest(search->gaps, count);
         int64_t at = 0;
         while (search->gaps[at] < width - search->tolerance)
             at++;
@@ -97,8 +107,10 @@ static bool find_widest(const Search *search, RankedGap *widest, Error *error) {
     return true;
 }
 
-/* JMP's quantile, as in sorted_quantile. Reorders the gaps. */
-static bool find_quantile(const Search *search, double p, double *quantile, Error *error) {
+/* JMP's quantile, as in sorted_quantile. Selection leaves the narrower gaps in front, so a lower
+ * quantile need only look among the `candidates` that this leaves. */
+static bool find_quantile(const Search *search, double p, int64_t *candidates, double *quantile,
+                          Error *error) {
     int64_t count = gap_count(search);
     double place = CLAMP((double)(count + 1) * p - 1, 0, (double)(count - 1));
     int64_t rank = (int64_t)ceil(place);
@@ -108,9 +120,9 @@ static bool find_quantile(const Search *search, double p, double *quantile, Erro
             !ask_index(search, MAX(rank - 1, 0), &below, error))
             return false;
     } else {
-        above.width = select_rank(search->gaps, count, rank);
-        for (int64_t i = 0; i < rank; i++) /* selection leaves the smaller ones in front */
-            below.width = MAX(below.width, search->gaps[i]);
+        above.width = select_rank(search->gaps, rank < *candidates ? *candidates : count, rank);
+        below.width = greatest(search->gaps, rank);
+        *candidates = rank;
     }
     *quantile = above.width - ((double)rank - place) * (above.width - below.width);
     return true;
@@ -132,8 +144,9 @@ static bool raise_spread(Search *search, Error *error) {
     double median = 0, upper = 0;
     if (!may_raise_spread(search))
         return true;
-    if (!find_quantile(search, 0.5, &median, error) ||
-        !find_quantile(search, search->settings.quantile, &upper, error))
+    int64_t candidates = gap_count(search);
+    if (!find_quantile(search, search->settings.quantile, &candidates, &upper, error) ||
+        !find_quantile(search, 0.5, &candidates, &median, error))
         return false;
     search->spread = MAX(search->spread, median + search->settings.multiplier * (upper - median));
     return true;

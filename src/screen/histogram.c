@@ -9,17 +9,20 @@ enum { FEWEST_BINS = 8 };
 static const double TAIL_SHARE = 0.01;
 static const double TAIL_ROOM = 0.5; /* of the width of the rest */
 
-/* The sampled values below `bound` that are not outlying. */
-static int64_t ordinary_below(const ColumnScreen *column, const Profile *profile, double bound) {
-    int64_t count = sorted_count_below(profile->sorted, profile->count, bound);
-    for (int i = 0; column->outliers && i <= column->cut_count; i++) {
+/* Turns the ranks of some edges in the sample into counts of the values below them that are not
+ * outlying. */
+static void discount_outliers(const ColumnScreen *column, const Profile *profile, int64_t *ranks,
+                              int count) {
+    for (int i = column->cut_count; i >= 0; i--) {
         const Group *group = &column->groups[i];
-        if (group->outlying && group->min < bound)
-            count -= sorted_count_below(profile->sorted, profile->count,
-                                        MIN(bound, nextafter(group->max, INFINITY))) -
-                     sorted_count_below(profile->sorted, profile->count, group->min);
+        if (!group->outlying)
+            continue;
+        int64_t first = sorted_count_below(profile->sorted, profile->count, group->min);
+        int64_t end =
+            sorted_count_below(profile->sorted, profile->count, nextafter(group->max, INFINITY));
+        for (int edge = 0; edge < count; edge++)
+            ranks[edge] -= CLAMP(ranks[edge], first, end) - first;
     }
-    return count;
 }
 
 static Interval bulk_of(const ColumnScreen *column, const Profile *profile) {
@@ -54,22 +57,26 @@ static Histogram lay_out_bins(Interval bulk, const Profile *profile) {
 }
 
 Histogram histogram_of(const ColumnScreen *column, const Profile *profile) {
-    int64_t sampled = ordinary_below(column, profile, INFINITY), total = 0;
-    if (sampled == 0)
+    if (profile->count == 0)
         return (Histogram){0};
+    Histogram histogram = lay_out_bins(bulk_of(column, profile), profile);
+    int bins = histogram.bin_count;
+    int64_t below[MOST_BINS + 2] = {0}, total = 0;
+    for (int edge = 0; edge <= bins; edge++)
+        below[edge] = sorted_count_below(profile->sorted, profile->count,
+                                         histogram.low + edge * histogram.width);
+    below[bins + 1] = profile->count;
+    discount_outliers(column, profile, below, bins + 2);
+
     for (int i = 0; i <= column->cut_count; i++)
         total += column->groups[i].outlying ? 0 : column->groups[i].count;
-
-    Histogram histogram = lay_out_bins(bulk_of(column, profile), profile);
-    histogram.estimated = sampled != total;
-    double scale = (double)total / (double)sampled;
-    int64_t before = 0;
-    for (int edge = 0; edge <= histogram.bin_count; edge++) {
-        double bound = histogram.low + edge * histogram.width;
-        int64_t below = llrint(scale * (double)ordinary_below(column, profile, bound));
-        *(edge ? &histogram.counts[edge - 1] : &histogram.below) = below - before;
-        before = below;
-    }
-    histogram.above = total - before;
+    histogram.estimated = below[bins + 1] != total;
+    double scale = (double)total / (double)MAX(below[bins + 1], 1);
+    for (int edge = 0; edge <= bins; edge++)
+        below[edge] = llrint(scale * (double)below[edge]);
+    for (int bin = 0; bin < bins; bin++)
+        histogram.counts[bin] = below[bin + 1] - below[bin];
+    histogram.below = below[0];
+    histogram.above = total - below[bins];
     return histogram;
 }

@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/spool.h"
+#include "base/cursor.h"
 #include "screen/finder.h"
 #include "screen/outline.h"
 
-enum { MEMORY_PARTS = 32, STRAYS_PER_READ = 1024 };
+enum { MEMORY_PARTS = 32 };
 
 typedef struct {
     int64_t row, column;
@@ -105,16 +105,11 @@ static bool judge_column(void *context, int worker, int64_t column, Error *error
 }
 
 static bool mark_rows(const Spool *spool, const ColumnScreen *columns, Bitmap *rows, Error *error) {
-    Stray strays[STRAYS_PER_READ];
-    for (int64_t first = 0; first < spool->count; first += STRAYS_PER_READ) {
-        int64_t count = MIN(STRAYS_PER_READ, spool->count - first);
-        if (!spool_read(spool, first, count, strays, error))
-            return false;
-        for (int64_t i = 0; i < count; i++)
-            if (screen_is_outlier(&columns[strays[i].column], strays[i].value))
-                bitmap_add(rows, strays[i].row);
-    }
-    return true;
+    Cursor cursor = {.spool = spool};
+    for (const Stray *stray = NULL; (stray = cursor_next(&cursor, error));)
+        if (screen_is_outlier(&columns[stray->column], stray->value))
+            bitmap_add(rows, stray->row);
+    return !cursor.failed;
 }
 
 static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,

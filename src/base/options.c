@@ -218,9 +218,9 @@ bool options_set(Options *options, const char *name, const char *value, Error *e
         return FAIL(error, ASTRAY_BAD_USAGE, "--%s needs a value: %s", option->name, expected);
 
     union {
-        const char *text;
+        TextList list;
         double number;
-    } unused;
+    } unused = {0};
     void *member = option->for_front ? (void *)&unused : (char *)options + entry->offset;
     Setting setting = {option, arena_text(&options->arena, value, strlen(value))};
     bool valid = setting.value && parse_value(entry, setting.value, member, &options->arena);

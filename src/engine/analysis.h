@@ -15,6 +15,7 @@ struct Analysis {
     Profile *profiles;
     Model *model; /* NULL if only the columns are screened */
 
+    RowRange span;      /* from the first row analysed to the last */
     Spool scores;       /* a RowScore for each row of the source */
     Bitmap target_rows; /* those with the --target outcome */
     Bitmap system_rows; /* those that the model flags */

@@ -49,6 +49,27 @@ static bool find_step(const Analysis *analysis, double *step) {
     return true;
 }
 
+/* Near enough to an end of the table to be the same event as anything there. */
+static bool is_at(const Findings *findings, double ours, double theirs) {
+    return fabs(ours - theirs) <= findings->event_gap;
+}
+
+static Course course_of(const Analysis *analysis, const Fault *fault) {
+    enum { LASTING_ROWS = 10 };
+    const Findings *findings = &analysis->findings;
+    const Event *event = &fault->worst;
+    if (!findings->in_order || event->rows < LASTING_ROWS || 2 * event->rows < fault->rows)
+        return COURSE_PASSING;
+    bool timed = findings->source->schema.time != NONE;
+    if (timed ? is_at(findings, event->end, findings->end)
+              : is_at(findings, (double)event->last_row, (double)analysis->span.end - 1))
+        return COURSE_ONGOING;
+    if (timed ? is_at(findings, event->start, findings->start)
+              : is_at(findings, (double)event->first_row, (double)analysis->span.first))
+        return COURSE_OPENING;
+    return COURSE_PASSING;
+}
+
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     const Schema *schema = &findings->source->schema;
@@ -73,6 +94,8 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     if (!faults_find(search, findings->model->column_count, &findings->events, &list,
                      &analysis->arena, error))
         return false;
+    for (int k = 0; k < list.count; k++)
+        list.faults[k].course = course_of(analysis, &list.faults[k]);
     findings->faults = list.faults;
     findings->fault_count = list.count;
     findings->fault_total = list.total;

@@ -21,6 +21,7 @@ typedef struct {
     const char *text; /* NULL without --target */
     int64_t rows;     /* that have the outcome */
     int64_t outliers; /* among those */
+    int64_t spells;   /* unbroken runs of them; in time order, a few cannot confirm a rule */
 } TargetFindings;
 
 typedef struct {

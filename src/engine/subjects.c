@@ -35,6 +35,20 @@ static void add_subject(Inquiry *inquiry, RuleSubject kind, int fault, Bitmap ro
         (Subject){kind, fault, rows, NEW(&inquiry->arena, int64_t, width), 0};
 }
 
+/* The target's own columns are its suspects. One of them may be in the model, through --by. */
+static bool add_target(Inquiry *inquiry) {
+    const Analysis *analysis = inquiry->analysis;
+    int width = analysis->view.source->schema.width;
+    bool *named = NEW(&inquiry->arena, bool, width);
+    add_subject(inquiry, RULE_FOR_TARGET, NONE, analysis->target_rows);
+    if (inquiry->arena.failed)
+        return false;
+    expression_mark_columns(&analysis->target, named);
+    for (int j = 0; j < width; j++)
+        inquiry->subjects[inquiry->count - 1].suspected[j] = named[j] ? analysis->findings.rows : 0;
+    return true;
+}
+
 static bool list_subjects(Inquiry *inquiry) {
     const Analysis *analysis = inquiry->analysis;
     inquiry->fault_count = MIN(analysis->findings.fault_count, FAULTS_WITH_RULES);
@@ -44,9 +58,7 @@ static bool list_subjects(Inquiry *inquiry) {
         add_subject(inquiry, RULE_FOR_FAULT, fault, rows);
     }
     add_subject(inquiry, RULE_FOR_OUTLIERS, NONE, analysis->flagged);
-    if (analysis->target.clauses)
-        add_subject(inquiry, RULE_FOR_TARGET, NONE, analysis->target_rows);
-    return !inquiry->arena.failed;
+    return (!analysis->target.clauses || add_target(inquiry)) && !inquiry->arena.failed;
 }
 
 static bool mark_fault_rows(Inquiry *inquiry, Error *error) {
@@ -157,6 +169,7 @@ static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule
 static void count_target(Analysis *analysis) {
     const Bitmap *rows = &analysis->target_rows;
     TargetFindings *target = &analysis->findings.target;
+    target->spells = bitmap_count_runs(rows);
     for (int64_t row = 0; (row = bitmap_next(rows, row, rows->size)) < rows->size; row++) {
         target->rows++;
         target->outliers += bitmap_has(&analysis->flagged, row);

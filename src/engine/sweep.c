@@ -9,6 +9,7 @@ typedef struct {
     RowScore *batch_scores; /* by place in the batch */
     bool *has_target;
     int64_t rows, mode_rows[MOST_MODES];
+    RowRange span;
     double start, end;
 } Sweeper;
 
@@ -31,7 +32,7 @@ static void mark_target(Analysis *analysis, Sweeper *sweeper, const Block *block
             bitmap_add(&analysis->target_rows, block->row[i]);
 }
 
-static void widen_span(Sweeper *sweeper, const double *times, int count) {
+static void widen_period(Sweeper *sweeper, const double *times, int count) {
     for (int i = 0; i < count; i++) {
         sweeper->start = times[i] < sweeper->start ? times[i] : sweeper->start;
         sweeper->end = times[i] > sweeper->end ? times[i] : sweeper->end;
@@ -52,9 +53,11 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     Analysis *analysis = pass->analysis;
     Sweeper *sweeper = &pass->sweepers[worker];
     int time = analysis->view.source->schema.time;
+    sweeper->span.first = MIN(sweeper->span.first, block->row[0]);
+    sweeper->span.end = block->row[block->count - 1] + 1;
     sweeper->rows += block->count;
     if (time != NONE)
-        widen_span(sweeper, block_column(block, time), block->count);
+        widen_period(sweeper, block_column(block, time), block->count);
     if (analysis->target.clauses)
         mark_target(analysis, sweeper, block);
     if (!screen_visit(pass->screen, worker, block, error))
@@ -83,6 +86,7 @@ static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *ar
                          .block_scores = NEW(arena, RowScore, block_rows),
                          .batch_scores = NEW(arena, RowScore, pass->batch_rows),
                          .has_target = NEW(arena, bool, block_rows),
+                         .span = {INT64_MAX, 0},
                          .start = INFINITY,
                          .end = -INFINITY};
     if (arena->failed || (model && !sweeper->scorer))
@@ -91,11 +95,15 @@ static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *ar
     return true;
 }
 
-static void add_up(const Sweeper *sweepers, int count, Findings *findings, int64_t *mode_rows) {
+static void add_up(const Sweeper *sweepers, int count, Analysis *analysis, int64_t *mode_rows) {
+    Findings *findings = &analysis->findings;
+    analysis->span = sweepers->span;
     findings->start = findings->end = NAN;
     findings->mode_rows = mode_rows;
     for (const Sweeper *sweeper = sweepers; sweeper < sweepers + count; sweeper++) {
         findings->rows += sweeper->rows;
+        analysis->span.first = MIN(analysis->span.first, sweeper->span.first);
+        analysis->span.end = MAX(analysis->span.end, sweeper->span.end);
         for (int mode = 0; mode < MOST_MODES; mode++)
             mode_rows[mode] += sweeper->mode_rows[mode];
         if (sweeper->start <= sweeper->end) {
@@ -120,7 +128,7 @@ static bool run(const Job *job, Sweep *context, Error *error) {
                  .commit = commit};
     if (!pass_run(job, analysis->view, &pass, error))
         return false;
-    add_up(context->sweepers, job->threads, findings, mode_rows);
+    add_up(context->sweepers, job->threads, analysis, mode_rows);
     return (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
            screen_finish(context->screen, &findings->screen, &analysis->arena, error);
 }

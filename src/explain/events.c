@@ -98,6 +98,7 @@ static void extend(Incident *incident, const Outlier *outlier, double limit) {
     if (event->rows == 1 || score > event->peak) {
         event->peak = score;
         event->peak_row = outlier->row;
+        incident->peak_cause = outlier_cause(outlier);
     }
     event->last_row = outlier->row;
     event->start = fmin(event->start, outlier->time);

@@ -24,6 +24,7 @@ typedef struct {
     Event event;
     Docket docket;
     int first_suspect;  /* of its first row */
+    Suspect peak_cause; /* of its peak row */
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
 } Incident;
 

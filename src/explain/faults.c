@@ -13,14 +13,18 @@ enum { BRIEF = 4, WIDESPREAD = 8, MANNERS = 16 };
 /* A column's spikes are a fault of their own if they pass this multiple of an even share by this
  * margin, which chance does less than once in 10,000 times at any share. */
 enum { SPIKE_MULTIPLE = 3, SPIKE_MARGIN = 6 };
-/* So few spiking columns are quicker named than summed up. */
-enum { FEW_SCATTERED = 3 };
+enum {
+    BRIEF_ROWS = 2,      /* an event this short is a spike */
+    FEW_FAULTS = 3,      /* so few are quicker named than summed up */
+    UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
+};
 
 typedef struct Group Group;
 struct Group {
     int key;
     Docket docket;
     Lineup lineup;
+    bool scattered; /* spikes, and no more of them than any column has */
     Fault fault;
     double seriousness, worst_seriousness;
     Group *merged_into;
@@ -54,14 +58,14 @@ static void absorb(Group *group, const Group *other) {
         group->worst_seriousness = other->worst_seriousness;
         fault->worst = more->worst;
         fault->first_suspect = more->first_suspect;
+        fault->peak_cause = more->peak_cause;
     }
     group->seriousness += other->seriousness;
     docket_merge(&group->docket, &other->docket);
 }
 
 static int key_of(const Event *event, const Lineup *lineup) {
-    /* Two rows that are not neighbours are more likely two spikes than one spell. */
-    bool brief = event->rows == 1 || (event->rows == 2 && event->last_row > event->first_row + 1);
+    bool brief = event->rows <= BRIEF_ROWS;
     if (lineup->count == 0 || (brief && lineup->widespread))
         return WIDESPREAD;
     int manner = lineup->widespread ? WIDESPREAD : (int)lineup->directions[0] | (brief ? BRIEF : 0);
@@ -73,6 +77,7 @@ static Group group_of_one(const Incident *incident, const Event *event, double s
     return (Group){.docket = incident->docket,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
+                             .peak_cause = incident->peak_cause,
                              .rows = event->rows,
                              .events = 1,
                              .first_row = event->first_row,
@@ -112,10 +117,6 @@ static int by_seriousness(const void *a, const void *b) {
     return order ? order : ORDER(x->key, y->key);
 }
 
-static void rank(Group **groups, int count) {
-    qsort((void *)groups, (size_t)count, sizeof(Group *), by_seriousness);
-}
-
 /* Whether `lineup` has the other's main suspect, straying the same way. */
 static bool includes_main(const Lineup *lineup, const Lineup *other) {
     for (int k = 0; other->count > 0 && k < lineup->count; k++)
@@ -126,15 +127,30 @@ static bool includes_main(const Lineup *lineup, const Lineup *other) {
     return false;
 }
 
-static bool belongs_to(const Group *lesser, const Group *greater) {
-    const Lineup *ours = &lesser->lineup, *theirs = &greater->lineup;
-    return includes_main(theirs, ours) && (theirs->widespread || includes_main(ours, theirs));
+static int64_t span_of(const Group *group) {
+    return group->fault.last_row - group->fault.first_row + 1;
 }
 
-static bool is_scattered(const Group *group, int64_t brief_rows, int signals) {
-    double even_share = (double)(brief_rows - group->fault.rows) / MAX(2 * signals - 1, 1);
-    return group->key & BRIEF &&
-           (double)group->fault.rows <= SPIKE_MULTIPLE * even_share + SPIKE_MARGIN;
+static bool is_upset(const Group *group) {
+    return group->lineup.widespread && group->fault.rows * UPSET_SPARSENESS >= span_of(group);
+}
+
+/* An upset begins and ends raggedly, so it reaches half its length further each way. It takes in
+ * what lies within that reach, and another upset that only touches it. */
+static bool is_within_reach(const Group *group, const Group *upset) {
+    int64_t from = upset->fault.first_row - span_of(upset) / 2;
+    int64_t to = upset->fault.last_row + span_of(upset) / 2;
+    const Fault *fault = &group->fault;
+    return is_upset(group) ? fault->last_row >= from && fault->first_row <= to
+                           : fault->first_row >= from && fault->last_row <= to;
+}
+
+static bool belongs_to(const Group *lesser, const Group *greater) {
+    const Lineup *ours = &lesser->lineup, *theirs = &greater->lineup;
+    if (is_upset(greater) && is_within_reach(lesser, greater))
+        return !(lesser->key & BRIEF) || includes_main(theirs, ours);
+    return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
+           (theirs->widespread || includes_main(ours, theirs));
 }
 
 static void merge(Group *lesser, Group *greater) {
@@ -142,40 +158,59 @@ static void merge(Group *lesser, Group *greater) {
     lesser->merged_into = greater;
 }
 
-/* Leaves the groups that stand as faults first, and returns how many. Those that are only
- * scattered spikes go to `spikes`. */
-static int merge_alike(Sorter *sorter, int signals, Group **spikes, int *spike_count) {
+static void characterise(Sorter *sorter, int signals) {
     int64_t brief_rows = 0;
+    for (int k = 0; k < sorter->count; k++)
+        brief_rows += sorter->groups[k]->key & BRIEF ? sorter->groups[k]->fault.rows : 0;
     for (int k = 0; k < sorter->count; k++) {
         Group *group = sorter->groups[k];
+        double even_share = (double)(brief_rows - group->fault.rows) / MAX(2 * signals - 1, 1);
         group->lineup = docket_lineup(&group->docket);
-        brief_rows += group->key & BRIEF ? group->fault.rows : 0;
+        group->scattered = group->key & BRIEF &&
+                           (double)group->fault.rows <= SPIKE_MULTIPLE * even_share + SPIKE_MARGIN;
     }
-    rank(sorter->groups, sorter->count);
-    int standing = 0;
-    for (int k = 0; k < sorter->count; k++) {
-        Group *group = sorter->groups[k];
-        for (int i = 0; i < MIN(standing, MOST_FAULTS) && !group->merged_into; i++)
-            if (belongs_to(group, sorter->groups[i]))
-                merge(group, sorter->groups[i]);
-        if (group->merged_into)
-            continue;
-        if (is_scattered(group, brief_rows, signals))
-            spikes[(*spike_count)++] = group;
-        else
-            sorter->groups[standing++] = group;
-    }
-    return standing;
 }
 
-/* Makes the first of the groups stand for them all. `seen` has a clear flag for each column. */
-static void sum_up(Group **spikes, int count, bool *seen) {
-    for (int k = 0; k < count; k++) {
-        int column = spikes[k]->lineup.columns[0];
-        spikes[0]->fault.scattered_columns += !seen[column];
-        seen[column] = true;
-        if (k > 0)
-            merge(spikes[k], spikes[0]);
+/* Ranks the groups and drops those that were merged. False if there were none. */
+static bool close_ranks(Sorter *sorter) {
+    int before = sorter->count;
+    sorter->count = 0;
+    for (int k = 0; k < before; k++)
+        if (!sorter->groups[k]->merged_into)
+            sorter->groups[sorter->count++] = sorter->groups[k];
+    qsort((void *)sorter->groups, (size_t)sorter->count, sizeof(Group *), by_seriousness);
+    return sorter->count < before;
+}
+
+static void merge_alike(const Sorter *sorter) {
+    Group *hosts[MOST_FAULTS];
+    int host_count = 0;
+    for (int k = 0; k < sorter->count; k++) {
+        Group *group = sorter->groups[k];
+        for (int i = 0; i < host_count && !group->merged_into; i++)
+            if (belongs_to(group, hosts[i]))
+                merge(group, hosts[i]);
+        if (!group->merged_into && !group->scattered && host_count < MOST_FAULTS)
+            hosts[host_count++] = group;
+    }
+}
+
+/* Makes the first scattered group stand for them all. `seen` has a clear flag for each column. */
+static void sum_up_spikes(const Sorter *sorter, bool *seen) {
+    Group *first = NULL;
+    int columns = 0;
+    for (int k = 0; k < sorter->count; k++) {
+        Group *group = sorter->groups[k];
+        if (!group->scattered)
+            continue;
+        columns += !seen[group->lineup.columns[0]];
+        seen[group->lineup.columns[0]] = true;
+        if (first) {
+            merge(group, first);
+            first->fault.scattered_columns = columns;
+        } else {
+            first = group;
+        }
     }
 }
 
@@ -202,21 +237,20 @@ static Fault describe(const Group *group) {
 }
 
 static bool list_faults(Sorter *sorter, int width, int signals, FaultList *list, Arena *arena) {
-    Group **spikes = NEW(&sorter->arena, Group *, sorter->count);
     bool *seen = NEW(&sorter->arena, bool, width);
     *list = (FaultList){.faults = NEW(arena, Fault, MOST_FAULTS)};
     if (sorter->arena.failed || !list->faults)
         return false;
-    int spike_count = 0, standing = merge_alike(sorter, signals, spikes, &spike_count);
-    if (spike_count > FEW_SCATTERED) {
-        sum_up(spikes, spike_count, seen);
-        spike_count = 1;
-    }
-    for (int k = 0; k < spike_count; k++)
-        sorter->groups[standing++] = spikes[k];
-    rank(sorter->groups, standing);
-    list->total = standing;
-    for (; list->count < MIN(standing, MOST_FAULTS); list->count++) {
+    characterise(sorter, signals);
+    close_ranks(sorter);
+    do /* a merged upset reaches further, so more may follow */
+        merge_alike(sorter);
+    while (close_ranks(sorter));
+    if (sorter->count > FEW_FAULTS)
+        sum_up_spikes(sorter, seen);
+    close_ranks(sorter);
+    list->total = sorter->count;
+    for (; list->count < MIN(sorter->count, MOST_FAULTS); list->count++) {
         sorter->groups[list->count]->place = list->count;
         list->faults[list->count] = describe(sorter->groups[list->count]);
     }
@@ -227,8 +261,10 @@ static bool file_events(const Sorter *sorter, Spool *events, Error *error) {
     Cursor cursor = {.spool = &sorter->drafts};
     for (const Event *draft; (draft = cursor_next(&cursor, error));) {
         const Group *group = sorter->by_key[draft->fault];
+        while (group->merged_into)
+            group = group->merged_into;
         Event event = *draft;
-        event.fault = (group->merged_into ? group->merged_into : group)->place;
+        event.fault = group->place;
         if (!spool_append(events, &event, 1, error))
             return false;
     }

@@ -3,6 +3,14 @@
 
 #include "explain/events.h"
 
+typedef enum {
+    COURSE_PASSING,
+    /* Its worst event, which is most of it, is there from the table's start. What is certain is
+     * the change when it ends: the longer part after that may be the faulty one. */
+    COURSE_OPENING,
+    COURSE_ONGOING /* that event is still there at the table's end */
+} Course;
+
 typedef struct {
     int columns[MOST_SUSPECTS]; /* the main suspect first */
     int column_count;
@@ -12,14 +20,16 @@ typedef struct {
     /* The same for each of `columns`. A size has no sign if its direction is mixed. */
     Direction directions[MOST_SUSPECTS];
     double sizes[MOST_SUSPECTS];
-    bool widespread;   /* many columns are off at once, and `columns` only lead them */
-    int first_suspect; /* in the first row of its worst event; may be NONE */
-    Event worst;       /* its most serious event */
+    bool widespread;    /* many columns are off at once, and `columns` only lead them */
+    int first_suspect;  /* in the first row of its worst event; may be NONE */
+    Event worst;        /* its most serious event */
+    Suspect peak_cause; /* the main suspect at the peak of that event */
+    Course course;
     int64_t rows, events;
     int64_t first_row, last_row;
     double start, end, seconds; /* seconds in all; NaN without a time column */
-    /* Above 0 for the one entry that sums up scattered one-row faults: how many sensors have
-     * them. That entry lists no columns. */
+    /* Above 0 for the one entry that sums up scattered faults of a row or two: how many sensors
+     * have them. That entry lists no columns. */
     int scattered_columns;
 } Fault;
 

@@ -11,8 +11,8 @@ static const double LEAST_SHARE = 0.005;
 static const double ISLAND_SPAN = 0.25, PATCH_SPAN = 0.5;
 /* How much of the doubt about a row's state the row before it must remove. */
 static const double LEAST_FORESIGHT = 0.15;
-/* One row in 700 scores above this in a model that fits, and a cell needs 20 times as many. */
-static const double STRAINED_SCORE = 3, STRAINED_SHARE = 0.03;
+/* One row in 700 scores above this in a model that fits, and a cell needs 7 times as many. */
+static const double STRAINED_SCORE = 3, STRAINED_SHARE = 0.01;
 /* Modes are given up if they flag this share of rows that one model finds ordinary. */
 static const double MOST_HARM = 0.01, ORDINARY_SCORE = 2;
 
@@ -76,7 +76,9 @@ static bool is_sensor_fault(const Search *search, const Local *local, int i) {
     repair_start(&learner->repair, local, &learner->row, 0);
     repair_free_followers(&learner->repair, model->followers, model->follower_count, &learner->row,
                           0);
-    return repair_until(&learner->repair, STRAINED_SCORE, most);
+    /* Any two cells would bring a row that is barely strained back under, so it must come well under. */
+double target = fmin(STRAINED_SCORE, repair_score(&learner->repair, 0, 0) / 2);
+return repair_until(&learner->repair, target, most);
 }
 
 /* The local in which most of the chosen rows are sensor faults, or NONE. */

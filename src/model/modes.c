@@ -76,9 +76,10 @@ static bool is_sensor_fault(const Search *search, const Local *local, int i) {
     repair_start(&learner->repair, local, &learner->row, 0);
     repair_free_followers(&learner->repair, model->followers, model->follower_count, &learner->row,
                           0);
-    /* Any two cells would bring a row that is barely strained back under, so it must come well under. */
-double target = fmin(STRAINED_SCORE, repair_score(&learner->repair, 0, 0) / 2);
-return repair_until(&learner->repair, target, most);
+    /* Any two cells would bring a row that is barely strained back under, so it must come well
+     * under. */
+    double target = fmin(STRAINED_SCORE, repair_score(&learner->repair, 0, 0) / 2);
+    return repair_until(&learner->repair, target, most);
 }
 
 /* The local in which most of the chosen rows are sensor faults, or NONE. */

@@ -16,6 +16,9 @@ enum {
 
 /* The least gain in log likelihood for each row that is worth a bend. */
 static const double BEND_GAIN = 0.02;
+/* A column that the others explain to this share is left alone. If it had a twin, both would bend
+ * alike and still agree, while any sum that they are part of came apart. */
+static const double STRAIGHT = 1e-4;
 
 typedef struct {
     Estimator *estimator;
@@ -83,8 +86,13 @@ static bool drop_unhelpful(Robust *robust, Bend *bends) {
     fit_calibrate(fit);
     for (int i = 0; i < plain.count; i++)
         fit->member[i] = fit->member[i] || fit_score(fit, i) < LEAST_LIMIT;
-    if (!own_likelihoods(robust, robust->plain) || !bend_fit(robust, fit, bends) ||
-        !own_likelihoods(robust, robust->bent))
+    if (!own_likelihoods(robust, robust->plain))
+        return false;
+    const Gaussian *gaussian = &robust->local->gaussian;
+    for (int j = 0; j < plain.dims; j++)
+        if (gaussian_own_variance(gaussian, j) < STRAIGHT * gaussian_variance(gaussian, j))
+            bends[j] = (Bend){0};
+    if (!bend_fit(robust, fit, bends) || !own_likelihoods(robust, robust->bent))
         return false;
     fit->points = plain;
     for (int j = 0; j < plain.dims; j++)

@@ -5,6 +5,8 @@
 
 /* A row that scores above this in the local that it was routed to is tried in all the others. */
 static const double DOUBTFUL_SCORE = 2;
+/* Four standard deviations, squared. */
+static const double MOST_MISFIT = 16;
 
 /* The variance of coordinate j over all the locals together. */
 static double overall_variance(const Model *model, int j) {
@@ -142,6 +144,32 @@ static void try_doubtful(Scorer *scorer, int index, RowScore *scores) {
         try_local(scorer, index, count, scores);
 }
 
+/* How badly a local's own margins fit point i, with no cell counting for more than a little. */
+static double misfit(const Scorer *scorer, const Local *local, int i) {
+    double sum = 0;
+    for (int j = 0; j < scorer->points.dims; j++) {
+        double z = points_column(&scorer->points, j)[i], offset = z - local->gaussian.mean[j];
+        double variance = gaussian_variance(&local->gaussian, j);
+        sum += is_absent(z) ? 0 : MIN(offset * offset / variance, MOST_MISFIT);
+    }
+    return sum;
+}
+
+/* A spike scores best wherever its column is loosest, so an outlier's other cells say its mode. */
+static void place_outlier(const Scorer *scorer, int i, RowScore *score) {
+    const Model *model = scorer->model;
+    double least = INFINITY;
+    for (int k = 0; k < model->local_count; k++) {
+        const Local *local = &model->locals[k];
+        double sum = local_admits(local, scorer->group[i]) ? misfit(scorer, local, i) : INFINITY;
+        if (sum < least) {
+            least = sum;
+            score->local = (uint8_t)k;
+            score->mode = (uint8_t)local->mode;
+        }
+    }
+}
+
 void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
     const Model *model = scorer->model;
     space_project(&model->space, scorer->kernels, block, &scorer->points);
@@ -152,6 +180,11 @@ void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
         route(scorer, block);
     for (int k = 0; k < model->local_count; k++)
         try_routed(scorer, k, scores);
-    for (int k = 0; model->local_count > 1 && k < model->local_count; k++)
+    if (model->local_count == 1)
+        return;
+    for (int k = 0; k < model->local_count; k++)
         try_doubtful(scorer, k, scores);
+    for (int i = 0; i < block->count; i++)
+        if (scores[i].score > LEAST_LIMIT)
+            place_outlier(scorer, i, &scores[i]);
 }

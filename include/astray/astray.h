@@ -76,7 +76,7 @@ typedef enum {
     ASTRAY_TEXT,
     ASTRAY_PATH,
     ASTRAY_LIST,   /* adds items separated by commas; "\," is a comma within one */
-    ASTRAY_REPEAT, /* adds one item */
+    ASTRAY_REPEAT, /* adds its text whole */
     ASTRAY_CHOICE, /* one of the words in `value`, which has "|" between them */
     ASTRAY_CHARACTER,
     ASTRAY_INTEGER,

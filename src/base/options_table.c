@@ -50,9 +50,10 @@ static const OptionEntry table[] = {
     {LIBRARY(name, "name", "TEXT", TEXT, ALL, output_group,
              "What to call the table (default: its file's name)")},
 
-    {LIBRARY(columns, "columns", "A,B", LIST, READING, choice_group,
+    /* A name may hold a comma, so these two are split only once the names are known. */
+    {LIBRARY(columns, "columns", "A,B", REPEAT, READING, choice_group,
              "Use only these columns: names, or globs like 'temp_*'")},
-    {LIBRARY(ignore, "ignore", "A,B", LIST, READING, choice_group, "Leave these columns out")},
+    {LIBRARY(ignore, "ignore", "A,B", REPEAT, READING, choice_group, "Leave these columns out")},
     {LIBRARY(from, "from", "TIME", TEXT, READING, choice_group,
              "Start at this time or row number")},
     {LIBRARY(to, "to", "TIME", TEXT, READING, choice_group, "End with this time or row number")},

@@ -17,7 +17,7 @@ static void assert_refused(const char *name, const char *value, const char *mess
 
 TEST(values_of_each_kind_reach_a_copy) {
     static const char *const given[][2] = {
-        {"sequence", NULL},  {"time", "stamp"},     {"ignore", "a, b*"},   {"ignore", "x\\,y,"},
+        {"sequence", NULL},  {"time", "stamp"},     {"missing", "a, b*"},  {"missing", "x\\,y,"},
         {"where", "a==1,5"}, {"method", "classic"}, {"date_order", "MDY"}, {"delimiter", "tab"},
         {"decimal", ","},    {"skip", "0"},         {"alpha", "1e-4"},     {"event-gap", "1.5 min"},
         {"memory", "2GB"},   {"json", "a.json"},    {"json", "b.json"}};
@@ -29,9 +29,9 @@ TEST(values_of_each_kind_reach_a_copy) {
 
     assert_true(options.sequence);
     assert_string_equal(options.time, "stamp");
-    assert_int_equal(options.ignore.count, 3);
-    assert_string_equal(options.ignore.items[1], "b*");
-    assert_string_equal(options.ignore.items[2], "x,y");
+    assert_int_equal(options.missing.count, 3);
+    assert_string_equal(options.missing.items[1], "b*");
+    assert_string_equal(options.missing.items[2], "x,y");
     assert_string_equal(options.where.items[0], "a==1,5");
     assert_int_equal(options.method, METHOD_CLASSIC);
     assert_int_equal(options.date_order, DATES_MDY);
@@ -54,7 +54,7 @@ TEST(a_bad_value_says_what_was_expected) {
     assert_refused("decimal", ";", "'.' or ','");
     assert_refused("delimiter", "\"", "punctuation");
     assert_refused("sequence", "maybe", "true or false");
-    assert_refused("columns", " , ", "A,B");
+    assert_refused("missing", " , ", "A,B");
     assert_refused("time", "", "needs a value");
 }
 

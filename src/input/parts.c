@@ -36,7 +36,7 @@ static bool stage_sheet(Parts *parts, TextFile *text, const Options *options, co
     Arena *arena = &parts->arena;
     int64_t start = parts->staging.size;
     SheetChoice sheet;
-    bool ok = xlsx_to_csv(text, options->sheet, job, &parts->staging, &sheet, arena, error);
+    bool ok = xlsx_to_csv(text, options, job, &parts->staging, &sheet, arena, error);
     text_file_close(text);
     if (!ok)
         return false;
@@ -74,7 +74,7 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
     Options options = *given;
     if (parts->files[index].from_sheet) {
         options.delimiter = ',';
-        options.decimal = '.';
+        options.decimal = (char)(given->decimal ? given->decimal : '.');
     }
     TextFile text = parts->files[index].text;
     text.borrowed = true;

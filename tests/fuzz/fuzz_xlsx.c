@@ -39,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!staging_write(&staging, zip.data, zip.size, &error) ||
         !staging_finish(&staging, 0, &file, &error))
         abort();
-    bool ok = xlsx_to_csv(&file, size % 4 ? NULL : "2", &job, &staging, &choice, &arena, &error);
+    Options options = {.sheet = size % 4 ? NULL : "2", .decimal = size % 3 ? '.' : ','};
+    bool ok = xlsx_to_csv(&file, &options, &job, &staging, &choice, &arena, &error);
     if (ok ? staging.size == file.size : !error.message[0])
         abort();
     staging_free(&staging);

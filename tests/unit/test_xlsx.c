@@ -72,6 +72,16 @@ TEST(formats_make_dates) {
                     "\n2026-01-05 18:00:00,");
 }
 
+TEST(a_decimal_comma_applies_to_text_alone) {
+    Buffer bytes = test_workbook(
+        &(TestWorkbook){.sheets = {ROW(TEXT("x") TEXT("y")) ROW(NUMBER(1.234) TEXT("2,5"))}});
+    const char *path = input_file("book.xlsx", bytes.data, bytes.size);
+    Options options = options_default();
+    options.decimal = ',';
+    assert_string_equal(input_dump_files(&path, 1, &options), "x,y\n1.234,2.5\n");
+    buffer_free(&bytes);
+}
+
 TEST(sheets_by_name_or_number) {
     TestWorkbook workbook = {
         "<sheet name='Old' state='hidden' r:id='r1'/><sheet name='1' r:id='r2'/>",
@@ -118,6 +128,7 @@ int main(void) {
         cmocka_unit_test(booleans_read_as_in_a_saved_csv),
         cmocka_unit_test(sparse_cells_keep_their_columns),
         cmocka_unit_test(formats_make_dates),
+        cmocka_unit_test(a_decimal_comma_applies_to_text_alone),
         cmocka_unit_test(sheets_by_name_or_number),
         cmocka_unit_test(damage_is_an_error_and_never_other_data),
         cmocka_unit_test(a_vast_workbook_is_refused),

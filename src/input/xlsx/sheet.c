@@ -65,6 +65,14 @@ static void add_text(Buffer *line, const char *text, size_t length) {
     buffer_append(line, "\"", 1);
 }
 
+static void add_with_comma(Buffer *line, const char *number, size_t length) {
+    add_text(line, number, length);
+    char *point =
+        line->failed ? NULL : memchr((char *)line->data + line->size - 1 - length, '.', length);
+    if (point)
+        *point = ',';
+}
+
 /* Excel keeps times to the millisecond. A serial under one day is a time of day alone. */
 static void add_time(SheetReader *reader, double serial) {
     enum { DATE_LENGTH = 10 };
@@ -85,6 +93,8 @@ static void add_number(SheetReader *reader, const char *text, size_t length) {
         add_text(&reader->line, text, length);
     else if (reader->shown != SHOWN_NUMBER && number >= 0 && number <= LAST_SERIAL)
         add_time(reader, number);
+    else if (reader->workbook->decimal_comma)
+        add_with_comma(&reader->line, text, length);
     else
         buffer_append(&reader->line, text, length);
 }

@@ -22,6 +22,7 @@ typedef struct {
     Package *package;
     Buffer sheets; /* Sheet */
     bool from_1904;
+    bool decimal_comma; /* numbers are to be written with one, to match those typed as text */
     Buffer styles;      /* Shown, by a cell's style number */
     Buffer strings;     /* the shared strings, end to end */
     Buffer string_ends; /* uint32_t */

@@ -52,11 +52,12 @@ static bool stage_sheet(const Workbook *workbook, const char *wanted, Staging *s
                                 wanted ? "sheet" : "workbook");
 }
 
-bool xlsx_to_csv(const TextFile *file, const char *wanted, const Job *job, Staging *staging,
+bool xlsx_to_csv(const TextFile *file, const Options *options, const Job *job, Staging *staging,
                  SheetChoice *choice, Arena *arena, Error *error) {
     Workbook workbook;
-    bool ok = workbook_open(&workbook, file, job, error) &&
-              stage_sheet(&workbook, wanted, staging, choice, error);
+    bool ok = workbook_open(&workbook, file, job, error);
+    workbook.decimal_comma = options->decimal == ',';
+    ok = ok && stage_sheet(&workbook, options->sheet, staging, choice, error);
     if (ok)
         choice->name = arena_text(arena, choice->name, strlen(choice->name));
     workbook_close(&workbook);

@@ -2,8 +2,8 @@
  * columns are worked out in one place. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/job.h"
+#include "base/options.h"
 #include "input/staging.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     int others; /* visible sheets that were not looked at */
 } SheetChoice;
 
-/* Stages the sheet that `wanted` names or numbers from 1; for NULL, the first visible one that has
- * cells. Fields are split by commas, and numbers have a decimal point. */
-bool xlsx_to_csv(const TextFile *file, const char *wanted, const Job *job, Staging *staging,
+/* Stages the sheet that --sheet names or numbers from 1, or else the first visible one that has
+ * cells. Fields are split by commas, and numbers have a point unless --decimal says otherwise. */
+bool xlsx_to_csv(const TextFile *file, const Options *options, const Job *job, Staging *staging,
                  SheetChoice *choice, Arena *arena, Error *error);

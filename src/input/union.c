@@ -27,7 +27,8 @@ static bool collect_columns(Source *const *parts, int count, Dictionary *names, 
                 (place >= known && !buffer_append(columns, column, sizeof *column)))
                 return FAIL_MEMORY(error);
             shared += place < known;
-            *disputed |= ((const Column *)columns->data)[place].kind != column->kind;
+            const Column *first = columns->data;
+            *disputed |= first && first[place].kind != column->kind;
         }
         if (p > 0 && !shared)
             return FAIL(error, ASTRAY_BAD_INPUT,

@@ -8,7 +8,7 @@
 static const double FEW_SHARE = 0.01;
 
 int64_t screen_few(int64_t count) {
-    return (int64_t)MAX(FEW_SHARE * (double)count, sqrt((double)count));
+    return MIN((int64_t)fmax(FEW_SHARE * (double)count, sqrt((double)count)), count / 2);
 }
 
 bool screen_set_groups(ColumnScreen *column, const Group *groups, int count, Arena *arena) {

@@ -117,10 +117,12 @@ static void learn_tails(Trial *trial) {
     const Level *levels = outline->levels;
     int last = outline->level_count - 1;
     double move = last > 0 ? (levels[last].centre - levels[0].centre) / last : median_move(outline);
-    for (int i = 0; i <= last; i++) {
-        trial->down[i] = tail_of(&levels[i], &trial->sample, DOWNWARD, i == 0 ? move : 0);
-        trial->up[i] = tail_of(&levels[i], &trial->sample, UPWARD, i == last ? move : 0);
+    trial->down[0] = tail_of(&levels[0], &trial->sample, DOWNWARD, move);
+    for (int i = 0; i < last; i++) {
+        trial->up[i] = tail_of(&levels[i], &trial->sample, UPWARD, 0);
+        trial->down[i + 1] = tail_of(&levels[i + 1], &trial->sample, DOWNWARD, 0);
     }
+    trial->up[last] = tail_of(&levels[last], &trial->sample, UPWARD, move);
 }
 
 /* Walks out from a level to the first gap that its tail cannot explain. In an open space all the

@@ -11,6 +11,7 @@ typedef struct {
     CellCounts cells; /* over all batches */
 } Follower;
 
+/* What one worker keeps. */
 typedef struct {
     Follower *columns;
     Buffer reports, ticks; /* of the current batch */
@@ -18,7 +19,7 @@ typedef struct {
     /* Room for a block's column */
     double *values, *kept_times;
     int64_t *kept_rows;
-} Worker;
+} Post;
 
 struct Watch {
     const Subject *subject;
@@ -27,21 +28,21 @@ struct Watch {
     Clock clock;
     double *no_times;
     History *histories;
-    Worker *workers;
+    Post *posts;
     Arena arena;
 };
 
-static void init_worker(Watch *watch, Worker *worker, int rows) {
+static void init_post(Watch *watch, Post *post, int rows) {
     int width = watch->subject->width;
-    *worker = (Worker){.columns = NEW(&watch->arena, Follower, width),
-                       .values = NEW(&watch->arena, double, rows),
-                       .kept_times = NEW(&watch->arena, double, rows),
-                       .kept_rows = NEW(&watch->arena, int64_t, rows)};
+    *post = (Post){.columns = NEW(&watch->arena, Follower, width),
+                   .values = NEW(&watch->arena, double, rows),
+                   .kept_times = NEW(&watch->arena, double, rows),
+                   .kept_rows = NEW(&watch->arena, int64_t, rows)};
     History history = history_make();
-    for (int j = 0; worker->columns && j < width; j++)
+    for (int j = 0; post->columns && j < width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
-            worker->columns[j].trails[kind] = (Trail){.ledger = j * SPELL_KINDS + kind,
-                                                      .shortest = history.ledgers[kind].shortest};
+            post->columns[j].trails[kind] = (Trail){.ledger = j * SPELL_KINDS + kind,
+                                                    .shortest = history.ledgers[kind].shortest};
 }
 
 Watch *watch_new(const Subject *subject, bool in_order) {
@@ -53,9 +54,9 @@ Watch *watch_new(const Subject *subject, bool in_order) {
     int rows = block_rows_for(subject->width);
     watch->no_times = NEW(&watch->arena, double, rows);
     watch->histories = NEW(&watch->arena, History, subject->width);
-    watch->workers = NEW(&watch->arena, Worker, subject->job->threads);
-    for (int i = 0; watch->workers && i < subject->job->threads; i++)
-        init_worker(watch, &watch->workers[i], rows);
+    watch->posts = NEW(&watch->arena, Post, subject->job->threads);
+    for (int i = 0; watch->posts && i < subject->job->threads; i++)
+        init_post(watch, &watch->posts[i], rows);
     if (watch->arena.failed ||
         (watch->time != NONE && !clock_init(&watch->clock, subject->sample, watch->time))) {
         watch_free(watch);
@@ -71,22 +72,22 @@ Watch *watch_new(const Subject *subject, bool in_order) {
 void watch_free(Watch *watch) {
     if (!watch)
         return;
-    for (int i = 0; watch->workers && i < watch->subject->job->threads; i++) {
-        buffer_free(&watch->workers[i].reports);
-        buffer_free(&watch->workers[i].ticks);
+    for (int i = 0; watch->posts && i < watch->subject->job->threads; i++) {
+        buffer_free(&watch->posts[i].reports);
+        buffer_free(&watch->posts[i].ticks);
     }
     arena_free(&watch->arena);
     free(watch);
 }
 
-void watch_clock(Watch *watch, int index, const Block *block) {
-    Worker *worker = &watch->workers[index];
-    worker->times = watch->time == NONE ? watch->no_times : block_column(block, watch->time);
+void watch_clock(Watch *watch, int worker, const Block *block) {
+    Post *post = &watch->posts[worker];
+    post->times = watch->time == NONE ? watch->no_times : block_column(block, watch->time);
     if (watch->time == NONE || !watch->in_order)
         return;
-    Tick *ticks = buffer_extend(&worker->ticks, (size_t)block->count * sizeof *ticks);
+    Tick *ticks = buffer_extend(&post->ticks, (size_t)block->count * sizeof *ticks);
     for (int i = 0; ticks && i < block->count; i++)
-        ticks[i] = (Tick){block->row[i], worker->times[i]};
+        ticks[i] = (Tick){block->row[i], post->times[i]};
 }
 
 /* Moves the codes from `x` to `taken`, which is zero elsewhere. */
@@ -112,74 +113,74 @@ static int mark_blanks(const double *x, int count, double *marks) {
 }
 
 /* Closes up the holes, so that a sensor that is logged slowly can be seen to stick. */
-static Stretch keep_readings(const Watch *watch, Worker *worker, Stretch all) {
+static Stretch keep_readings(const Watch *watch, Post *post, Stretch all) {
     int kept = 0;
     for (int i = 0; i < all.count; i++) {
-        worker->values[kept] = all.values[i];
-        worker->kept_rows[kept] = all.rows[i];
-        worker->kept_times[kept] = all.times[i];
+        post->values[kept] = all.values[i];
+        post->kept_rows[kept] = all.rows[i];
+        post->kept_times[kept] = all.times[i];
         kept += !isnan(all.values[i]);
     }
-    return (Stretch){worker->values, worker->kept_rows, worker->kept_times, kept,
-                     watch->subject->kernels->extent(worker->values, kept).repeats};
+    return (Stretch){post->values, post->kept_rows, post->kept_times, kept,
+                     watch->subject->kernels->extent(post->values, kept).repeats};
 }
 
-static void follow_readings(const Watch *watch, Worker *worker, int column, Stretch cells,
+static void follow_readings(const Watch *watch, Post *post, int column, Stretch cells,
                             int missing) {
-    Follower *follower = &worker->columns[column];
+    Follower *follower = &post->columns[column];
     Stretch marks = {NULL, cells.rows, cells.times, cells.count, cells.count};
     if (missing) {
-        follower->cells.holes += mark_blanks(cells.values, cells.count, worker->values);
-        marks.values = worker->values;
+        follower->cells.holes += mark_blanks(cells.values, cells.count, post->values);
+        marks.values = post->values;
     }
-    trail_follow(&follower->trails[SPELLS_BLANK], &marks, &worker->reports);
+    trail_follow(&follower->trails[SPELLS_BLANK], &marks, &post->reports);
     follower->cells.missing += missing;
     follower->cells.readings += cells.count - missing;
     if (watch->subject->profiles[column].role != ROLE_SENSOR)
         return;
-    Stretch readings = missing ? keep_readings(watch, worker, cells) : cells;
+    Stretch readings = missing ? keep_readings(watch, post, cells) : cells;
     Trail *flats = &follower->trails[SPELLS_FLAT];
     follower->cells.repeats += readings.repeats + (readings.count && flats->open.length &&
                                                    flats->open.value == readings.values[0]);
-    trail_follow(flats, &readings, &worker->reports);
+    trail_follow(flats, &readings, &post->reports);
 }
 
-Extent watch_column(Watch *watch, int index, Block *block, int column) {
+Extent watch_column(Watch *watch, int worker, Block *block, int column) {
     const Subject *subject = watch->subject;
     const Profile *profile = &subject->profiles[column];
-    Worker *worker = &watch->workers[index];
+    Post *post = &watch->posts[worker];
     double *x = block_column(block, column);
     Extent extent = subject->kernels->extent(x, block->count);
-    Stretch stretch = {NULL, block->row, worker->times, block->count, block->count};
+    Stretch stretch = {NULL, block->row, post->times, block->count, block->count};
     if (extent.min < profile->codes.low || extent.max > profile->codes.high) {
-        take_codes(&profile->codes, x, block->count, worker->values);
-        stretch.values = worker->values;
+        take_codes(&profile->codes, x, block->count, post->values);
+        stretch.values = post->values;
         extent = subject->kernels->extent(x, block->count);
     }
     if (!role_is_measurement(profile->role))
         return extent;
-    trail_follow(&worker->columns[column].trails[SPELLS_CODED], &stretch, &worker->reports);
+    trail_follow(&post->columns[column].trails[SPELLS_CODED], &stretch, &post->reports);
     stretch.values = x;
     stretch.repeats = extent.repeats;
     if (watch->in_order)
-        follow_readings(watch, worker, column, stretch, extent.missing);
+        follow_readings(watch, post, column, stretch, extent.missing);
     return extent;
 }
 
-bool watch_commit(Watch *watch, int index, Error *error) {
-    Worker *worker = &watch->workers[index];
+bool watch_commit(Watch *watch, int worker, Error *error) {
+    Post *post = &watch->posts[worker];
     for (int j = 0; j < watch->subject->width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
-            trail_end(&worker->columns[j].trails[kind], &worker->reports);
-    if (worker->reports.failed || worker->ticks.failed)
+            trail_end(&post->columns[j].trails[kind], &post->reports);
+    if (post->reports.failed || post->ticks.failed)
         return FAIL_MEMORY(error);
-    const SpellReport *reports = worker->reports.data;
-    for (int64_t i = 0; i < BUFFER_COUNT(&worker->reports, SpellReport); i++) {
+    const SpellReport *reports = post->reports.data;
+    for (int64_t i = 0; i < BUFFER_COUNT(&post->reports, SpellReport); i++) {
         History *history = &watch->histories[reports[i].ledger / SPELL_KINDS];
         ledger_add(&history->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
     }
-    clock_follow(&watch->clock, worker->ticks.data, BUFFER_COUNT(&worker->ticks, Tick));
-    worker->reports.size = worker->ticks.size = 0;
+    clock_follow(&watch->clock, post->ticks.data, BUFFER_COUNT(&post->ticks, Tick));
+    post->reports.size = post->ticks.size = 0;
     return true;
 }
 
@@ -205,7 +206,7 @@ bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
     for (int j = 0; j < watch->subject->width; j++) {
         CellCounts *sum = &watch->histories[j].cells;
         for (int i = 0; i < watch->subject->job->threads; i++) {
-            CellCounts cells = watch->workers[i].columns[j].cells;
+            CellCounts cells = watch->posts[i].columns[j].cells;
             *sum = (CellCounts){sum->readings + cells.readings, sum->repeats + cells.repeats,
                                 sum->missing + cells.missing, sum->holes + cells.holes};
         }

@@ -119,12 +119,22 @@ TEST(rounding_makes_no_cut_and_a_far_value_is_outlying) {
     screening_end(&screening, table);
 }
 
+TEST(a_single_value_is_not_outlying) {
+    TestTable *table = test_table(1, 1);
+    Screening screening = screening_make();
+    screening.options.gaps = GAPS_CLASSIC;
+    screening_run(&screening, table);
+    assert_int_equal(screening.found.columns[0].outliers, 0);
+    screening_end(&screening, table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_table_follows_the_method),
         cmocka_unit_test(other_settings_follow_the_method),
         cmocka_unit_test(a_table_beyond_memory_follows_the_method),
         cmocka_unit_test(rounding_makes_no_cut_and_a_far_value_is_outlying),
+        cmocka_unit_test(a_single_value_is_not_outlying),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

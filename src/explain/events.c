@@ -113,13 +113,15 @@ static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *e
         return false;
     int blamed = outlier_cause(outlier).column;
     int64_t count = BUFFER_COUNT(&tracker->pending, Incident);
-    int64_t place = upset ? 0
-                    : is_warm(tracker, blamed, outlier)
-                        ? tracker->trails[blamed].event - tracker->passed - 1
-                        : count;
-    if (place == count && !buffer_append(&tracker->pending, &(Incident){0}, sizeof(Incident)))
+    int64_t place = upset ? 0 : count;
+    if (!upset && is_warm(tracker, blamed, outlier))
+        place = tracker->trails[blamed].event - tracker->passed - 1;
+    if (place == count)
+        buffer_append(&tracker->pending, &(Incident){0}, sizeof(Incident));
+    Incident *pending = tracker->pending.data;
+    if (!pending || tracker->pending.failed)
         return FAIL_MEMORY(error);
-    extend((Incident *)tracker->pending.data + place, outlier, tracker->search->limit);
+    extend(&pending[place], outlier, tracker->search->limit);
     for (int k = 0; k < outlier->blame.count; k++) {
         int column = outlier->blame.suspects[k].column;
         if (!is_warm(tracker, column, outlier))

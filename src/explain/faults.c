@@ -212,11 +212,15 @@ static void sum_up_spikes(const Sorter *sorter, bool *seen) {
             first = group;
         }
     }
+    /* Spikes in many columns are many small faults, which matter less than one of their sum. */
+    if (first)
+        first->seriousness /= sqrt(columns);
 }
 
 static Fault describe(const Group *group) {
     Fault fault = group->fault;
     fault.worst.fault = group->place;
+    fault.brief = fault.worst.rows <= BRIEF_ROWS && fault.rows <= BRIEF_ROWS * fault.events;
     fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
     fault.direction = DIRECTION_MIXED;
     fault.size = fault.reading = NAN;

@@ -25,6 +25,7 @@ typedef struct {
     Event worst;        /* its most serious event */
     Suspect peak_cause; /* the main suspect at the peak of that event */
     Course course;
+    bool brief; /* its events are spikes of a row or two */
     int64_t rows, events;
     int64_t first_row, last_row;
     double start, end, seconds; /* seconds in all; NaN without a time column */

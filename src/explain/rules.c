@@ -131,7 +131,8 @@ static bool is_confirmed(Study *study, const Rule *rule, int rival, double p_val
 
     cases_filter(&study->trial, lesser, rival, &study->kept);
     const Side *with = &study->kept.with;
-    double stretches = 0, caught = 0;
+    int stretches = 0;
+    double caught = 0;
     for (int i = 0; i < with->count; stretches++) {
         int stretch = study->stretch_of[with->chosen[i]], first = i, met = 0;
         for (; i < with->count && study->stretch_of[with->chosen[i]] == stretch; i++)

@@ -136,6 +136,26 @@ TEST(a_fault_that_lasts_to_the_end_is_ongoing) {
     table->source.close(&table->source);
 }
 
+TEST(a_column_that_restates_the_suspect_is_no_rule) {
+    enum { LENGTH = 6000, SENSORS = 5, CONVERTED = SENSORS, TOTAL };
+    TestTable *table = test_table(LENGTH, TOTAL + 1);
+    Random random = {6};
+    for (int i = 0; i < LENGTH; i++) {
+        for (int j = 0; j < SENSORS; j++)
+            test_column(table, j)[i] = random_normal(&random);
+        test_column(table, 0)[i] += random_uniform(&random) < 0.02 ? 30 : 0;
+        test_column(table, CONVERTED)[i] = 1.8 * test_column(table, 0)[i] + 32;
+        test_column(table, TOTAL)[i] = test_column(table, 0)[i] + test_column(table, 1)[i];
+    }
+    Options options = options_default();
+    Analysis *analysis = scan(table, &options, test_job(1));
+    assert_in_range(analysis->findings.outliers, 90, 150);
+    assert_int_equal(analysis->findings.fault_count, 1);
+    assert_int_equal(analysis->findings.rule_count, 0);
+    analysis_free(analysis);
+    table->source.close(&table->source);
+}
+
 /* ---- Verdicts ---- */
 
 enum { MOST_THREADS = 3 };
@@ -346,6 +366,7 @@ int main(void) {
         cmocka_unit_test(levels_add_up_overall_and_by_column),
         cmocka_unit_test(the_target_is_left_out_of_the_model_and_gets_a_rule),
         cmocka_unit_test(a_fault_that_lasts_to_the_end_is_ongoing),
+        cmocka_unit_test(a_column_that_restates_the_suspect_is_no_rule),
         cmocka_unit_test(each_row_has_its_verdict_and_an_odd_cell_is_its_rows_cause),
         cmocka_unit_test(no_result_depends_on_threads),
         cmocka_unit_test(chosen_rows_keep_their_numbers_without_a_time_column),

@@ -168,12 +168,13 @@ TEST(scattered_spikes_are_summed_up_but_a_spiking_sensor_is_named) {
             k % 6 == 0 ? one(0, 9) : one(1 + random_below(&random, WIDTH - 1), k % 4 < 2 ? 9 : -9));
     const Fault *faults = find(&log);
     assert_int_equal(log.faults.total, 2);
-    assert_int_equal(faults[0].scattered_columns, WIDTH - 1);
-    assert_int_equal(faults[0].column_count, 0);
-    assert_int_equal(faults[0].rows, 500);
-    assert_int_equal(faults[1].columns[0], 0);
-    assert_int_equal(faults[1].rows, 100);
-    assert_int_equal(event_at(&log, 6).fault, 1);
+    assert_int_equal(faults[1].scattered_columns, WIDTH - 1);
+    assert_int_equal(faults[1].column_count, 0);
+    assert_int_equal(faults[1].rows, 500);
+    assert_int_equal(faults[0].columns[0], 0);
+    assert_int_equal(faults[0].rows, 100);
+    assert_true(faults[0].brief);
+    assert_int_equal(event_at(&log, 7).fault, 1);
     log_free(&log);
 }
 

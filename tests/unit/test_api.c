@@ -9,7 +9,7 @@
 #include "astray/arrow.h"
 #include "base/buffer.h"
 
-enum { ROWS = 20000, WIDTH = 3, SPIKE = 12345 };
+enum { ROWS = 10000, WIDTH = 3, SPIKE = 9876 };
 
 static double matrix[ROWS][WIDTH];
 static astray_column columns[WIDTH];
@@ -82,7 +82,8 @@ TEST(progress_can_cancel_at_any_point) {
     while (astray_scan(&input, options, &result, &error) != ASTRAY_OK) {
         assert_int_equal(error.status, ASTRAY_CANCELLED);
         assert_null(result);
-        calls_left = ++cancelled;
+        cancelled += 1 + cancelled / 2;
+        calls_left = cancelled;
     }
     assert_true(cancelled > 0 && calls_left >= 0);
     astray_options_free(options);

@@ -45,6 +45,7 @@ typedef struct Stream Stream;
 struct Stream {
     const char *name;
     Schema schema;
+    TextList warnings;
     /* Waits for one row, then fills `block` with all that have arrived; with none at the end. */
     bool (*next)(Stream *stream, Block *block, ReadNotes *notes, Error *error);
     void (*close)(Stream *stream);

@@ -55,28 +55,6 @@ Text text_trim(Text text) {
     return text;
 }
 
-bool text_is_utf8(Text text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)text.at, *end = at + text.length;
-    while (at < end) {
-        uint32_t code = *at++;
-        if (code < 0x80)
-            continue;
-        int more = code >= 0xF0 ? 3 : code >= 0xE0 ? 2 : 1;
-        if (code < 0xC0 || code > 0xF4 || end - at < more)
-            return false;
-        code &= 0x3FU >> more;
-        for (int i = 0; i < more; i++, at++) {
-            if ((*at & 0xC0) != 0x80)
-                return false;
-            code = code << 6 | (*at & 0x3FU);
-        }
-        if (code < least[more] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
-            return false;
-    }
-    return true;
-}
-
 static bool is_quoted(Text text) {
     return text.length >= 2 && text.at[0] == '"' && text_end(text)[-1] == '"';
 }
@@ -179,6 +157,13 @@ bool cell_split_unit(Text cell, Text *number, Text *unit) {
     return !attached_letter && cell_is_unit(*unit);
 }
 
+bool cell_is_time(Text cell) {
+    double seconds = 0;
+    return time_parse(cell.at, cell.length, DATES_DMY, 0, &seconds) ||
+           time_parse(cell.at, cell.length, DATES_MDY, 0, &seconds) ||
+           time_parse_clock(cell.at, cell.length, 0, &seconds);
+}
+
 bool cell_is_value(Text cell) {
     double value = 0;
     if (cell_number(cell, (NumberStyle){.decimal = '.'}, &value))
@@ -186,9 +171,7 @@ bool cell_is_value(Text cell) {
     Text number, unit;
     if (cell_split_unit(cell, &number, &unit) && !text_equals(number, text_of("1")))
         return cell_number(number, (NumberStyle){.decimal = '.'}, &value);
-    return time_parse(cell.at, cell.length, DATES_DMY, 0, &value) ||
-           time_parse(cell.at, cell.length, DATES_MDY, 0, &value) ||
-           time_parse_clock(cell.at, cell.length, 0, &value);
+    return cell_is_time(cell);
 }
 
 /* ---- Words ---- */
@@ -226,14 +209,22 @@ bool name_has_word(Text name, const char *words) {
     return false;
 }
 
+bool cell_is_empty(Text cell) {
+    return !cell.length || (cell.length <= 3 && is_one_of(cell, "na nan"));
+}
+
 bool cell_is_status(Text cell) {
     size_t marks = 0;
     while (marks < cell.length && cell.at[marks] && strchr("-?*._", cell.at[marks]))
         marks++;
-    return marks == cell.length || cell.at[0] == '#' ||
+    return marks == cell.length ||
+           (cell.at[0] == '#' && !(cell.length > 1 && is_digit(cell.at[1]))) ||
            is_one_of(cell, "na n/a n.a. nan -nan none \\n ∞ -∞") ||
-           name_has_word(cell, "bad err error fail failed inf infinity ind invalid missing nan "
-                               "null overflow overrange qnan snan timeout underrange");
+           text_equals(cell, text_of("No Data")) ||
+           name_has_word(cell,
+                         "bad err error fail failed inf infinity ind invalid missing nan "
+                         "null offline overflow overrange qnan shutdown snan timeout undefined "
+                         "underrange");
 }
 
 bool cell_is_unit(Text cell) {
@@ -261,9 +252,14 @@ bool cell_is_unit(Text cell) {
 }
 
 bool cell_is_total(Text cell) {
-    take_suffix(&cell, ":");
-    if (cell.length > 6 && is_one_of((Text){cell.at, 5}, "grand"))
-        cell = text_trim((Text){cell.at + 5, cell.length - 5});
-    return is_one_of(cell, "total totals subtotal sum average avg mean median min minimum max "
+    if (!cell.length || !is_letter(cell.at[0]))
+        return false;
+    Text rest = cell, first;
+    take_word(&rest, &first);
+    if (is_one_of(first, "grand"))
+        take_word(&rest, &first);
+    if (take_suffix(&cell, ":") || is_one_of(first, "total totals subtotal"))
+        return true;
+    return is_one_of(cell, "sum average avg mean median min minimum max "
                            "maximum count stdev summe gesamt mittelwert totaal totale somme suma");
 }

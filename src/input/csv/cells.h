@@ -29,7 +29,6 @@ static inline bool text_equals(Text a, Text b) {
 /* The bytes of the space, tab, NUL, no-break space or byte-order mark at `at`; or 0. */
 size_t padding_at(const char *at, const char *end);
 Text text_trim(Text text);
-bool text_is_utf8(Text text);
 
 /* A field without its padding and its outer quotes. Quotes within it stay doubled. */
 Text cell_unwrap(Text field);
@@ -51,12 +50,16 @@ bool cell_number(Text cell, NumberStyle style, double *value);
 /* Splits "12.5 kg", "45%" or "$12". False unless one part is a unit and the other has a digit. */
 bool cell_split_unit(Text cell, Text *number, Text *unit);
 
-/* A number, a date or a time of day, in any style. */
+/* A date or a time of day, in any style. */
+bool cell_is_time(Text cell);
+/* That, or a number in any style. */
 bool cell_is_value(Text cell);
+/* Nothing, or the way that statistics programs write it. */
+bool cell_is_empty(Text cell);
 /* What loggers and spreadsheets write in place of a reading. */
 bool cell_is_status(Text cell);
 bool cell_is_unit(Text cell);
-/* The label of a row that sums up others. */
+/* The label of a row that sums up others: "Total", "Mean", "Rows exported:". */
 bool cell_is_total(Text cell);
 /* Whether a column's name has one of the space-separated lower-case words in it. */
 bool name_has_word(Text name, const char *words);

@@ -13,7 +13,8 @@ enum {
     FEWEST_SURVEY_ROWS = 256,
     MOST_SURVEY_ROWS = 4096,
     SURVEY_RUN = 4, /* rows in a run, so that a pattern that repeats is not met at one phase */
-    MOST_TOTALS = 8
+    MOST_TOTALS = 8,
+    TOTALS_CONTEXT = 256 /* rows */
 };
 
 typedef struct {
@@ -116,26 +117,32 @@ static bool read_row(RowCursor *cursor, int64_t row, Record *record, Error *erro
     return row_cursor_seek(cursor, row, row + 1, error) && row_cursor_next(cursor, record, error);
 }
 
-/* Among names, "Total" marks a row of totals only at the end. If the end has many such rows, they
- * are a category. */
+static void leave_out_totals(CsvSource *csv, int64_t count, int64_t line) {
+    csv->source.rows -= count;
+    format_add_fact(&csv->format, "totals left out",
+                    arena_format(&csv->format.arena, "from line %" PRId64, line));
+}
+
+/* Among names, "Total" marks a row of totals only at the end, and only if no row that is like it
+ * comes shortly before: it is otherwise a category. */
 static bool drop_totals(CsvSource *csv, RowCursor *cursor, Error *error) {
-    for (int64_t row = csv->source.rows - 1; row >= MAX(csv->source.rows - MOST_TOTALS, 0); row--) {
+    int64_t rows = csv->source.rows, totals = 0, line = 0;
+    for (int64_t row = MAX(rows - TOTALS_CONTEXT, 0); row < rows; row++) {
         Record record;
         if (!read_row(cursor, row, &record, error))
             return false;
-        if (cell_is_total(record_label(&csv->format.dialect, record.text)))
-            continue;
-        if (row + 1 < csv->source.rows)
-            format_add_fact(
-                &csv->format, "totals",
-                arena_format(&csv->format.arena, "left out, after line %" PRId64, record.line));
-        csv->source.rows = row + 1;
-        break;
+        bool is_total = record_is_total(&csv->format.dialect, record.text);
+        if (!is_total && totals)
+            return true;
+        if (is_total && !totals++)
+            line = record.line;
     }
+    if (totals && totals <= MOST_TOTALS && totals < rows)
+        leave_out_totals(csv, totals, line);
     return true;
 }
 
-/* Surveys runs of rows from all over the file. The last row comes last, and only if it is whole. */
+/* Surveys runs of rows from all over the file. The last row comes last, and only if it is data. */
 static bool survey_rows(CsvSource *csv, RowCursor *cursor, Survey *survey, Error *error) {
     int64_t last = csv->source.rows - 1;
     int64_t runs =
@@ -152,9 +159,12 @@ static bool survey_rows(CsvSource *csv, RowCursor *cursor, Survey *survey, Error
         return true;
     if (!read_row(cursor, last, &record, error))
         return false;
-    if (text_end(record.text) < cursor->scanner.end || !survey_finds_cut(survey, record.text))
+    if (text_end(record.text) == cursor->scanner.end && survey_finds_cut(survey, record.text))
+        csv->cut_line = record.line;
+    else if (survey_finds_sums(survey, record.text, last))
+        leave_out_totals(csv, 1, record.line);
+    else
         return survey_add(survey, record, error);
-    csv->cut_line = record.line;
     return true;
 }
 

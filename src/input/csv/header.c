@@ -2,7 +2,7 @@
  * labels have text. */
 #include "input/csv/header.h"
 
-enum { MOST_LABEL_LINES = 12 };
+enum { MOST_LABEL_LINES = 12, MOST_KEYED_LINES = 30 };
 
 typedef struct {
     const Head *head;
@@ -61,6 +61,14 @@ static bool is_all_status(const Evidence *evidence, int at) {
     return true;
 }
 
+/* The same text in every filled cell, as when a whole machine is off line. */
+static bool is_uniform(const HeadLine *line) {
+    int same = 0;
+    for (int j = 0; j < line->count; j++)
+        same += text_equals(head_cell(line, j), head_cell(line, line->reach - 1));
+    return same > 1 && same == line->filled;
+}
+
 /* Some names may be numbers, but then most are not. */
 static bool is_label(const Evidence *evidence, int at) {
     if (!evidence->values[at])
@@ -85,7 +93,7 @@ static bool is_units(const HeadLine *line) {
     int units = 0;
     for (int j = 0; j < line->count; j++)
         units += cell_is_unit(head_cell(line, j));
-    return 2 * units >= line->filled;
+    return 2 * units > line->filled;
 }
 
 /* Years, wavelengths or 0, 1, 2: at least three numbers, in even steps upwards. */
@@ -107,12 +115,31 @@ static bool is_progression(const HeadLine *line) {
     return count >= 3;
 }
 
+/* Lines of "key, value" look like data if the table's first column is text too. They show by being
+ * few, and by the blank line and new labels that follow them. Returns the line after them. */
+static int pass_keyed_lines(const Evidence *evidence) {
+    const HeadLine *lines = evidence->head->lines;
+    for (int i = 1; i <= MIN(evidence->head->count / 2, MOST_KEYED_LINES); i++) {
+        if (lines[i - 1].is_value[0])
+            break;
+        if (lines[i].record.line > lines[i - 1].record.line + 1 && is_label(evidence, i) &&
+            lines[i].filled == evidence->width && !is_all_status(evidence, i) &&
+            !is_uniform(&lines[i])) {
+            for (int k = 0; k < i; k++)
+                if (text_equals(head_cell(&lines[k], 0), head_cell(&lines[i], 0)))
+                    return 0;
+            return i;
+        }
+    }
+    return 0;
+}
+
 /* The first line that is surely data, or the head's count. A line of numbers that is followed by
- * new labels is part of the preamble. */
+ * fuller labels is part of the preamble. */
 static int find_sure_row(const Evidence *evidence) {
     const Head *head = evidence->head;
     int first = head->count;
-    for (int i = 0; i < head->count; i++) {
+    for (int i = pass_keyed_lines(evidence); i < head->count; i++) {
         if (head->lines[i].count != head->fields || !evidence->values[i] || is_label(evidence, i))
             continue;
         first = MIN(first, i);
@@ -137,7 +164,7 @@ static int choose_names(const Evidence *evidence, int first, int last) {
         bool is_names = !is_comment(&lines[i]) &&
                         (best == NONE || !(is_units(&lines[i]) || is_all_status(evidence, i)));
         int score = ((2 * is_names + fits) * MOST_COLUMNS + lines[i].filled) * 2 +
-                    (i < last && is_units(&lines[i + 1]));
+                    (i + 1 < evidence->head->count && is_units(&lines[i + 1]));
         if (score > best_score || (score == best_score && evidence->width <= 2)) {
             best = i;
             best_score = score;
@@ -150,16 +177,17 @@ static int choose_names(const Evidence *evidence, int first, int last) {
 static void find_data(const Evidence *evidence, int sure, Header *header) {
     const HeadLine *lines = evidence->head->lines;
     int at = header->names + 1;
-    for (; at < sure && is_label(evidence, at); at++) {
-        bool units = header->units == NONE && is_units(&lines[at]);
-        if (!units && (is_all_status(evidence, at) || lines[at].is_value[0]))
-            break;
-        if (units)
+    for (; at < sure; at++) {
+        bool label = is_label(evidence, at) || (evidence->valued[0] && !evidence->values[at]);
+        if (label && header->units == NONE && is_units(&lines[at]))
             header->units = at;
+        else if (!is_label(evidence, at) || is_all_status(evidence, at) || lines[at].is_value[0] ||
+                 !is_wide(evidence, at) || (header->units == NONE && is_uniform(&lines[at])))
+            break;
     }
     header->data = at;
     /* A logger's own words for units, between the names and the data, are still units. */
-    if (header->units == NONE && at > header->names + 1 && is_wide(evidence, header->names + 1))
+    if (header->units == NONE && at > header->names + 1)
         header->units = header->names + 1;
 }
 
@@ -172,14 +200,30 @@ static int first_usual_line(const Head *head) {
     return first;
 }
 
+/* The last line above `sure` that could be names; failing that, one that only sounds like status,
+ * such as "error_x, error_y". NONE if there is neither. */
+static int last_label(const Evidence *evidence, int sure) {
+    int doubtful = NONE;
+    for (int i = sure - 1; i >= 0; i--) {
+        if (!is_label(evidence, i) || !is_wide(evidence, i))
+            continue;
+        bool uniform = is_uniform(&evidence->head->lines[i]), status = is_all_status(evidence, i);
+        if (!status && !uniform)
+            return i;
+        if (!status || !uniform)
+            doubtful = i;
+    }
+    return doubtful;
+}
+
 static void find_names(const Evidence *evidence, bool at_top, Header *header) {
     const Head *head = evidence->head;
-    int sure = find_sure_row(evidence), top = at_top ? 0 : first_usual_line(head), last = sure - 1;
-    while (last >= 0 && !(is_label(evidence, last) && is_wide(evidence, last)))
-        last--;
+    int sure = find_sure_row(evidence), last = last_label(evidence, sure);
+    int top = at_top ? 0 : first_usual_line(head);
     if (sure == head->count) {
         header->names = top;
-    } else if (last >= 0) {
+    } else if (last != NONE &&
+               !(last < top && top < sure && head->lines[last].count < evidence->width)) {
         int first = last;
         while (first > MAX(last - MOST_LABEL_LINES, 0) && is_label(evidence, first - 1))
             first--;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "input/columns.h"
 #include "input/csv/header.h"
 
@@ -36,7 +37,7 @@ static bool check_head(const Format *format, const Head *head, const Options *op
         return FAIL(error, ASTRAY_BAD_INPUT, "%s is empty", format->name);
     for (int i = 0; i < head->count; i++) {
         const HeadLine *line = &head->lines[i];
-        if (!text_is_utf8(line->record.text))
+        if (!text_is_valid(line->record.text.at, line->record.text.length))
             return format_fail_encoding(format, line->record.line, error);
         if (line->count > MOST_COLUMNS && (i == 0 || line->count == head->fields))
             return FAIL(error, ASTRAY_BAD_INPUT,
@@ -51,9 +52,9 @@ static bool check_head(const Format *format, const Head *head, const Options *op
 /* The columns that have a name or that most rows fill, without those that trailing separators
  * make. Unnamed ones are kept if any row has something there. */
 static bool find_width(Format *format, const Head *head, const Header *header, Error *error) {
-    const HeadLine *names = header->names == NONE ? NULL : &head->lines[header->names];
-    int named = names ? names->reach : 0, room = names ? names->count : head->fields;
-    int width = named, rows = 0, overfull = 0;
+    const HeadLine *names = &head->lines[MAX(header->names, 0)];
+    int room = format->has_header ? names->count : head->fields;
+    int width = format->has_header ? names->reach : 0, rows = 0, overfull = 0;
     const HeadLine *example = NULL;
     for (int i = header->data; i < head->count; i++) {
         const HeadLine *line = &head->lines[i];
@@ -65,7 +66,7 @@ static bool find_width(Format *format, const Head *head, const Header *header, E
         else if (!overfull++)
             example = line;
     }
-    if (names && example && 2 * overfull > rows)
+    if (example && 2 * overfull > rows)
         return FAIL(error, ASTRAY_BAD_INPUT,
                     "%s, line %" PRId64 ": %d fields, but the header on line %" PRId64
                     " has %d; --delimiter, --decimal and --skip say how to read the file",

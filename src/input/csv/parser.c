@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "input/csv/name_cache.h"
 
 /* What a column was last seen to hold, because it is likely to hold it again. */
@@ -24,6 +25,7 @@ struct Parser {
     size_t stride;
     int rows;
     int64_t lines[TILE_ROWS];
+    uint64_t checked; /* a bit for each row that is known not to be a header */
 
     Text *fields;
     Habit *habits;
@@ -103,6 +105,7 @@ void parser_note_cut(const Format *format, int64_t line, ReadNotes *notes) {
 static bool fill_tile(Parser *parser, Scanner *scanner, int64_t *row, int64_t end, int64_t *numbers,
                       ReadNotes *notes) {
     parser->text = scanner->at;
+    parser->checked = 0;
     for (parser->rows = 0; parser->rows < TILE_ROWS && *row < end; ++*row) {
         uint32_t *edges = parser->edges + (size_t)parser->rows * parser->stride;
         Record record = {.line = scanner->line};
@@ -129,18 +132,24 @@ static Text tile_cell(const Parser *parser, int i, int column) {
 
 /* ---- Text where a value should be ---- */
 
-/* Exports that were joined end to end may not agree on the order of their columns. */
+/* Exports that were joined end to end may not agree on their columns. A row shows that if it has
+ * no value, and has either the names in other places or different words in every column. */
 static bool is_other_header(const Parser *parser, int i) {
-    int names = 0, moved = 0;
-    for (int j = 0; j < parser->format->schema.width; j++) {
+    const Schema *schema = &parser->format->schema;
+    int names = 0, moved = 0, words = 0, sensors = 0;
+    Text before = text_of("");
+    for (int j = 0; j < schema->width; j++) {
         Text cell = tile_cell(parser, i, j);
         int column = dictionary_find(parser->format->names, cell.at, cell.length);
         if (column == NONE && cell_is_value(cell))
             return false;
         names += column != NONE;
         moved += column != NONE && column != j;
+        words += column == NONE && !cell_is_status(cell) && !text_equals(cell, before);
+        sensors += schema->columns[j].kind == KIND_NUMBER;
+        before = cell;
     }
-    return names > 1 && moved > 0;
+    return (names > 1 && moved) || (words == schema->width && words > 2 && sensors > 1);
 }
 
 static bool is_last_status(const Habit *habit, Text cell) {
@@ -149,16 +158,18 @@ static bool is_last_status(const Habit *habit, Text cell) {
 
 static bool check_status(Parser *parser, int i, int column, Text cell, Error *error) {
     const Format *format = parser->format;
-    if (!text_is_utf8(cell))
+    if (!text_is_valid(cell.at, cell.length))
         return format_fail_encoding(format, parser->lines[i], error);
-    if (dictionary_find(format->names, cell.at, cell.length) != NONE)
-        return !is_other_header(parser, i) ||
-               FAIL(error, ASTRAY_BAD_INPUT,
-                    "%s, line %" PRId64 ": a second header has the columns in another order; give "
-                    "the parts as separate files, which are matched by name",
+    /* Once for each row, or a wide row of text would take quadratic time. */
+    if (!(parser->checked >> i & 1) && is_other_header(parser, i))
+        return FAIL(error, ASTRAY_BAD_INPUT,
+                    "%s, line %" PRId64 ": a second header has other columns, or another order; "
+                    "give the parts as separate files, which are matched by name",
                     format->name, parser->lines[i]);
+    parser->checked |= UINT64_C(1) << i;
     Habit *habit = &parser->habits[column];
-    if (cell.length <= sizeof habit->status) {
+    if (cell.length <= sizeof habit->status &&
+        dictionary_find(format->names, cell.at, cell.length) == NONE) {
         memcpy(habit->status, cell.at, cell.length);
         habit->status_length = (uint8_t)cell.length;
     }
@@ -172,7 +183,7 @@ static bool blank_cells(Parser *parser, int column, uint64_t rows, double *value
         int i = __builtin_ctzll(rows);
         Text cell = tile_cell(parser, i, column);
         values[i] = NAN;
-        if (!cell.length)
+        if (cell_is_empty(cell))
             continue;
         if (!is_last_status(&parser->habits[column], cell) &&
             !check_status(parser, i, column, cell, error))
@@ -248,7 +259,7 @@ static bool add_category(Parser *parser, int i, int column, int *code, Error *er
     const Format *format = parser->format;
     const Column *about = &format->schema.columns[column];
     Text field = tile_field(parser, i, column);
-    if (!text_is_utf8(field))
+    if (!text_is_valid(field.at, field.length))
         return format_fail_encoding(format, parser->lines[i], error);
     if (!name_cache_add(&parser->names, about->categories, field, code))
         return FAIL_MEMORY(error);

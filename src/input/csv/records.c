@@ -162,6 +162,16 @@ Text record_label(const Dialect *dialect, Text record) {
     return cell;
 }
 
+bool record_is_total(const Dialect *dialect, Text record) {
+    if (!cell_is_total(record_label(dialect, record)))
+        return false;
+    Fields fields = fields_of(record, dialect->delimiter);
+    for (Text field; fields_next(&fields, &field);)
+        if (cell_is_time(cell_unwrap(field)))
+            return false;
+    return true;
+}
+
 void dialect_finish(Dialect *dialect) {
     for (int c = 0; c < COUNT_OF(dialect->doubtful); c++)
         dialect->doubtful[c] = (c < '0' || c > '9') && c != '-';

@@ -53,6 +53,8 @@ bool scanner_next_row(Scanner *scanner, const Dialect *dialect, Record *record);
 
 /* False for a blank record, a comment, a repeated header and a row of totals. */
 bool record_is_row(const Dialect *dialect, Text record);
+/* Whether it has the label of a row of totals and, as such a row would, no time. */
+bool record_is_total(const Dialect *dialect, Text record);
 /* The record's first cell that is not empty; an empty one if it is blank. */
 Text record_label(const Dialect *dialect, Text record);
 

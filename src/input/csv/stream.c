@@ -153,6 +153,7 @@ bool csv_open_stream(ByteStream *bytes, const Options *options, const Schema *li
     }
     csv->stream = (Stream){.name = csv->format.name,
                            .schema = csv->format.schema,
+                           .warnings = {csv->format.warnings, csv->format.warning_count},
                            .next = next_rows,
                            .close = close_stream};
     *stream = &csv->stream;

@@ -1,8 +1,10 @@
 #include "input/csv/survey.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "input/columns.h"
 #include "input/csv/tally.h"
 
@@ -42,7 +44,7 @@ void survey_free(Survey *survey) {
     free(survey);
 }
 
-/* ---- A last line that was cut off ---- */
+/* ---- A last row that is no data ---- */
 
 /* The characters from the last decimal mark on. */
 static size_t decimals_of(Text cell) {
@@ -73,7 +75,7 @@ bool survey_finds_cut(Survey *survey, Text row) {
         return field.length == 1 || text_end(field)[-1] != '"';
     if (count < dialect->fields)
         return true;
-    if (field.length && cell_is_status(field))
+    if (field.length > 1 && cell_is_status(field))
         return false;
     /* With its decimals all there, a number may be as short as it likes. */
     Lengths decimals = survey->last_decimals;
@@ -83,6 +85,35 @@ bool survey_finds_cut(Survey *survey, Text row) {
            (!decimals_of(field) && is_too_short(survey->last_cell, survey->rows, field.length));
 }
 
+bool survey_finds_sums(Survey *survey, Text row, int64_t rows) {
+    enum { FEWEST_ROWS = 3, FEWEST_SUMS = 2 };
+    static const double ROUNDING = 1e-3;
+    int count = 0, sums = 0;
+    if (survey->rows < FEWEST_ROWS ||
+        !record_split(&survey->format->dialect, row, survey->fields, &count))
+        return false;
+    /* A mean's standard error is at most half the range over the root of the count: allow four. */
+    double doubt = survey->rows < rows ? 2 * (double)rows / sqrt((double)survey->rows) : 0;
+    for (int j = 0; j < survey->format->schema.width; j++) {
+        const Tally *tally = &survey->tallies[j];
+        Text cell = cell_unwrap(survey->fields[j]);
+        NumberStyle style = {.decimal = tally->commas > tally->points ? ',' : '.'};
+        double value = 0, sum = tally->sum / (double)survey->rows * (double)rows;
+        if (!cell.length || !tally->numbers) {
+            if (cell.length && (tally->times.with_clock || tally->times.clocks))
+                return false;
+            continue;
+        }
+        double slack = doubt * (tally->most - tally->least) + ROUNDING * fabs(sum);
+        if (!cell_number(cell, style, &value) || fabs(value - sum) > slack)
+            return false;
+        sums += fabs(sum) - slack > 2 * MAX(fabs(tally->least), fabs(tally->most));
+    }
+    return sums >= FEWEST_SUMS;
+}
+
+/* ---- Adding rows ---- */
+
 bool survey_add_cell(Survey *survey, int column, Text cell, int64_t line) {
     return format_is_missing(survey->format, cell) ||
            tally_add(&survey->tallies[column], cell, line);
@@ -91,7 +122,7 @@ bool survey_add_cell(Survey *survey, int column, Text cell, int64_t line) {
 bool survey_add(Survey *survey, Record row, Error *error) {
     const Format *format = survey->format;
     int count = 0;
-    if (!text_is_utf8(row.text))
+    if (!text_is_valid(row.text.at, row.text.length))
         return format_fail_encoding(format, row.line, error);
     if (!record_split(&format->dialect, row.text, survey->fields, &count))
         return true;
@@ -148,7 +179,8 @@ static ColumnKind kind_by_content(const Tally *tally, TimeStyle times) {
     bool varies = tally->rises + tally->falls > 2 * distinct &&
                   (tally->points || tally->commas || tally->unsure_points || tally->unsure_commas ||
                    tally->most - tally->least > 10);
-    if (tally->numbers >= tally->texts || (varies && distinct <= NOTED_TEXTS))
+    if (tally->numbers >= tally->texts || (tally->numbers && distinct == 1) ||
+        (varies && distinct <= NOTED_TEXTS))
         return KIND_NUMBER;
     return columns_kind_of_text(tally->texts, distinct);
 }
@@ -159,8 +191,11 @@ static TimeStyle choose_kind(Survey *survey, int j, const Options *options, cons
     CellRule *rule = &format->rules[j];
     const Tally *tally = &survey->tallies[j];
     TimeStyle times = time_survey_style(&tally->times, options->date_order);
+    if (times.count > 1 && times.count == tally->midnights && times.shape != TIMES_CLOCK)
+        times.shape = TIMES_DATE;
+    ColumnKind own = kind_by_content(tally, times);
     int twin = like ? schema_find(like, column->name) : NONE;
-    column->kind = twin == NONE ? kind_by_content(tally, times) : like->columns[twin].kind;
+    column->kind = twin == NONE ? own : like->columns[twin].kind;
     *rule = (CellRule){.order = times.count ? times.order : options->date_order,
                        .order_guessed = times.guessed,
                        .clock_column = NONE};
@@ -172,8 +207,10 @@ static TimeStyle choose_kind(Survey *survey, int j, const Options *options, cons
     if (may_count && is_counted_time(format, tally, j, expected, rule))
         column->kind = KIND_TIME;
     else
-        rule->time = times.shape == TIMES_CLOCK ? TIME_CLOCK : TIME_DATE;
+        rule->time = own == KIND_TIME && times.shape == TIMES_CLOCK ? TIME_CLOCK : TIME_DATE;
 
+    if (column->kind == KIND_TIME)
+        column->unit = ""; /* a units row often has its own label there */
     if (column->kind == KIND_NUMBER && 2 * tally->with_unit > tally->numbers) {
         rule->unit = arena_format(&format->arena, "%s", tally->unit);
         column->unit = rule->unit && !*column->unit ? rule->unit : column->unit;
@@ -183,20 +220,19 @@ static TimeStyle choose_kind(Survey *survey, int j, const Options *options, cons
 
 /* ---- Times ---- */
 
-/* A date takes the time of day from the nearest column that has one, which is then used up. */
-static void join_clocks(Format *format, const TimeStyle *styles) {
-    Column *columns = format->schema.columns;
+/* A date takes its time of day from the nearest column that has one and is still free. */
+static void join_clocks(Format *format, TimeStyle *styles) {
+    static const int steps[] = {1, -1, 2, -2};
     for (int j = 0; j < format->schema.width; j++) {
-        if (columns[j].kind != KIND_TIME || styles[j].shape != TIMES_DATE)
+        if (format->schema.columns[j].kind != KIND_TIME || styles[j].shape != TIMES_DATE)
             continue;
-        static const int steps[] = {1, -1, 2, -2};
         for (int i = 0; i < COUNT_OF(steps) && format->rules[j].clock_column == NONE; i++) {
             int k = j + steps[i];
-            if (k < 0 || k >= format->schema.width || format->rules[k].time != TIME_CLOCK)
-                continue;
-            format->rules[j].clock_column = k;
-            format->rules[k].time = TIME_DATE;
-            columns[k].kind = KIND_TEXT;
+            if (k >= 0 && k < format->schema.width && format->rules[k].time == TIME_CLOCK &&
+                styles[k].shape == TIMES_CLOCK) {
+                format->rules[j].clock_column = k;
+                styles[k].shape = TIMES_NONE;
+            }
         }
     }
 }
@@ -207,11 +243,12 @@ static bool choose_time(Format *format, const Options *options, const Schema *li
     if (!chosen.time && like && like->time != NONE &&
         schema_find(schema, like->columns[like->time].name) != NONE)
         chosen.time = like->columns[like->time].name;
-    int named = chosen.time ? schema_find(schema, chosen.time) : NONE;
-    for (int j = 0; named != NONE && j < schema->width; j++)
-        if (format->rules[j].clock_column == named)
-            chosen.time = schema->columns[j].name;
-    return columns_choose_time(schema, &chosen, error);
+    if (!columns_choose_time(schema, &chosen, error))
+        return false;
+    for (int j = 0; schema->time != NONE && j < schema->width; j++)
+        if (format->rules[j].clock_column == schema->time)
+            schema->time = j;
+    return true;
 }
 
 static void describe_time(Format *format, TimeStyle style) {

@@ -18,5 +18,8 @@ bool survey_add_cell(Survey *survey, int column, Text cell, int64_t line);
 /* Whether a row's last cell is too short to be whole, judging by those added so far. */
 bool survey_finds_cut(Survey *survey, Text row);
 
+/* Whether a row holds the sums of the `rows` before it, of which those added are a sample. */
+bool survey_finds_sums(Survey *survey, Text row, int64_t rows);
+
 /* Completes the format. A column that `like` has too takes its kind from there. */
 bool survey_finish(Survey *survey, const Options *options, const Schema *like, Error *error);

@@ -33,6 +33,7 @@ static bool add_number(Tally *tally, Text cell, int64_t line) {
     tally->rises += value > tally->last;
     tally->falls += value < tally->last;
     tally->last = value;
+    tally->sum += value;
     return true;
 }
 
@@ -56,6 +57,7 @@ bool tally_add(Tally *tally, Text cell, int64_t line) {
         return true;
     tally->texts++;
     time_survey_add(&tally->times, cell.at, cell.length);
+    tally->midnights += cell.length > 8 && memcmp(text_end(cell) - 8, "00:00:00", 8) == 0;
     if (!tally->names)
         tally->names = dictionary_new();
     int code = 0;

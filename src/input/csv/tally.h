@@ -15,7 +15,7 @@ typedef struct {
     char unsure[TALLY_TEXT_SIZE]; /* the first of the last kind */
     int64_t unsure_line;
 
-    double least, most, last;
+    double least, most, last, sum;
     int64_t rises, falls;
 
     char unit[TALLY_TEXT_SIZE]; /* the first that a number had beside it */
@@ -23,6 +23,7 @@ typedef struct {
 
     Dictionary *names; /* the texts */
     TimeSurvey times;
+    int64_t midnights; /* which some programs write after a date that has no time */
 } Tally;
 
 /* False if memory runs out. */

@@ -1,0 +1,277 @@
+/* Small files as people and loggers write them, and what each must be read as. */
+#include <string.h>
+
+#include "base/text.h"
+#include "support/csv_text.h"
+#include "support/inputs.h"
+#include "support/testing.h"
+
+#define BOM "\xEF\xBB\xBF"
+
+typedef struct {
+    const char *text, *table;
+    const char *said; /* part of a warning or rejection; NULL if there must be none */
+} Case;
+
+static void check_cases(const Case *cases, int count, const Options *options) {
+    int wrong = 0;
+    for (int i = 0; i < count; i++) {
+        CsvReading got = csv_text_read(cases[i].text, options);
+        bool fails = !strncmp(cases[i].table, "error: ", 7);
+        if ((fails ? strstr(got.table, cases[i].table) != NULL
+                   : !strcmp(got.table, cases[i].table)) &&
+            (cases[i].said ? strstr(got.said, cases[i].said) != NULL : !*got.said))
+            continue;
+        print_error("---\n%s\nwas read as\n%s\n%s", cases[i].text, got.table, got.said);
+        wrong++;
+    }
+    assert_int_equal(wrong, 0);
+}
+
+#define CHECK(options, ...)                                                                        \
+    check_cases((const Case[]){__VA_ARGS__}, COUNT_OF(((const Case[]){__VA_ARGS__})), options)
+#define SAME(text, table)                                                                          \
+    { text, table, NULL }
+
+#define CLEAN "x,y,z\n1.5,20,-3\n4.25,50,6\n7,81,9.5\n"
+#define ROWS "1.5,20,-3\n4.25,50,6\n7,81,9.5\n"
+
+TEST(every_dialect_gives_the_clean_table) {
+    const char *texts[] = {
+        "x;y;z\r\n1,5;20;-3\r\n4,25;50;6\r\n7;81;9,5",
+        "x\ty\tz\r1,5\t20\t-3\r4,25\t50\t6\r7\t81\t9,5\r",
+        "x|y|z\n1.5|20|-3\r\n4.25|50|6\r7|81|9.5\n",
+        "  x     y   z\n 1.5   20  -3\n 4.25  50   6\n 7     81   9.5 \n",
+        BOM "\"x\",\"y\",\"z\"\n" BOM "\"1,5\",\"20\",\"-3\"\n\"4,25\",50,6\n7,81,\"9,5\"\n",
+        BOM "sep=;\nx;y;z\n1.5;20;-3\n4.25;50;6\n7;81;9.5\n",
+        "x , y , z \n 1.5 , \"20\" ,\t-3\n+4.25, 5e1, 6.\n7, 81, .95E+01\n",
+        "x,y,z,,\n1.5,20,-3,,\n4.25,50,6,,\n7,81,9.5,,\n,,,,\n,,,,\n",
+        "x,y,z\n1.5,20,-3,\n4.25,50,6,\n7,81,9.5,\n",
+        "x,y,z,\n" ROWS,
+        "\n\nx,y,z\n\n1.5,20,-3\n   \n4.25,50,6\n\"\",\"\",\"\"\n# pump off\n7,81,9.5\n\n\x1A",
+        "x,y,z\n1.5,20,\xE2\x88\x92"
+        "3\n4.25,50,6\n7,81,9.5\n",
+        "x,y,z\n1.5,20,(3)\n4.25,50,6\n7,81,9.5\nTotal,151,12.5\nAverage:,50.3,4.2\n",
+        "x,y,z\n1.5,20,3-\n" BOM "x,y,z\n4.25,50,6\nx,y,z\n7,81,9.5\n",
+        CLEAN "Total for line 3,151,12.5\nRows exported:,3,\n",
+        "Line 3 report\n\nx,y,z\n" ROWS,
+        "Line 3 report,,\n,,\nx,y,z\n" ROWS,
+        "# Exported: 5 Jan, by Ops\n# Source: a, b, c\nx,y,z\n" ROWS,
+        "Site,North\nRate,5,\nChannels,1,2\nx,y,z\n" ROWS,
+        "# x,y,z\n" ROWS,
+        "Inlet,,Outlet\nx,y,z\n" ROWS,
+        "Logger,North,Daily\nx,y,z\nbar,m3/h,-\nAvg,Avg,Max\n" ROWS,
+        "x,y,z\nNl/Std,Stk,Upm\n" ROWS,
+        "x,y,z\n1.5 kg,20%,-3\n4.25 kg,50%,6\n7 kg,81%,9.5\n",
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        CHECK(NULL, SAME(texts[i], CLEAN));
+}
+
+TEST(names_are_found_or_made) {
+    CHECK(NULL, SAME(ROWS, "column_1,column_2,column_3\n" ROWS),
+          SAME("Report\n" ROWS, "column_1,column_2,column_3\n" ROWS),
+          SAME("NaN,2,7\n" ROWS, "column_1,column_2,column_3\n,2,7\n" ROWS),
+          SAME("t,,t\n" ROWS, "t,column_2,t_2\n" ROWS), SAME(",y,z\n" ROWS, "column_1,y,z\n" ROWS),
+          SAME("A,V,W\n" ROWS, "A,V,W\n" ROWS), SAME("x,error,bad\n" ROWS, "x,error,bad\n" ROWS),
+          SAME("Site,North\nx,y\n1,2\n3,4\n", "x,y\n1,2\n3,4\n"),
+          SAME("x,Pump 1,,Pump 2,\n,in,out,in,out\n5,4,3,2,1\n",
+               "x,Pump 1 in,Pump 1 out,Pump 2 in,Pump 2 out\n5,4,3,2,1\n"),
+          SAME("error_x,error_y\n1,2\n", "error_x,error_y\n1,2\n"),
+          SAME("n,x,y\nA,Bad,Bad\nB,,\nA,Bad,Bad\nA,1,2\n", "n,x,y\nA,,\nB,,\nA,,\nA,1,2\n"),
+          SAME("x,y,z\nbar,bar,bar\n" ROWS, CLEAN),
+          SAME("\"oil\ntemp\",\"5\"\" pipe\",z\n" ROWS, "oil temp,5\" pipe,z\n" ROWS),
+          SAME("Site,North\nRate,10\n\nn,x\na,1\nb,2\nc,3\n", "n,x\na,1\nb,2\nc,3\n"),
+          SAME("n,x\na,1\n\nn,x\nb,2\nc,3\n", "n,x\na,1\nb,2\nc,3\n"),
+          {"Site,North\n\ndepth,400,455\n" ROWS, "depth,400,455\n" ROWS, "line 3 has numbers"},
+          SAME("x,y,101\n" ROWS, "x,y,101\n" ROWS),
+          {"depth,400,455\n" ROWS, "depth,400,455\n" ROWS, "line 1 has numbers"},
+          {"0,1,2\n" ROWS, "0,1,2\n" ROWS, "line 1 has numbers"},
+          SAME("x,y,z\nBad,Bad,#N/A\n" ROWS, "x,y,z\n,,\n" ROWS),
+          SAME("x,y,z\nAus,Aus,Aus\n" ROWS, "x,y,z\n,,\n" ROWS),
+          SAME("x,y,z\n1,Calibrating,Calibrating\n" ROWS, "x,y,z\n1,,\n" ROWS),
+          SAME("x,y,z\n", "x,y,z\n"), SAME("x;y\n1;2", "x,y\n1,2\n"),
+          SAME("oil temp\n20,5\n21\n22,25\n", "oil temp\n20.5\n21\n22.25\n"),
+          SAME("oil temp\n20.5\n21\n", "oil temp\n20.5\n21\n"),
+          SAME("name,state\na,on\nb,off\n", "name,state\na,on\nb,off\n"));
+}
+
+TEST(units_come_from_their_row_the_name_or_the_cells) {
+    assert_string_equal(csv_text_read("x,y,z\n[bar],°C,-\n" ROWS, NULL).units, "bar,°C,");
+    assert_string_equal(csv_text_read("T [°C],CO(GT),q (l/s)\n" ROWS, NULL).units, "°C,,l/s");
+    assert_string_equal(csv_text_read("x,y\n1 kg,$2\n3 kg,$4\n", NULL).units, "kg,$");
+}
+
+TEST(decimal_and_thousands_marks_are_settled_or_asked_for) {
+    CHECK(NULL, SAME("x,y\n\"1,234.5\",\"2,000\"\n7,8\n", "x,y\n1234.5,2000\n7,8\n"),
+          SAME("x;y\n1.234,5;2.000\n7;8\n", "x,y\n1234.5,2000\n7,8\n"),
+          SAME("x;y\n1\xC2\xA0"
+               "234,5;2'000\n7;8\n",
+               "x,y\n1234.5,2000\n7,8\n"),
+          SAME("x;y\n1,5;2.5\n1,234;1.234\n", "x,y\n1.5,2.5\n1.234,1.234\n"),
+          SAME("x\ty\n1.5\t1\n2,5\t1\n3.5\t1\n1,234\t1\n", "x,y\n1.5,1\n2.5,1\n3.5,1\n1.234,1\n"),
+          {"x;y\n1,234;2\n7;8\n", "x,y\n1.234,2\n7,8\n", "--decimal"},
+          SAME("x\ty\n7\t8\n1,234\t2\n", "error: t.csv, line 3: the comma in 1,234 could"),
+          SAME("x,y\n1,5,2,5\n3,5,4,5\n", "error: t.csv, line 2: 4 fields, but the header"));
+    Options options = options_default();
+    options.decimal = '.';
+    CHECK(&options, SAME("x;y\n1,234;2\n7;8\n", "x,y\n1234,2\n7,8\n"));
+}
+
+TEST(a_bad_row_is_named_and_never_shifted) {
+    CHECK(NULL, {CLEAN "1,2\n", CLEAN, "t.csv, line 5: 2 fields where 3 were expected"},
+          {"x,y,z\n1,2,3,4\n" ROWS, CLEAN, "line 2: 4 fields"},
+          {"x,y,z\n\n1,2,5,\n" ROWS, CLEAN, "line 3: 4 fields"},
+          {"x,y,z\n1,2\n4,5,6\n", "x,y,z\n4,5,6\n", "line 2: 2 fields"},
+          {"x,y,z\n1,2,3,4\n4,5,6\n", "x,y,z\n4,5,6\n", "line 2: 4 fields"},
+          {"x,y,z\nrestart\n" ROWS, CLEAN, "line 2: 1 field where"},
+          {"x,y,\n1,2,\n3,\n5,6,\n", "x,y\n1,2\n5,6\n", "line 3: 2 fields"},
+          {"x,y,note\n1,2\n3,4,hot\n5,6\n7,8\n", "x,y,note\n1,2,\n3,4,hot\n5,6,\n7,8,\n",
+           "from the left"});
+    assert_int_equal(csv_text_read("x,y,z\n1,2\n" ROWS, NULL).rows, 4);
+}
+
+TEST(quotes_join_lines_only_where_they_swallow_no_row) {
+    CHECK(NULL, SAME("x,n\n1,\"a,\"\"b\"\"\"\n2,\"\"\n", "x,n\n1,a,\"b\"\n2,\n"),
+          SAME("x,n\n1,\"a\r\n\r\nb, c\"\n2,d\n", "x,n\n1,a\r\n\r\nb, c\n2,d\n"),
+          SAME("n,x,y\n\"a\nb\",1,2\nc,3,4\n", "n,x,y\na\nb,1,2\nc,3,4\n"),
+          SAME("x,n\n1,5\" pipe\n2,a\n3,6\" pipe\n", "x,n\n1,5\" pipe\n2,a\n3,6\" pipe\n"),
+          SAME("x,n\n1,\"open\n2,a\n3,b\n", "x,n\n1,\"open\n2,a\n3,b\n"),
+          SAME("x,n\n1,\"open\n2,a\n3,6\"\n4,b\n", "x,n\n1,\"open\n2,a\n3,6\"\n4,b\n"),
+          SAME("x,n\n1,\"open\n2,6\"\n4,b\n", "x,n\n1,\"open\n2,6\"\n4,b\n"),
+          SAME("n,x\n\"A\" side,1\nb,2\n", "n,x\n\"A\" side,1\nb,2\n"),
+          {"x,n\n1,\"a\nb\"\n2\n3,c\n", "x,n\n1,a\nb\n3,c\n", "line 4: 1 field"});
+}
+
+TEST(a_last_line_that_was_cut_off_is_not_data) {
+#define EIGHT "x,y\n1,1.25\n2,12.75\n3,1.25\n4,1.25\n5,1.25\n6,1.25\n7,1.25\n8,1.25\n"
+    const char *cut = "line 10: the file ends in the middle";
+    CHECK(NULL, {EIGHT "9,1.2", EIGHT, cut}, {EIGHT "9,1", EIGHT, cut}, {EIGHT "9,", EIGHT, cut},
+          {EIGHT "9,\"1.25", EIGHT, cut}, {EIGHT "9,-", EIGHT, cut},
+          {EIGHT "9", EIGHT, "line 10: 1 field"}, SAME(EIGHT "9,1.75", EIGHT "9,1.75\n"),
+          SAME(EIGHT "9,1\n", EIGHT "9,1\n"), SAME(EIGHT "9,NaN", EIGHT "9,\n"));
+}
+
+TEST(times_are_read_in_every_usual_form) {
+#define TIMES "time,x\n2026-01-13 18:00:00,1\n2026-01-14 06:30:00,2\n"
+    CHECK(NULL, SAME("time;x\n13.01.2026 18:00;1\n14.01.2026 06:30;2\n", TIMES),
+          SAME("time,x\n1/13/26 6:00:00 PM,1\n1/14/26 6:30:00 AM,2\n", TIMES),
+          SAME("time,x\n2026-01-13T18:00:00+01:00,1\n2026-01-14T05:30:00Z,2\n", TIMES),
+          SAME("time,x\n1768327200,1\n1768372200,2\n", TIMES),
+          SAME("time,x\n1768327200000,1\n1768372200000,2\n", TIMES),
+          SAME("date,x\n46035.75,1\n", "date,x\n2026-01-13 18:00:00,1\n"),
+          SAME("x,pulses\n1,1768327200\n", "x,pulses\n1,1768327200\n"),
+          SAME("time,x\n46035.75,1\n", "time,x\n46035.75,1\n"),
+          SAME(TIMES "never,3\n", TIMES ",3\n"),
+          SAME("day;at;x\n13/01/2026;18.00.00;1\n",
+               "day,at,x\n2026-01-13 18:00:00,1970-01-01 18:00:00,1\n"),
+          SAME("d,at\n2026-01-13 00:00:00,18:00\n2026-01-13 00:00:00,19:00\n",
+               "d,at\n2026-01-13 18:00:00,1970-01-01 18:00:00\n2026-01-13 19:00:00,1970-01-01 "
+               "19:00:00\n"),
+          {"t,x\n01/02/2026 00:00,1\n", "t,x\n2026-02-01 00:00:00,1\n", "--date-order"});
+    Options options = options_default();
+    options.date_order = DATES_MDY;
+    options.time = "at";
+    CHECK(&options,
+          SAME("day,at,x\n01/02/2026,18:00,1\n",
+               "day,at,x\n2026-01-02 18:00:00,1970-01-01 18:00:00,1\n"),
+          SAME("x,at\n1,1768327200\n", "x,at\n1,2026-01-13 18:00:00\n"));
+}
+
+TEST(totals_among_names_are_dropped_only_at_the_end) {
+    CHECK(NULL, SAME("n,x\na,1\nb,2\nGrand Total,3\n", "n,x\na,1\nb,2\n"),
+          SAME("n,t\na,2026-01-05 00:00:00\nTotal flow,2026-01-05 00:00:00\n",
+               "n,t\na,2026-01-05 00:00:00\nTotal flow,2026-01-05 00:00:00\n"),
+          SAME("n,x\na,1\nMax,2\nb,3\n", "n,x\na,1\nMax,2\nb,3\n"),
+          SAME("n,x\nMin,1\nMax,2\nIdle,3\nMin,4\nMax,5\n",
+               "n,x\nMin,1\nMax,2\nIdle,3\nMin,4\nMax,5\n"),
+          SAME("x,n\n1,a\n,Max\n3,b\n", "x,n\n1,a\n,Max\n3,b\n"));
+}
+
+TEST(a_last_row_of_sums_needs_no_label) {
+#define FOUR "x,y\n1.5,20\n2,21\n1,22\n2.5,20\n"
+    CHECK(NULL, SAME(FOUR "7,83\n", FOUR), SAME(FOUR "7,84\n", FOUR "7,84\n"),
+          SAME("x\n1\n1\n1\n3\n", "x\n1\n1\n1\n3\n"));
+    Buffer text = {0};
+    long sum = 0;
+    for (int i = 0; i < 20000; sum += 50 + i++ % 7)
+        text_format(&text, "%d,2\n", 50 + i % 7);
+    text_format(&text, "%ld,40000\n%c", sum, 0);
+    assert_int_equal(csv_text_read(text.data, NULL).rows, 20000);
+    buffer_free(&text);
+}
+
+TEST(options_override_what_would_be_found) {
+    Options options = options_default();
+    options.skip = 2;
+    CHECK(&options, SAME("a,b,c\n1,2,3\n" CLEAN, CLEAN),
+          SAME("a\nb\n", "error: t.csv: no lines are left after --skip 2"));
+    options = options_default();
+    options.delimiter = '!';
+    options.missing = (TextList){(const char *[]){"-99", "off"}, 2};
+    CHECK(&options, SAME("x!y!n\n-99.0!off!off\n1!off!a\n2!3!a\n", "x,y,n\n,,\n1,,a\n2,3,a\n"));
+}
+
+/* Rows of "number,<cell>", where the cell is `rare` in one row and `usual` in the others. */
+static CsvReading read_long_column(const char *usual, const char *rare) {
+    Buffer text = {0};
+    text_put(&text, "i,x\n");
+    for (int i = 0; i < 30000; i++)
+        text_format(&text, "%d,%s\n", i, i == 20020 ? rare : usual);
+    buffer_append(&text, "", 1);
+    CsvReading reading = csv_text_read(text.data, NULL);
+    buffer_free(&text);
+    return reading;
+}
+
+TEST(a_column_stays_numeric_wherever_its_text_or_its_numbers_are) {
+    CsvReading reading = read_long_column("1.5", "I/O Timeout");
+    assert_string_equal(reading.kinds, "NN");
+    assert_int_equal(reading.notes.status[1].count, 1);
+    assert_string_equal(reading.notes.status[1].kinds[0].text, "I/O Timeout");
+    assert_contains(read_long_column("", "2.5").table, "\n20020,2.5\n");
+    assert_contains(read_long_column("Bad Input", "2.5").table, "\n20020,2.5\n");
+    assert_contains(read_long_column("1", "\"2,5\"").table, "\n20020,2.5\n");
+    assert_string_equal(read_long_column("ON", "OFF").kinds, "NC");
+    CHECK(NULL, SAME("x,y\n1,1.#QNAN\n2,inf\n3,1e999\n4,?\n5,7\n", "x,y\n1,\n2,\n3,\n4,\n5,7\n"),
+          SAME("x,y\n1,Shut\n2,Shut\n3,Shut\n4,2.5\n", "x,y\n1,\n2,\n3,\n4,2.5\n"),
+          SAME("x,y\n1,#1\n2,#2\n", "x,y\n1,#1\n2,#2\n"),
+          SAME("x,y\n1,3A\n2,3B\n3,4\n", "x,y\n1,3A\n2,3B\n3,4\n"));
+}
+
+TEST(what_cannot_be_read_is_refused_with_its_cause) {
+    CHECK(NULL, SAME("", "error: t.csv is empty"), SAME(BOM "\n,,\n", "error: t.csv is empty"),
+          SAME("x,T \xB0"
+               "C\n1,2\n",
+               "error: t.csv, line 1: the text is not UTF-8"));
+    Buffer text = {0};
+    for (int j = 0; j <= 20000; j++)
+        text_put(&text, "1,");
+    buffer_append(&text, "", 1);
+    assert_contains(csv_text_read(text.data, NULL).table, "limit of 20000 columns");
+    text.size = 0;
+    text_put(&text, CLEAN);
+    memset(buffer_extend(&text, 5 << 20), '7', 5 << 20);
+    buffer_append(&text, "", 1);
+    assert_contains(csv_text_read(text.data, NULL).table, "longer than the limit of 4 MB");
+    buffer_free(&text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_dialect_gives_the_clean_table),
+        cmocka_unit_test(names_are_found_or_made),
+        cmocka_unit_test(units_come_from_their_row_the_name_or_the_cells),
+        cmocka_unit_test(decimal_and_thousands_marks_are_settled_or_asked_for),
+        cmocka_unit_test(a_bad_row_is_named_and_never_shifted),
+        cmocka_unit_test(quotes_join_lines_only_where_they_swallow_no_row),
+        cmocka_unit_test(a_last_line_that_was_cut_off_is_not_data),
+        cmocka_unit_test(times_are_read_in_every_usual_form),
+        cmocka_unit_test(totals_among_names_are_dropped_only_at_the_end),
+        cmocka_unit_test(a_last_row_of_sums_needs_no_label),
+        cmocka_unit_test(options_override_what_would_be_found),
+        cmocka_unit_test(a_column_stays_numeric_wherever_its_text_or_its_numbers_are),
+        cmocka_unit_test(what_cannot_be_read_is_refused_with_its_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

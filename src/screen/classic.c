@@ -134,7 +134,7 @@ static bool cut_column(void *context, int worker, int64_t column, Error *error) 
     groups->size = 0;
     if (!is_screened(classic, (int)column))
         return true;
-    size_t memory = subject->job->memory / 4 / (size_t)subject->job->threads;
+    size_t memory = subject->job->memory / 3 / (size_t)subject->job->threads;
     CutSettings settings = {subject->options->gap_multiplier, subject->options->gap_quantile,
                             memory};
     Spool distinct = spool_make(sizeof(Distinct), memory / 2);

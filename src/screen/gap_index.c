@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { WORD_BITS = 64, CHUNK = 16 * WORD_BITS, SPOOLS = 8 };
+enum { WORD_BITS = 64, CHUNK = 16 * WORD_BITS };
 
 /* Positive doubles sort as their bits do. */
 typedef struct {
@@ -19,7 +19,8 @@ static int64_t words_per_level(const GapIndex *index) {
     return index->count / WORD_BITS + 1;
 }
 
-static bool list_gaps(const Spool *distinct, Spool *gaps, Error *error) {
+static bool list_gaps(const Spool *distinct, Spool *gaps, uint64_t *differing, Error *error) {
+    uint64_t in_any = 0, in_all = UINT64_MAX;
     Distinct values[CHUNK + 1];
     Gap chunk[CHUNK];
     for (int64_t first = 0; first < distinct->count - 1; first += CHUNK) {
@@ -30,10 +31,13 @@ static bool list_gaps(const Spool *distinct, Spool *gaps, Error *error) {
             double width = values[i + 1].value - values[i].value;
             chunk[i].place = first + i;
             memcpy(&chunk[i].bits, &width, sizeof width);
+            in_any |= chunk[i].bits;
+            in_all &= chunk[i].bits;
         }
         if (!spool_append(gaps, chunk, count, error))
             return false;
     }
+    *differing = in_any & ~in_all;
     return true;
 }
 
@@ -77,15 +81,18 @@ static bool deal_gaps(GapIndex *index, int bit, Spool sides[2], Error *error) {
 }
 
 bool gap_index_build(GapIndex *index, const Spool *distinct, size_t memory, Error *error) {
-    size_t budget = memory / SPOOLS; /* there are four, and a buffer may hold twice its size */
+    size_t budget = memory / 6; /* for each of three spools that are read in order */
     index->count = distinct->count - 1;
-    index->words = spool_make(sizeof(Word), budget);
+    index->words = spool_make(sizeof(Word), memory / 2);
     index->sorted = spool_make(sizeof(Gap), budget);
-    bool ok = list_gaps(distinct, &index->sorted, error);
-    for (int level = 0; ok && level < GAP_BITS; level++) {
+    uint64_t differing = 0;
+    bool ok = list_gaps(distinct, &index->sorted, &differing, error);
+    for (int bit = GAP_BITS - 1; ok && bit >= 0; bit--) {
+        if (!(differing >> bit & 1))
+            continue;
         Spool sides[2] = {spool_make(sizeof(Gap), budget), spool_make(sizeof(Gap), budget)};
-        ok = deal_gaps(index, GAP_BITS - 1 - level, sides, error);
-        index->zeros[level] = sides[0].count;
+        ok = deal_gaps(index, bit, sides, error);
+        index->zeros[index->level_count++] = sides[0].count;
         ok = ok && append_spool(&sides[0], &sides[1], error);
         spool_free(&index->sorted);
         spool_free(&sides[1]);
@@ -106,9 +113,7 @@ static bool count_ones(const GapIndex *index, int level, int64_t end, int64_t *o
 
 bool gap_index_select(const GapIndex *index, int64_t first, int64_t end, int64_t rank,
                       RankedGap *gap, Error *error) {
-    for (int level = 0; level < GAP_BITS; level++) {
-        if (index->zeros[level] == 0 || index->zeros[level] == index->count)
-            continue;
+    for (int level = 0; level < index->level_count; level++) {
         int64_t ones_to_first = 0, ones_to_end = 0;
         if (!count_ones(index, level, first, &ones_to_first, error) ||
             !count_ones(index, level, end, &ones_to_end, error))

@@ -30,6 +30,15 @@ const char *story_target(const Speaker *speaker);
 
 /* ---- One finding ---- */
 
+/* In a smaller table with no time column, neighbouring outliers may be a coincidence. */
+enum { FEWEST_FOR_ORDER = 100 };
+
+/* Whether one long stretch of this fault is most of the outliers. */
+bool story_is_lasting(const Findings *findings, const Fault *fault);
+/* Whether that stretch opens the table. The model takes the majority for normal, so after a lasting
+ * change it flags the past. */
+bool story_is_step(const Findings *findings, const Fault *fault);
+
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);
 /* "It typically reads 182 bar where about 151 is expected." */

@@ -7,6 +7,9 @@
 
 enum { SIZE_DIGITS = 2 };
 
+/* A fault that fills this much of its stretch of rows is not "on and off". */
+static const double UNBROKEN_SHARE = 0.8;
+
 /* ---- Faults ---- */
 
 /* "31 bar too high", for the fault's `i`th column; "" if it has no size. */
@@ -21,33 +24,76 @@ static const char *say_offset(const Speaker *speaker, const Fault *fault, int i)
                directions[fault->directions[i]]);
 }
 
+static int64_t stretch_of(const Fault *fault) {
+    return fault->last_row - fault->first_row + 1;
+}
+
+static bool is_unbroken(const Fault *fault) {
+    return fault->events == 1 || (double)fault->rows >= UNBROKEN_SHARE * (double)stretch_of(fault);
+}
+
+bool story_is_lasting(const Findings *findings, const Fault *fault) {
+    bool ordered = findings->in_order || findings->rows >= FEWEST_FOR_ORDER;
+    int64_t rows = is_unbroken(fault) ? fault->rows : fault->worst.rows;
+    return ordered && 2 * rows > findings->outliers && 20 * rows > findings->rows;
+}
+
+bool story_is_step(const Findings *findings, const Fault *fault) {
+    return story_is_lasting(findings, fault) && is_unbroken(fault) &&
+           10 * fault->first_row < stretch_of(fault);
+}
+
+static const char *say_scattered(const Speaker *speaker, const Fault *fault) {
+    bool timed = speaker->findings->in_order;
+    return say(speaker->arena, "%s in %s",
+               timed ? agreeing(fault->rows, "A single spike", "Single spikes")
+                     : agreeing(fault->rows, "An odd value", "Odd values"),
+               say_counted(speaker->arena, fault->scattered_columns, timed ? "sensor" : "column"));
+}
+
 static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
     if (fault->scattered_columns > 0)
-        return say(arena, "%s in %s", agreeing(fault->rows, "A single spike", "Single spikes"),
-                   say_counted(arena, fault->scattered_columns, "sensor"));
+        return say_scattered(speaker, fault);
     if (fault->column_count == 0)
         return "Odd rows with no clear suspect";
     const char *names = say_columns(speaker, fault->columns, fault->column_count);
     if (fault->widespread)
-        return say(arena, "A wide upset, led by %s", names);
+        return say(arena, "%s, led by %s",
+                   fault->brief ? "Many sensors off at once" : "A wide upset", names);
     if (fault->column_count > 1)
         return say(arena, "%s are off together", names);
     const char *offset = say_offset(speaker, fault, 0);
     if (!*offset)
         return say(arena, "%s has %s", names,
                    agreeing(fault->rows, "an odd reading", "odd readings"));
-    return say(arena, "%s %s about %s", names, fault->rows == fault->events ? "reads" : "runs",
-               offset);
+    bool runs = !fault->brief && speaker->findings->in_order;
+    return say(arena, "%s %s about %s", names, runs ? "runs" : "reads", offset);
+}
+
+/* The flagged rows come first, so the change is the opposite of their offset. */
+static const char *say_step(const Speaker *speaker, const Fault *fault) {
+    Arena *arena = speaker->arena;
+    const char *change = say(arena, "A lasting change, led by %s,",
+                             say_columns(speaker, fault->columns, fault->column_count));
+    if (fault->column_count == 1 && fault->direction != DIRECTION_MIXED && fabs(fault->size) > 0)
+        change = say(arena, "%s steps %s by about %s", say_column(speaker, fault->columns[0]),
+                     fault->direction == DIRECTION_LOW ? "up" : "down",
+                     say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS));
+    return say(arena, "%s after %s: %s before that are flagged", change,
+               say_moment(speaker, fault->last_row, fault->end),
+               say_counted(arena, fault->rows, "row"));
 }
 
 const char *story_fault(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
+    if (fault->column_count > 0 && story_is_step(speaker->findings, fault))
+        return say_step(speaker, fault);
     const char *text =
         say(arena, "%s: %s", say_symptom(speaker, fault), say_counted(arena, fault->rows, "row"));
-    if (fault->rows == fault->events || fault->scattered_columns > 0)
+    if (fault->brief || fault->scattered_columns > 0 || !speaker->findings->in_order)
         return text;
-    if (fault->events > 1 && speaker->findings->in_order)
+    if (fault->events > 1)
         text = say(arena, "%s in %s", text, say_counted(arena, fault->events, "event"));
     if (fault->seconds > 0 && has_clock(speaker->schema))
         text = say(arena, "%s, %s%s", text, say_duration(arena, fault->seconds),
@@ -75,22 +121,27 @@ const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     if (fault->direction == DIRECTION_MIXED || isnan(fault->reading))
         return "";
     Suspect typical = {fault->columns[0], fault->reading, fault->reading - fault->size, 0};
-    return say(arena, "It %s%s.", fault->rows > 1 ? "typically " : "",
-               say_suspect(speaker, &typical));
+    return say(arena, "%s %s%s.", story_is_step(speaker->findings, fault) ? "There it" : "It",
+               fault->rows > 1 ? "typically " : "", say_suspect(speaker, &typical));
 }
 
 const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (fault->scattered_columns > 0)
-        return "";
-    const char *pattern = speaker->findings->in_order ? "on and off " : "here and there ";
+    const Event *worst = &fault->worst;
+    bool in_order = speaker->findings->in_order;
+    if (fault->scattered_columns > 0) {
+        Blame blame = {.suspects = {fault->peak_cause}, .count = fault->peak_cause.column != NONE};
+        return say(arena, "Worst in %s.", story_row(speaker, worst->peak_row, NAN, &blame));
+    }
+    const char *pattern = is_unbroken(fault) ? "" : in_order ? "on and off " : "here and there ";
     const char *text =
-        say(arena, "Seen %s%s", fault->events > 1 ? pattern : "",
-            say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end));
+        say(arena, "Seen %s%s%s", pattern,
+            say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
+            fault->course == COURSE_ONGOING ? ", and still going on" : "");
     if (fault->rows > 1)
-        text = say(arena, "%s; worst in %s", text, say_moment(speaker, fault->worst.peak_row, NAN));
-    bool leads = fault->column_count > 1 && fault->first_suspect != NONE && fault->worst.rows > 1;
-    if (leads && speaker->findings->in_order)
+        text = say(arena, "%s; worst in %s", text, say_moment(speaker, worst->peak_row, NAN));
+    bool has_onset = in_order && !fault->brief && worst->first_row > 0;
+    if (has_onset && fault->column_count > 1 && fault->first_suspect != NONE)
         text = say(arena, "%s; %s moved first", text, say_column(speaker, fault->first_suspect));
     return say(arena, "%s.", text);
 }

@@ -9,6 +9,10 @@ static const char *say_spell(const Speaker *speaker, const Health *health) {
     return say_stretch(speaker, health->first_row, health->last_row, health->start, health->end);
 }
 
+static const char *say_times(Arena *arena, int64_t count) {
+    return count == 2 ? "twice" : say_counted(arena, count, "time");
+}
+
 static const char *say_stuck(const Speaker *speaker, const Health *health) {
     Arena *arena = speaker->arena;
     const char *value = say_quantity(speaker, health->column, health->value, VALUE_DIGITS);
@@ -33,8 +37,8 @@ static const char *say_time_trouble(const Speaker *speaker, const Health *health
     const char *verb = health->trouble == TIME_GAP ? "jumps ahead" : "steps back";
     if (once)
         return say(arena, "%s by %s at %s", verb, step, where);
-    return say(arena, "%s %s, the furthest by %s at %s", verb,
-               say_counted(arena, health->spells, "time"), step, where);
+    return say(arena, "%s %s, the furthest by %s at %s", verb, say_times(arena, health->spells),
+               step, where);
 }
 
 /* `columns` have the same trouble, which touches `rows` of their cells in all. */
@@ -50,8 +54,7 @@ static const char *say_ailment(const Speaker *speaker, const Health *health, int
     case HEALTH_DROPOUT:
         if (health->spells == 1)
             return say(arena, "had no reading %s", say_spell(speaker, health));
-        return say(arena, "dropped out %s (%s), for longest %s",
-                   say_counted(arena, health->spells, "time"),
+        return say(arena, "dropped out %s (%s), for longest %s", say_times(arena, health->spells),
                    say_counted(arena, health->rows, "row"), say_spell(speaker, health));
     case HEALTH_CODE:
         return say(arena, "%s %s in %s, which was taken to mean no reading",

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { MOST_NAMED = 3, FEWEST_FOR_ORDER = 100 };
+enum { MOST_NAMED = 3 };
 
 /* Above this share of outliers, a poor model is a likelier reason than a faulty machine. */
 static const double SUSPICIOUS_SHARE = 0.1;
@@ -35,6 +35,8 @@ const char *story_table(const Speaker *speaker) {
 const char *story_headline(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
+    if (findings->outliers == 0 && findings->model->rank == 0)
+        return "No outliers: no sensor varies, so there is nothing to judge the rows by.";
     if (findings->outliers == 0)
         return "No outliers: no row stands out from the rest.";
     const char *rows = say(arena, "%s (%s)", say_counted(arena, findings->outliers, "outlier row"),
@@ -44,36 +46,28 @@ const char *story_headline(const Speaker *speaker) {
     return say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
 }
 
-static const char *say_remedy(const Speaker *speaker) {
-    const Findings *findings = speaker->findings;
-    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
-        return "The classic methods flag many ordinary rows; try the defaults.";
-    const Fault *first = findings->faults;
-    int64_t stretch = first->last_row - first->first_row + 1;
-    bool one_stretch = 2 * first->rows > MAX(findings->outliers, stretch) &&
-                       (findings->in_order || findings->rows >= FEWEST_FOR_ORDER);
-    /* The model takes the majority for normal, so after a lasting change it faults the past. */
-    if (one_stretch && 10 * first->first_row < stretch && 2 * stretch < findings->source->rows)
-        return say(
-            speaker->arena,
-            "Normal is what most rows do. If the early rows are the good ones, the real fault is "
-            "the opposite of fault 1, from about %s on.",
-            say_moment(speaker, first->last_row + 1, first->end));
-    if (one_stretch)
-        return say(speaker->arena,
-                   "Most lie in one stretch: check what changed at %s. If that was meant, "
-                   "scan the rest with --from or --to.",
-                   say_moment(speaker, first->first_row, first->start));
-    return "If the table mixes recipes or states, name their column with --by or choose one with "
-           "--where. If a suspect is no sensor, leave it out with --ignore.";
-}
-
 const char *story_advice(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
         return "";
-    return say(speaker->arena, "Over a tenth of the rows are flagged, so the model may not fit. %s",
-               say_remedy(speaker));
+    const Fault *first = findings->faults;
+    int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
+    const char *advice =
+        "so the model may not fit. If the table mixes recipes or states, name their column with "
+        "--by or "
+        "choose one with --where. If a suspect is no sensor, leave it out with --ignore.";
+    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
+        advice = "so the model may not fit. The classic methods flag many ordinary rows; try the "
+                 "defaults.";
+    else if (story_is_step(findings, first))
+        advice = "since normal is what most rows do. If the early rows are the good ones, the "
+                 "fault is in all that follows them.";
+    else if (story_is_lasting(findings, first))
+        advice = say(speaker->arena,
+                     "most in one stretch: check what changed at %s. If that was "
+                     "meant, the model may not fit; scan the rest with --from or --to.",
+                     say_moment(speaker, onset, findings->in_order ? first->worst.start : NAN));
+    return say(speaker->arena, "Over a tenth of the rows are flagged, %s", advice);
 }
 
 const char *story_order(const Speaker *speaker) {
@@ -157,6 +151,8 @@ const char *story_modes(const Speaker *speaker) {
 
 const char *story_relation(const Speaker *speaker, const Relation *relation) {
     const char *column = say_column(speaker, relation->column);
+    if (relation->term_count == 0)
+        return say(speaker->arena, "%s hardly varies", column);
     if (relation->term_count > MOST_TERMS)
         return say(speaker->arena, "%s follows from %d others", column, relation->term_count);
     bool plain_sum = true;

@@ -103,7 +103,7 @@ static bool put_faults(Page *page) {
                     say_counted(&page->arena, rows_left, "row"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_OUTLIERS, NONE);
     if (rule && !has_rule)
-        put_line(page, "", story_rule(&page->speaker, rule));
+        put_line(page, "Taken together: ", story_rule(&page->speaker, rule));
     return has_rule || rule;
 }
 
@@ -117,10 +117,21 @@ static void put_unusual_rows(Page *page) {
 }
 
 static bool put_target(Page *page) {
-    const Rule *rule = story_find_rule(page->speaker.findings, RULE_FOR_TARGET, NONE);
+    const Findings *findings = page->speaker.findings;
+    const char *no_rule = "No pattern found.";
+    if (findings->in_order && findings->target.spells <= FEWEST_FOR_PATTERN)
+        no_rule = say(&page->arena, "That is only %s: too few to confirm a rule.",
+                      say_counted(&page->arena, findings->target.spells, "spell"));
+    const Rule *rule = story_find_rule(findings, RULE_FOR_TARGET, NONE);
     put_line(page, "\n", story_target(&page->speaker));
-    put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : "No pattern found.");
+    put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
     return rule != NULL;
+}
+
+/* Whether the list of faults leaves out much of the blame. */
+static bool hides_suspects(const Findings *findings) {
+    return findings->fault_total > SHOWN_FAULTS + 1 ||
+           (findings->fault_count > 0 && findings->faults[0].scattered_columns > 0);
 }
 
 bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
@@ -141,7 +152,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
         put_break(&page);
 
     put_health(&page, SHOWN_HEALTH);
-    put_line(&page, "", findings->fault_total > SHOWN_FAULTS + 1 ? story_causes(speaker) : "");
+    put_line(&page, "", hides_suspects(findings) ? story_causes(speaker) : "");
     put_line(&page, "", story_levels(speaker));
     put_line(&page, "", story_levels_meaning(speaker));
     put_line(&page, "", story_modes(speaker));

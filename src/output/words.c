@@ -1,5 +1,6 @@
 #include "output/words.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -44,7 +45,9 @@ const char *say_number(Arena *arena, double number, int digits) {
     double rounded = whole ? round(number) : number_round(number, digits);
     if (rounded == trunc(rounded) && fabs(rounded) < 1e12)
         return say(arena, "%" PRId64, (int64_t)rounded);
-    number_format(number, digits, text);
+    /* The shortest form of 0.0008 is 8e-04. */
+    bool short_anyway = digits == 0 && number_round(number, DBL_DIG) == number;
+    number_format(number, short_anyway ? DBL_DIG : digits, text);
     return say(arena, "%s", text);
 }
 

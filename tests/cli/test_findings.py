@@ -50,6 +50,14 @@ class Outputs(CommandTest):
         self.assertIn("No outliers", summary)
         self.assertEqual(summary.count("\n  row "), 3)
 
+    def test_a_lasting_change_is_told_as_a_step(self):
+        rows = [line.split(",") for line in table_text().splitlines()]
+        for row in rows[91:]:
+            row[2] = f"{float(row[2]) + 3:.3f}"
+        self.write("step.csv", "".join(",".join(row) + "\n" for row in rows))
+        first = self.json("scan", "step.csv")["faults"][0]
+        self.assertIn("current steps up by about 3 after 5 Jan 00:01:30", first["text"])
+
     def test_a_poor_fit_is_said_once_wherever_the_summary_goes(self):
         options = ["scan", "table.csv", "--method", "classic", "--alpha", 0.9]
         for more in [], ["--quiet"]:

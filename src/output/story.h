@@ -41,7 +41,7 @@ bool story_is_step(const Findings *findings, const Fault *fault);
 
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);
-/* "It typically reads 182 bar where about 151 is expected." */
+/* "Typically it reads 182 bar where about 151 is expected." */
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault);
 /* "Seen from 11 Jan 03:10 to 04:25; worst in row 1234." */
 const char *story_fault_place(const Speaker *speaker, const Fault *fault);

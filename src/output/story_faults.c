@@ -115,14 +115,15 @@ const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
     if (fault->column_count == 0)
         return "";
+    const char *when = story_is_step(speaker->findings, fault) ? "Until then "
+                       : fault->rows > 1                       ? "Typically "
+                                                               : "";
     if (fault->column_count > 1 || fault->widespread)
-        return say(arena, "%s%s.", fault->rows > 1 ? "Typically " : "",
-                   say_all_offsets(speaker, fault));
+        return say(arena, "%s%s.", when, say_all_offsets(speaker, fault));
     if (fault->direction == DIRECTION_MIXED || isnan(fault->reading))
         return "";
     Suspect typical = {fault->columns[0], fault->reading, fault->reading - fault->size, 0};
-    return say(arena, "%s %s%s.", story_is_step(speaker->findings, fault) ? "There it" : "It",
-               fault->rows > 1 ? "typically " : "", say_suspect(speaker, &typical));
+    return say(arena, "%s%s %s.", when, *when ? "it" : "It", say_suspect(speaker, &typical));
 }
 
 const char *story_fault_place(const Speaker *speaker, const Fault *fault) {

@@ -60,8 +60,10 @@ const char *story_advice(const Speaker *speaker) {
         advice = "so the model may not fit. The classic methods flag many ordinary rows; try the "
                  "defaults.";
     else if (story_is_step(findings, first))
-        advice = "since normal is what most rows do. If the early rows are the good ones, the "
-                 "fault is in all that follows them.";
+        advice =
+            "so the model may not fit: it takes what most rows do for normal. If the early rows "
+            "are the good ones, the fault is in all that follows them. --from and --to scan each "
+            "part by itself.";
     else if (story_is_lasting(findings, first))
         advice = say(speaker->arena,
                      "most in one stretch: check what changed at %s. If that was "

@@ -49,7 +49,9 @@ typedef enum {
     ASTRAY_SCAN = 1 << 0,
     ASTRAY_COLUMNS = 1 << 1,
     ASTRAY_EXPLAIN = 1 << 2,
-    ASTRAY_DEMO = 1 << 3
+    ASTRAY_DEMO = 1 << 3,
+    ASTRAY_FIT = 1 << 4,
+    ASTRAY_SCORE = 1 << 5
 } astray_command;
 
 typedef struct astray_options astray_options;
@@ -234,6 +236,57 @@ astray_status astray_file_write(astray_file *file, const char *bytes, size_t siz
                                 astray_error *error);
 astray_status astray_file_commit(astray_file *file, astray_error *error);
 void astray_file_close(astray_file *file);
+
+/* ---- Monitoring ---- */
+
+/* Normal operation, as learned from a baseline. It never changes, so threads may share it. */
+typedef struct astray_model astray_model;
+
+/* `options` may be NULL. The model keeps nothing of them or of the input. */
+astray_status astray_fit(const astray_input *input, const astray_options *options,
+                         astray_model **model, astray_error *error);
+void astray_model_free(astray_model *model);
+
+/* Like astray_scan, but each verdict depends only on the model, the row and the rows before it.
+ * Columns are matched by name. The result does not need the model afterwards. For small batches,
+ * the option "verdicts-only" saves the search for events, faults, rules and sensor health. */
+astray_status astray_score(const astray_model *model, const astray_input *input,
+                           const astray_options *options, astray_result **result,
+                           astray_error *error);
+
+/* The columns that a table needs in order to be scored, and the fit's warnings; NULL past the
+ * last one. The text here and below lasts as long as the model. */
+const char *astray_model_column(const astray_model *model, int index);
+const char *astray_model_warning(const astray_model *model, int index);
+
+/* What was learned, in a few lines for a terminal. */
+const char *astray_model_summary(const astray_model *model);
+
+/* The score above which a row is an outlier at the system level, at the model's own rate. */
+double astray_model_limit(const astray_model *model);
+
+/* The model file's contents: JSON, with a NUL after its `size` bytes. `size` may be NULL. */
+const char *astray_model_bytes(const astray_model *model, size_t *size);
+astray_status astray_model_from_bytes(const char *bytes, size_t size, astray_model **model,
+                                      astray_error *error);
+
+astray_status astray_model_save(const astray_model *model, const char *path, astray_error *error);
+astray_status astray_model_load(const char *path, astray_model **model, astray_error *error);
+
+/* Where a live run sends its text. Both are called on the caller's thread. */
+typedef struct {
+    /* ASTRAY_OUTLIER_ROWS, ASTRAY_ALL_ROWS or, for a sentence on each outlier, ASTRAY_SUMMARY. */
+    astray_format format;
+    astray_writer writer;
+    void (*warn)(void *user, const char *message); /* may be NULL */
+    void *user;
+} astray_listener;
+
+/* Scores CSV from a pipe ("-" is standard input) until it ends, in constant memory, and writes
+ * each verdict as its row arrives. `outliers` may be NULL. */
+astray_status astray_watch(const astray_model *model, const char *path,
+                           const astray_options *options, const astray_listener *listener,
+                           int64_t *outliers, astray_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -13,7 +13,8 @@ static bool fit(const Job *job, const Options *options, View view, Analysis *ana
                 Error *error) {
     if (!take_sample(job, options, view, analysis, error) || !require_numbers(analysis, error))
         return false;
-    Training training = {view, &analysis->sample, analysis->profiles, analysis->findings.in_order};
+    Training training = {view, &analysis->sample, analysis->profiles, analysis->findings.in_order,
+                         false};
     if (!model_fit(job, options, &training, &analysis->model, error))
         return false;
     analysis->findings.model = model_summary(analysis->model);

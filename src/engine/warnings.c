@@ -17,15 +17,13 @@ static void add_all(TextList *list, TextList more) {
 bool gather_warnings(Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     Arena *arena = &analysis->arena;
-    TextList of_model = findings->model ? findings->model->warnings : (TextList){0};
-    int most = findings->source->warnings.count + NOTED_REJECTIONS + of_model.count;
+    int most = findings->source->warnings.count + NOTED_REJECTIONS;
     TextList list = {NEW(arena, const char *, most), 0};
     if (!list.items)
         return FAIL_MEMORY(error);
     add_all(&list, findings->source->warnings);
     for (int k = 0; k < MIN(findings->notes.rejected_rows, NOTED_REJECTIONS); k++)
         list.items[list.count++] = rejection_warning(&findings->notes, k, arena);
-    add_all(&list, of_model);
     findings->warnings = list;
     return !arena->failed || FAIL_MEMORY(error);
 }

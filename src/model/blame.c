@@ -15,9 +15,7 @@ typedef struct {
 } Culprits;
 
 static void start_in(Scorer *scorer, const Local *local, const Block *block, int i) {
-    Block row = *block;
-    row.cells += i;
-    row.count = 1;
+    Block row = block_part(block, i, 1);
     space_project(&scorer->model->space, scorer->kernels, &row, &scorer->row);
     bend_points(local->bends, &scorer->row);
     repair_start(&scorer->repair, local, &scorer->row, 0);
@@ -118,12 +116,13 @@ static void find_several(Scorer *scorer, double limit, Culprits *culprits) {
     rank_by_share(shares, dims, culprits);
 }
 
-static Culprits find_culprits(Scorer *scorer, double limit) {
+static Culprits find_culprits(Scorer *scorer, RowScore score, double limit) {
     const Repair *repair = &scorer->repair;
-    Culprits culprits = {.cells = {repair_best(repair)}};
+    bool led = score.lead > 0 && repair->pivot[score.lead - 1] > 0;
+    Culprits culprits = {.cells = {led ? score.lead - 1 : repair_best(repair)}};
     if (culprits.cells[0] == NONE)
         return culprits;
-    if (score_after_one_repair(repair) >= limit) {
+    if (!led && score_after_one_repair(repair) >= limit) {
         find_several(scorer, limit, &culprits);
     } else {
         scorer->shares[culprits.cells[0]] = repair_relief(repair, culprits.cells[0]);
@@ -154,7 +153,7 @@ void scorer_blame(Scorer *scorer, const Block *block, int i, RowScore score, con
                   Blame *blame) {
     Repair *repair = &scorer->repair;
     start_in_best_local(scorer, block, i, score, limit->score);
-    Culprits culprits = find_culprits(scorer, limit->score);
+    Culprits culprits = find_culprits(scorer, score, limit->score);
     blank(scorer, &culprits);
     residual_start(&repair->residual, &repair->local->gaussian, &scorer->row, 0);
     residual_settle(&repair->residual);
@@ -172,7 +171,7 @@ void scorer_expect(Scorer *scorer, const Block *block, int i, RowScore score, co
     start_in_best_local(scorer, block, i, score, limit->score);
     double d2 = repair->d2;
     Culprits culprits =
-        score.score > limit->score ? find_culprits(scorer, limit->score) : (Culprits){0};
+        score.score > limit->score ? find_culprits(scorer, score, limit->score) : (Culprits){0};
     blank(scorer, &culprits);
     repair_start(repair, repair->local, &scorer->row, 0);
     residual_settle(&repair->residual);

@@ -31,7 +31,7 @@ typedef struct {
     double *scratch;    /* as long */
     int count;
     double mean_cells;
-    double spare_rows; /* those fitted, less the directions that they had to fix */
+    double spare_rows;
 } Evidence;
 
 /* Measures all but `degrees_per_cell` on the bulk, which is at least the nearest `core` share. */

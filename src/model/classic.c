@@ -210,16 +210,21 @@ bool classic_fit(const Job *job, const Options *options, const Training *trainin
 }
 
 double classic_log_p(const Model *model, double d2, int cells) {
-    double n = (double)model->summary.fitted_rows;
-    return cells > 0 ? log_beta_tail(n * d2 / ((n - 1) * (n - 1)), cells / 2.0, (n - cells - 1) / 2)
-                     : 0;
+    double n = (double)model->summary.fitted_rows, r = cells;
+    if (cells == 0)
+        return 0;
+    return model->for_new_rows
+               ? log_f_tail(d2 * n * (n - r) / (r * (n * n - 1)), r, n - r)
+               : log_beta_tail(n * d2 / ((n - 1) * (n - 1)), r / 2, (n - r - 1) / 2);
 }
 
-double classic_limit(const Model *model, int cells) {
-    double low = 0, high = (double)model->summary.fitted_rows;
+double classic_limit(const Model *model, int cells, double alpha) {
+    double low = 0, high = 1;
+    while (classic_log_p(model, high, cells) > log(alpha))
+        high *= 2;
     while (high - low > LIMIT_PRECISION * high) {
         double middle = (low + high) / 2;
-        *(classic_log_p(model, middle, cells) > log(model->alpha) ? &low : &high) = middle;
+        *(classic_log_p(model, middle, cells) > log(alpha) ? &low : &high) = middle;
     }
     return high;
 }

@@ -1,8 +1,8 @@
 /* The inside of a model, shared by the files of this folder. */
 #pragma once
 
+#include "model/history.h"
 #include "model/local.h"
-#include "model/model.h"
 #include "model/space.h"
 
 enum { MOST_LOCALS = MOST_MODES };
@@ -39,6 +39,11 @@ struct Model {
     int follower_count;
     const int64_t *sample_rows; /* ascending */
     int sample_count;
+    /* Only in a model for new rows. */
+    Fence *fences;
+    bool for_new_rows, has_history;
+    Habits habits;
+
     Arena arena;
 };
 

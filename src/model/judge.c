@@ -1,7 +1,7 @@
 /* From every row's score to the limit, and to the rows that are outliers. */
 #include "base/cursor.h"
 #include "math/tails.h"
-#include "model/classic.h"
+#include "model/fitted.h"
 
 enum {
     STEPS_PER_UNIT = 100,
@@ -116,8 +116,8 @@ static double window_limit(const Histogram *windows, double limit) {
     return fmax(median + LONG_TAIL * limit * spread, MILD_MEAN);
 }
 
-static bool flag_robust(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,
-                        Error *error) {
+static bool flag_rows(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,
+                      Error *error) {
     Cursor cursor = {.spool = scores};
     Window window = window_empty();
     const RowScore *score = NULL;
@@ -132,13 +132,8 @@ static bool flag_robust(const Spool *scores, double limit, double mean_limit, Bi
     return !cursor.failed;
 }
 
-static bool judge_robust(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
-                         Error *error) {
-    if (model->alpha > 0) {
-        *limit = (Limit){normal_deviate(log(model->alpha)), model->alpha,
-                         "A row is an outlier if its p-value is under alpha."};
-        return flag_robust(scores, limit->score, INFINITY, outliers, error);
-    }
+static bool judge_by_discoveries(const Model *model, const Spool *scores, Limit *limit,
+                                 Bitmap *outliers, Error *error) {
     Tally tally = {0};
     if (!tally_scores(scores, &tally, error))
         return false;
@@ -146,51 +141,18 @@ static bool judge_robust(const Model *model, const Spool *scores, Limit *limit, 
     *limit = (Limit){score, exp(log_normal_tail(score)),
                      model->in_order ? LIMIT_RULE " " EVENT_RULE : LIMIT_RULE};
     double mean_limit = model->in_order ? window_limit(&tally.windows, score) : INFINITY;
-    return flag_robust(scores, score, mean_limit, outliers, error);
-}
-
-static bool judge_classic(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
-                          Error *error) {
-    int rank = model->summary.rank;
-    Arena arena = {0};
-    double *limits = NEW(&arena, double, rank + 1); /* by cells, worked out when first needed */
-    if (!limits)
-        return FAIL_MEMORY(error);
-    *limit =
-        (Limit){calibration_score(&CHI_SQUARE, classic_limit(model, MAX(rank, 1)), MAX(rank, 1)),
-                model->alpha,
-                "A row is an outlier if its p-value is under alpha, where for n fitted rows "
-                "and rank r, n d2 / (n - 1)^2 is Beta(r / 2, (n - r - 1) / 2)."};
-    Cursor cursor = {.spool = scores};
-    const RowScore *score = NULL;
-    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
-        if (isnan(score->score) || score->cells == 0)
-            continue;
-        if (limits[score->cells] == 0)
-            limits[score->cells] = classic_limit(model, score->cells);
-        if (score->d2 > limits[score->cells])
-            bitmap_add(outliers, row);
-    }
-    arena_free(&arena);
-    return !cursor.failed;
+    return flag_rows(scores, score, mean_limit, outliers, error);
 }
 
 bool model_judge(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,
                  Error *error) {
-    return model->summary.method == METHOD_CLASSIC
-               ? judge_classic(model, scores, limit, outliers, error)
-               : judge_robust(model, scores, limit, outliers, error);
-}
-
-double model_log_p(const Model *model, RowScore score) {
-    if (model->summary.method == METHOD_CLASSIC)
-        return classic_log_p(model, score.d2, score.cells);
-    return score.cells > 0 ? log_normal_tail(score.score) : 0;
-}
-
-double model_limit_d2(const Model *model, const Limit *limit, int mode) {
-    const Local *local = model->locals;
-    while (local->mode != mode)
-        local++;
-    return calibration_distance(&local->calibration, limit->score, local->gaussian.whiten.outputs);
+    if (model->alpha == 0)
+        return judge_by_discoveries(model, scores, limit, outliers, error);
+    *limit = model_fixed_limit(model, 0);
+    Cursor cursor = {.spool = scores};
+    const RowScore *score = NULL;
+    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++)
+        if (model_flags(model, limit, *score))
+            bitmap_add(outliers, row);
+    return !cursor.failed;
 }

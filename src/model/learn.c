@@ -1,7 +1,9 @@
 #include "model/learn.h"
 
 #include "math/sort.h"
+#include "model/baseline.h"
 #include "model/describe.h"
+#include "model/fences.h"
 #include "model/groups.h"
 #include "model/modes.h"
 #include "model/relations.h"
@@ -32,6 +34,7 @@ static bool project_sample(Learner *learner) {
     bool *has_cells = NEW(arena, bool, sample->count);
     Subset all = {.place = place};
     learner->steps = NEW(arena, double, dims);
+    learner->drifting = NEW(arena, bool, dims);
     learner->ranges = NEW(arena, Range, dims);
     model->sample_rows =
         arena_copy(&model->arena, sample->row, (size_t)sample->count, sizeof *sample->row);
@@ -105,6 +108,19 @@ static bool fit_all(Learner *learner, const Options *options) {
     return describe_modes(learner);
 }
 
+static bool make_baseline(Learner *learner) {
+    Model *model = learner->model;
+    if (!baseline_validate(learner))
+        return false;
+    int *drifting = NEW(&model->arena, int, model->space.dims);
+    for (int j = 0; drifting && j < model->space.dims; j++)
+        if (learner->drifting[j])
+            drifting[model->summary.drifting_count++] = model->space.axes[j].column;
+    model->summary.drifting = drifting;
+    return (drifting && fences_build(model, learner->training, learner->drifting)) ||
+           FAIL_MEMORY(learner->estimator.error);
+}
+
 bool learn(const Job *job, const Options *options, const Training *training, Model *model,
            Error *error) {
     Learner learner = {.training = training, .model = model};
@@ -113,7 +129,8 @@ bool learn(const Job *job, const Options *options, const Training *training, Mod
     learner.most_locals = (int)CLAMP(job->memory / LOCALS_SHARE / local_bytes, 1, MOST_LOCALS);
     bool ok = estimator_init(&learner.estimator, job, model->space.dims, &learner.arena, error);
     learner.estimator.in_order = training->in_order;
-    ok = ok && (project_sample(&learner) || FAIL_MEMORY(error)) && fit_all(&learner, options);
+    ok = ok && (project_sample(&learner) || FAIL_MEMORY(error)) && fit_all(&learner, options) &&
+         (!model->for_new_rows || make_baseline(&learner));
     arena_free(&learner.arena);
     return ok;
 }

@@ -16,9 +16,10 @@ typedef struct {
     const Training *training;
     Model *model;
     Estimator estimator;
-    Subset all;    /* the rows that have any cell */
-    double *steps; /* by coordinate */
-    Range *ranges; /* by coordinate */
+    Subset all;     /* the rows that have any cell */
+    double *steps;  /* by coordinate */
+    Range *ranges;  /* by coordinate */
+    bool *drifting; /* by coordinate */
     int most_locals;
     Repair repair;
     Points row; /* room for one point */

@@ -17,6 +17,12 @@ typedef struct {
     int mode;
 } Local;
 
+/* The rows fitted, less the directions that they had to fix; shrinkage steadies a wide fit. */
+static inline double local_spare_rows(const Local *local) {
+    int dims = local->gaussian.dims;
+    return fmax(local->fitted_rows - dims, dims / 2.0 + 2);
+}
+
 /* The distance that a fitted row would have had if it had been left out (Sherman and Morrison).
  * With few rows for each column, a fitted row otherwise looks far more ordinary than a new one. */
 static inline double leave_out(double d2, int fitted_rows, double leverage) {

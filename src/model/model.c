@@ -1,11 +1,13 @@
 #include <stdlib.h>
 
 #include "model/classic.h"
+#include "model/fences.h"
 #include "model/learn.h"
 #include "model/relations.h"
 #include "model/scorer.h"
 
-static const double CLASSIC_ALPHA = 0.05;
+/* The false-alarm rates for each row, unless the user gives one. */
+static const double CLASSIC_ALPHA = 0.05, BASELINE_ALPHA = 0.001;
 /* A fit holds this many columns x columns matrices of doubles at its peak. */
 enum { PEAK_MATRICES = 24 };
 
@@ -58,7 +60,7 @@ static bool fit_classic(const Job *job, const Options *options, const Training *
 
 static bool fit_robust(const Job *job, const Options *options, const Training *training,
                        Model *model, Error *error) {
-    model->alpha = options->alpha;
+    model->alpha = options->alpha > 0 || !model->for_new_rows ? options->alpha : BASELINE_ALPHA;
     if (!build_space(training, model))
         return FAIL_MEMORY(error);
     if (model->space.dims > 0)
@@ -76,6 +78,11 @@ static bool list_columns(Model *model) {
     return columns != NULL;
 }
 
+static bool complete(const Training *training, Model *model) {
+    return list_columns(model) && router_build(model) &&
+           (!model->for_new_rows || model->fences || fences_build(model, training, NULL));
+}
+
 bool model_fit(const Job *job, const Options *options, const Training *training, Model **fitted,
                Error *error) {
     Model *model = calloc(1, sizeof *model);
@@ -83,12 +90,13 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
         return FAIL_MEMORY(error);
     model->summary.method = options->method;
     model->width = training->sample->width;
+    model->for_new_rows = training->for_new_rows;
     model->in_order = training->in_order;
     model->groups = (Groups){.column = NONE, .count = 1};
     bool ok = check_width(job, training, error) &&
               (options->method == METHOD_CLASSIC ? fit_classic : fit_robust)(job, options, training,
                                                                              model, error) &&
-              ((list_columns(model) && router_build(model)) || FAIL_MEMORY(error));
+              (complete(training, model) || FAIL_MEMORY(error));
     if (ok)
         *fitted = model;
     else

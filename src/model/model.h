@@ -12,7 +12,8 @@ typedef struct {
     View view; /* the classic method reads it all; the robust one needs only the sample */
     const Block *sample;
     const Profile *profiles;
-    bool in_order; /* rows are in time order */
+    bool in_order;     /* rows are in time order */
+    bool for_new_rows; /* the rows are a baseline; see monitor.h */
 } Training;
 
 bool model_fit(const Job *job, const Options *options, const Training *training, Model **model,
@@ -56,7 +57,8 @@ typedef struct {
     int relation_count;
     const Mode *modes; /* at least one */
     int mode_count;
-    TextList warnings;
+    const int *drifting; /* in a baseline: columns whose level is not watched */
+    int drifting_count;
 } ModelSummary;
 
 const ModelSummary *model_summary(const Model *model);
@@ -71,6 +73,7 @@ typedef struct {
     uint16_t cells; /* the directions that d2 adds up */
     uint8_t mode;
     uint8_t local; /* which of the model's local fits the row is nearest to */
+    uint16_t lead; /* 1 + the coordinate that earlier rows point to, or 0 */
 } RowScore;
 
 /* One thread's working space, for blocks of up to block_rows_for(width) rows. */

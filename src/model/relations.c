@@ -78,10 +78,13 @@ static bool express_all(Model *model, const Gaussian *whole, const int *kept, in
             gaussian_covariance_row(&basis, a)[b] = covariance(whole, kept[a], kept[b]);
     gaussian_factor(&basis); /* part of a positive definite matrix, so one itself */
     gaussian_invert(&basis);
-    for (int k = 0; k < model->follower_count; k++)
-        relations[k] = express(model, whole, &basis, kept, model->followers[k]);
+    int count = 0;
+    for (int k = 0; k < model->follower_count; k++) {
+        relations[count] = express(model, whole, &basis, kept, model->followers[k]);
+        count += relations[count].term_count > 0; /* twins among the others may leave none clear */
+    }
     model->summary.relations = relations;
-    model->summary.relation_count = model->follower_count;
+    model->summary.relation_count = count;
     return true;
 }
 
@@ -92,7 +95,7 @@ bool relations_find(Model *model, const Local *whole) {
     bool ok = followers && kept;
     for (int j = 0; ok && j < dims; j++) {
         bool bent = whole->bends && whole->bends[j].rate != 0;
-        if (!bent && follows(whole, j))
+        if (!bent && !is_constant(whole, j) && follows(whole, j))
             followers[model->follower_count++] = j;
         else
             kept[kept_count++] = j;

@@ -12,11 +12,6 @@ static const double RAISED = 2, STEP = 2.5;
 /* Growing by a smaller share than this changes nothing. */
 static const double LEAST_GROWTH = 0.0005;
 
-static double spare_rows(const Local *local) {
-    int dims = local->gaussian.dims;
-    return fmax(local->fitted_rows - dims, dims / 2.0 + 2); /* shrinkage steadies a wide fit */
-}
-
 /* A direction that holds only its floor adds nothing to a distance. */
 static double degrees_per_cell(const Local *local) {
     double granted = 0;
@@ -30,7 +25,7 @@ void fit_calibrate(Fit *fit) {
     int count = fit->points.count;
     gaussian_invert(&local->gaussian);
     local->calibration.degrees_per_cell = degrees_per_cell(local);
-    Evidence evidence = {fit->scratch, fit->scratch + count, .spare_rows = spare_rows(local)};
+    Evidence evidence = {fit->scratch, fit->scratch + count, .spare_rows = local_spare_rows(local)};
     for (int i = 0; i < count; i += CEIL_DIV(count, CALIBRATION_POINTS) | 1) {
         evidence.log_ratios[evidence.count++] =
             calibration_log_ratio(&local->calibration, fit->d2[i], fit_cells(fit, i));
@@ -43,7 +38,7 @@ void fit_calibrate(Fit *fit) {
 static bool is_ordinary(const Fit *fit, int i) {
     const Local *local = fit->local;
     return calibration_ideal_score(&local->calibration, fit->d2[i], fit_cells(fit, i),
-                                   spare_rows(local)) < ORDINARY_SCORE;
+                                   local_spare_rows(local)) < ORDINARY_SCORE;
 }
 
 bool reweight(Estimator *estimator, Fit *fit) {

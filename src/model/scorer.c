@@ -48,6 +48,11 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     points_init(&scorer->gathered, dims, rows, arena);
     points_init(&scorer->routes, model->local_count, rows, arena);
     points_init(&scorer->row, dims, 1, arena);
+    if (model->has_history) {
+        points_init(&scorer->whitened, dims, rows, arena);
+        scorer->traces =
+            NEW(arena, double, (size_t)pass_batch_rows(model->width) * history_stride(dims));
+    }
     scorer->d2 = NEW(arena, double, rows);
     scorer->group = NEW(arena, int, rows);
     scorer->route = NEW(arena, int, rows);
@@ -81,14 +86,33 @@ static void find_sample_places(Scorer *scorer, const Block *block) {
     }
 }
 
+static void measure(Scorer *scorer, const Gaussian *gaussian, Points *points) {
+    if (!scorer->traces) {
+        residual_distances(&scorer->repair.residual, gaussian, points, scorer->d2);
+        return;
+    }
+    residual_fill(&scorer->repair.residual, gaussian, points, NULL);
+    scorer->kernels->apply(&gaussian->whiten, points->z, points->stride, points->count, scorer->d2,
+                           scorer->whitened.z);
+}
+
+/* Keeps the k-th point that was measured as the trace of row i. */
+static void trace(Scorer *scorer, int k, int i) {
+    const Points *whitened = &scorer->whitened;
+    double *restrict row =
+        scorer->traces + (size_t)(scorer->traced + i) * history_stride(whitened->dims);
+    for (int j = 0; j < whitened->dims; j++)
+        row[j] = points_column(whitened, j)[k];
+}
+
 /* Scores the chosen rows in one local, and keeps each score that is the row's lowest so far. */
 static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
     const Local *local = &scorer->model->locals[index];
     Points *points = &scorer->points;
-    if (count < points->count || (local->bends && scorer->model->local_count > 1))
+    if (scorer->model->local_count > 1 && (count < points->count || local->bends || scorer->traces))
         points_gather(points = &scorer->gathered, &scorer->points, scorer->chosen, count);
     bend_points(local->bends, points);
-    residual_distances(&scorer->repair.residual, &local->gaussian, points, scorer->d2);
+    measure(scorer, &local->gaussian, points);
     for (int k = 0; k < count; k++) {
         int i = scorer->chosen[k], place = scorer->sample_place[i];
         int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
@@ -97,9 +121,12 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
             d2 = leave_out(d2, local->fitted_rows, local->leverage);
         d2 = MIN(d2, FLT_MAX);
         float score = (float)calibration_score(&local->calibration, d2, cells);
-        if (score < scores[i].score)
-            scores[i] =
-                (RowScore){score, (float)d2, (uint16_t)cells, (uint8_t)local->mode, (uint8_t)index};
+        if (score >= scores[i].score)
+            continue;
+        scores[i] =
+            (RowScore){score, (float)d2, (uint16_t)cells, (uint8_t)local->mode, (uint8_t)index, 0};
+        if (scorer->traces)
+            trace(scorer, k, i);
     }
 }
 
@@ -180,11 +207,10 @@ void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
         route(scorer, block);
     for (int k = 0; k < model->local_count; k++)
         try_routed(scorer, k, scores);
-    if (model->local_count == 1)
-        return;
-    for (int k = 0; k < model->local_count; k++)
+    for (int k = 0; model->local_count > 1 && k < model->local_count; k++)
         try_doubtful(scorer, k, scores);
-    for (int i = 0; i < block->count; i++)
+    scorer->traced += scorer->traces ? block->count : 0;
+    for (int i = 0; model->local_count > 1 && i < block->count; i++)
         if (scores[i].score > LEAST_LIMIT)
             place_outlier(scorer, i, &scores[i]);
 }

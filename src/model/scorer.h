@@ -11,6 +11,10 @@ struct Scorer {
     double *d2;
     int *group, *route, *chosen;
     int *sample_place; /* by row of the block, or NONE */
+    /* For a model with history: the whitened rows since the last weighing, one after another. */
+    Points whitened;
+    double *traces;
+    int traced;
     Repair repair;
     Points row;     /* the one under blame */
     double *shares; /* by coordinate */

@@ -15,6 +15,15 @@ bool block_init(Block *block, int width, int capacity, Arena *arena) {
     return !arena->failed;
 }
 
+Block block_part(const Block *block, int first, int count) {
+    Block part = *block;
+    part.cells += first;
+    part.row += first;
+    part.time_text = block->time_text ? block->time_text + first : NULL;
+    part.count = part.capacity = count;
+    return part;
+}
+
 void block_copy_row(Block *block, int to, const Block *source, int from) {
     for (int j = 0; j < block->width; j++)
         block_column(block, j)[to] = block_column(source, j)[from];

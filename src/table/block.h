@@ -25,6 +25,9 @@ static inline double *block_column(const Block *block, int column) {
     return block->cells + (size_t)column * block->stride;
 }
 
+/* A window on some of the rows. */
+Block block_part(const Block *block, int first, int count);
+
 /* Copies row `from` of `source` over row `to`; the blocks may be the same. */
 void block_copy_row(Block *block, int to, const Block *source, int from);
 

@@ -1,31 +1,46 @@
 #include "support/judged.h"
 
-Judged judge_table(TestTable *table, const Options *options) {
+#include "model/monitor.h"
+
+static Model *fit_rows(TestTable *table, int rows, const Options *options, bool for_new_rows) {
     Job job = test_job(2);
-    Block *all = &table->all;
-    Judged judged = {table, .scores = NEW(&table->arena, RowScore, all->count)};
+    Block sample = block_part(&table->all, 0, rows);
+    Source source = table->source;
+    source.rows = rows;
     Profile *profiles = NULL;
-    assert_ok(profile_columns(&job, &table->source.schema, NULL, options->sequence, all, &profiles,
+    Model *model = NULL;
+    assert_ok(profile_columns(&job, &source.schema, NULL, options->sequence, &sample, &profiles,
                               &table->arena, &error));
-    Training training = {.view = {&table->source, NULL},
-                         .sample = all,
-                         .profiles = profiles,
-                         .in_order = options->sequence};
-    assert_ok(model_fit(&job, options, &training, &judged.model, &error));
-    judged.scorer = scorer_new(judged.model, job.isa);
+    Training training = {{&source, NULL}, &sample, profiles, options->sequence, for_new_rows};
+    assert_ok(model_fit(&job, options, &training, &model, &error));
+    return model;
+}
+
+static Judged judge_with(TestTable *table, Model *model) {
+    const Block *all = &table->all;
+    Judged judged = {table, model, scorer_new(model, isa_detect()),
+                     .scores = NEW(&table->arena, RowScore, all->count)};
+    History *history = history_new(model, isa_detect());
     for (int first = 0; first < all->count; first += block_rows_for(all->width)) {
-        Block part = *all;
-        part.cells += first;
-        part.row += first;
-        part.count = MIN(block_rows_for(all->width), all->count - first);
+        Block part = block_part(all, first, MIN(block_rows_for(all->width), all->count - first));
         scorer_score(judged.scorer, &part, judged.scores + first);
+        history_weigh(history, judged.scorer, judged.scores + first, part.count);
     }
-    Spool scores = spool_make(sizeof(RowScore), job.memory);
+    history_free(history);
+    Spool scores = spool_make(sizeof(RowScore), SIZE_MAX);
     bitmap_init(&judged.outliers, all->count, &table->arena);
     assert_ok(spool_append(&scores, judged.scores, all->count, &error) &&
-              model_judge(judged.model, &scores, &judged.limit, &judged.outliers, &error));
+              model_judge(model, &scores, &judged.limit, &judged.outliers, &error));
     spool_free(&scores);
     return judged;
+}
+
+Judged judge_table(TestTable *table, const Options *options) {
+    return judge_with(table, fit_rows(table, table->all.count, options, false));
+}
+
+Judged monitor_table(TestTable *table, int baseline_rows, const Options *options) {
+    return judge_with(table, fit_rows(table, baseline_rows, options, true));
 }
 
 void judged_free(Judged *judged) {

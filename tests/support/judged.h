@@ -16,6 +16,9 @@ typedef struct {
 
 /* Takes over the table, all of which is the sample. */
 Judged judge_table(TestTable *table, const Options *options);
+/* Fits the table's first rows as a baseline, and scores all of it as new rows. */
+Judged monitor_table(TestTable *table, int baseline_rows, const Options *options);
+
 void judged_free(Judged *judged);
 
 int judged_count(const Judged *judged, int first, int end);

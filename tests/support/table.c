@@ -13,11 +13,7 @@ typedef struct {
 static bool read_rows(Reader *reader, int64_t first, int count, Block *block, ReadNotes *notes,
                       Error *error) {
     (void)notes, (void)error;
-    Block part = ((TestReader *)reader)->table->all;
-    part.cells += first;
-    part.row += first;
-    part.time_text += first;
-    part.count = count;
+    Block part = block_part(&((TestReader *)reader)->table->all, (int)first, count);
     block_append(block, &part);
     return true;
 }

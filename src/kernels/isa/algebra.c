@@ -24,10 +24,9 @@ static double dot(const double *a, const double *b, int count) {
 
 static void standardise(const double *x, int count, double centre, double scale, double *out,
                         double *absent) {
-    const Vector zero = {0}, far = zero + FARTHEST;
+    const Vector zero = {0};
     for (int i = 0; i < count; i += LANES) {
-        Vector z = (vector_load(x + i) - centre) * scale + 0.0;
-        z = vector_select(z > far, far, vector_select(z < -far, -far, z));
+        Vector z = vector_clamp((vector_load(x + i) - centre) * scale + 0.0, FARTHEST);
         Mask present = z == z; // NOLINT(misc-redundant-expression): false for NaN
         vector_store(out + i, vector_select(present, z, -zero));
         vector_store(absent + i, vector_load(absent + i) + vector_select(present, zero, zero + 1));

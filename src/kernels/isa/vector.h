@@ -34,6 +34,16 @@ static inline Vector vector_select(Mask mask, Vector yes, Vector no) {
     return (Vector)((mask & (Mask)yes) | (~mask & (Mask)no));
 }
 
+static inline Vector vector_max(Vector a, Vector b) {
+    return vector_select(a > b, a, b);
+}
+
+/* To within `bound` of zero. NaN stays NaN. */
+static inline Vector vector_clamp(Vector vector, double bound) {
+    Vector high = vector_of(bound);
+    return vector_select(vector > high, high, vector_max(-high, vector));
+}
+
 static inline double vector_sum(Vector vector) {
     double sum = 0;
     for (int lane = 0; lane < LANES; lane++)

@@ -58,9 +58,12 @@ static bool allow_for_drift(Learner *learner, Local *local, Arena *arena) {
         if (drifts(&fit, j)) {
             local->floors[j] += DRIFT_ROOM * gaussian_variance(&local->gaussian, j);
             any = learner->drifting[j] = true;
+            if (local->bends)
+                local->bends[j] = (Bend){0}; /* it would magnify the noise further out */
         }
     }
-    if (any && !fit_update(&learner->estimator, &fit))
+    if (any &&
+        !(own_rows(learner, local, 0, 0, &fit, arena) && fit_update(&learner->estimator, &fit)))
         return false;
     fit_calibrate(&fit);
     return true;

@@ -186,15 +186,8 @@ static bool errors_of_chunk(void *context, int index, int64_t task, Error *error
     Points part = points_part(&step->fit->points, first, CHUNK);
     Points completed = points_part(step->completed, first, CHUNK);
     points_assign(&completed, &part);
-    residual_fill(residual, gaussian, &completed, NULL);
-    residual->kernels->apply(&gaussian->pull, completed.z, completed.stride, part.count,
-                             step->fit->scratch + first, step->errors->z + first);
-    for (int j = 0; j < part.dims; j++) {
-        double *errors = points_column(step->errors, j) + first;
-        double scale = sqrt(gaussian_own_variance(gaussian, j));
-        for (int i = 0; i < part.count; i++)
-            errors[i] *= scale;
-    }
+    Points errors = points_part(step->errors, first, CHUNK);
+    residual_errors(residual, gaussian, &completed, &errors, step->fit->scratch + first);
     return true;
 }
 

@@ -1,11 +1,8 @@
 #include "model/history.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/scorer.h"
-
-enum { SHIFTER_ROWS = 4 }; /* a smoothed level changes slowly, and blaming it costs columns^2 */
 
 /* No row counts for more than this many standard deviations, so that an alarm ends soon after its
  * cause does. */
@@ -25,7 +22,7 @@ History *history_new(const Model *model, Isa isa) {
     history->kernels = KERNELS_FOR(history_kernels, isa);
     history->signs[SIGN_DISTANCE] = exp(model->habits.gauges[SIGN_DISTANCE].centre);
     history->levels = NEW(arena, double, history_stride(model->space.dims));
-    history->pull = NEW(arena, double, model->space.dims);
+
     history->last = NEW(arena, double, model->habits.drifter_count);
     history->before_last = NEW(arena, double, model->habits.drifter_count);
     if (!arena->failed)
@@ -41,11 +38,11 @@ void history_free(History *history) {
 }
 
 /* From the nearer of the last two rows, so that coming back from a spike is no second jump. */
-static double largest_jump(History *history, const double *whitened) {
+static double largest_jump(History *history, const double *errors) {
     const Habits *habits = &history->model->habits;
     double largest = LEAST_SIGN;
     for (int k = 0; k < habits->drifter_count; k++) {
-        double now = whitened[habits->drifters[k].coordinate];
+        double now = errors[habits->drifters[k].coordinate];
         double last = history->primed ? history->last[k] : now;
         double move = fmin(fabs(now - last), fabs(now - history->before_last[k]));
         if (move * move * habits->drifters[k].weight > largest) {
@@ -59,7 +56,7 @@ static double largest_jump(History *history, const double *whitened) {
     return largest;
 }
 
-bool history_step(History *history, const double *whitened, RowScore score) {
+bool history_step(History *history, const double *errors, RowScore score) {
     if (score.cells == 0 || score.score > SELF_EVIDENT_SCORE)
         return false;
     const Model *model = history->model;
@@ -67,37 +64,22 @@ bool history_step(History *history, const double *whitened, RowScore score) {
     int dims = model->space.dims;
     double usual = fmax(score.cells * calibration->degrees_per_cell, 1) * exp(calibration->centre);
     double distance = fmin(score.d2 / usual, exp(DISTANCE_CLIP * sqrt(2.0 / dims)));
-    double shift = history->kernels->smooth(history->levels, whitened, model->habits.shift_weights,
+    double shift = history->kernels->smooth(history->levels, errors, model->habits.shift_weights,
                                             dims, SMOOTHING, LEVEL_CLIP);
     history->signs[SIGN_DISTANCE] +=
         SMOOTHING * (fmax(distance, 1e-3) - history->signs[SIGN_DISTANCE]);
     history->signs[SIGN_SHIFT] = fmax(shift, LEAST_SIGN);
-    history->signs[SIGN_JUMP] = largest_jump(history, whitened);
+    history->signs[SIGN_JUMP] = largest_jump(history, errors);
     return true;
 }
 
-/* Blames the smoothed row as any other: the coordinate whose replacement would help it most. */
-static int find_shifter(History *history, const Gaussian *gaussian) {
-    size_t dims = (size_t)gaussian->dims;
-    double *restrict pull = memset(history->pull, 0, dims * sizeof(double));
-    for (size_t k = 0; k < dims; k++)
-        for (size_t j = 0; j <= k; j++)
-            pull[j] += gaussian->whiten.weights[k * dims + j] * history->levels[k];
+static int largest_shift(const History *history) {
+    const double *weights = history->model->habits.shift_weights, *levels = history->levels;
     int best = 0;
-    for (int j = 0; j < gaussian->dims; j++) {
-        pull[j] *= pull[j] * gaussian_own_variance(gaussian, j);
-        best = pull[j] > pull[best] ? j : best;
-    }
+    for (int j = 1; j < history->model->space.dims; j++)
+        if (levels[j] * levels[j] * weights[j] > levels[best] * levels[best] * weights[best])
+            best = j;
     return best;
-}
-
-/* The coordinate behind a sign, or NONE if it is the row's own to say. */
-static int lead_of(History *history, Sign sign, const Local *local) {
-    if (sign == SIGN_SHIFT && history->shifter_rows == 0) {
-        history->shifter = find_shifter(history, &local->gaussian);
-        history->shifter_rows = SHIFTER_ROWS;
-    }
-    return sign == SIGN_SHIFT ? history->shifter : sign == SIGN_JUMP ? history->jumper : NONE;
 }
 
 static void raise_score(History *history, RowScore *score) {
@@ -113,9 +95,10 @@ static void raise_score(History *history, RowScore *score) {
             winner = sign;
         }
     }
-    history->shifter_rows = MAX(history->shifter_rows - 1, 0);
-    if (score->score > NOTABLE_SCORE && own < LEAST_LIMIT)
-        score->lead = (uint16_t)(lead_of(history, winner, &model->locals[score->local]) + 1);
+    if (score->score > NOTABLE_SCORE && own < LEAST_LIMIT &&
+        (winner == SIGN_SHIFT || winner == SIGN_JUMP))
+        score->lead =
+            (uint16_t)(1 + (winner == SIGN_SHIFT ? largest_shift(history) : history->jumper));
 }
 
 void history_weigh(History *history, Scorer *scorer, RowScore *scores, int count) {

@@ -1,6 +1,6 @@
-/* Signs of a fault that no single row shows, read from the rows' whitened coordinates. Two are
- * smoothed exponentially (Roberts 1959): the distance, and the level of the coordinate that has
- * moved most. The third is a jump in a column whose level drifts, and so cannot be watched. */
+/* Signs of a fault that no single row shows. Two are smoothed exponentially (Roberts 1959): the
+ * distance, and the largest of the columns' errors from their expected values. The third is a jump
+ * in a column whose level drifts, and so cannot be watched. */
 #pragma once
 
 #include "kernels/history.h"
@@ -37,9 +37,7 @@ struct History {
     double *levels;
     double *last, *before_last; /* by drifter */
     bool primed;                /* there is a last row */
-    int jumper, shifter;        /* the coordinates behind those signs */
-    int shifter_rows;           /* until that is worked out again */
-    double *pull;
+    int jumper;                 /* the coordinate behind that sign */
     Arena arena;
 };
 
@@ -52,4 +50,4 @@ static inline int history_stride(int dims) {
 
 /* Takes in one row, unless it is empty or so far out that it needs no help and would only raise
  * the rows after it. Returns whether it did. */
-bool history_step(History *history, const double *whitened, RowScore score);
+bool history_step(History *history, const double *errors, RowScore score);

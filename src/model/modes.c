@@ -13,7 +13,8 @@ static const double ISLAND_SPAN = 0.25, PATCH_SPAN = 0.5;
 static const double LEAST_FORESIGHT = 0.15;
 /* One row in 700 scores above this in a model that fits, and a cell needs 7 times as many. */
 static const double STRAINED_SCORE = 3, STRAINED_SHARE = 0.01;
-/* Modes are given up if they flag this share of rows that one model finds ordinary. */
+/* Modes are given up if they flag this share of rows, all over the table, that one model finds
+ * ordinary. */
 static const double MOST_HARM = 0.01, ORDINARY_SCORE = 2;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Local *locals; /* this group's, within the model's */
     int local_count, room;
     int owner[MOST_CELLS]; /* by island: the local that it was fitted in, or NONE */
+    bool has_event;
     bool *chosen;
     double *single_scores, *scores, *trial;
     Arena arena;
@@ -122,28 +124,50 @@ static bool is_inside_single(const Search *search, int chosen) {
 }
 
 /* An island is one of these, or else joins one of the locals. */
-enum { OWN_MODE = -2, EVENT = -1 };
+enum { OWN_MODE = -2, EVENT = -3 };
+
+/* Whether the largest island has rows both before and after the chosen ones. */
+static bool is_interlude(const Search *search) {
+    const Cells *cells = &search->cells;
+    int first = 0, last = search->count - 1;
+    while (!search->chosen[first] && cells->island[cells->cell[first]] != 0)
+        first++;
+    while (!search->chosen[last] && cells->island[cells->cell[last]] != 0)
+        last--;
+    return !search->chosen[first] && !search->chosen[last];
+}
+
+/* An island that comes once is an event, unless it is a large part of the table that the machine
+ * did not come back from, or there is no usual state to set it against. */
+static int standing_of_one_off(const Search *search, int chosen) {
+    if (2 * search->cells.island_size[0] < search->count)
+        return is_inside_single(search, chosen) ? OWN_MODE : EVENT;
+    return chosen > (1 - CORE_SHARE) * search->count && !is_interlude(search) ? OWN_MODE : EVENT;
+}
 
 /* A state must come back, and in a way that bad rows do not, unless no island is large enough to
- * say what normal is. What one model takes in is normal already, and is never made an event. */
+ * say what normal is. */
 static int standing_of(const Search *search, int chosen) {
-    if (search->local_count == 0 || chosen > (1 - CORE_SHARE) * search->count)
+    if (search->local_count == 0)
         return OWN_MODE;
-    bool comes_back = recurs(search, chosen, ISLAND_SPAN);
-    if (is_inside_single(search, chosen))
-        return comes_back ? OWN_MODE : 0;
-    bool has_majority = search->cells.island_size[0] >= CORE_SHARE * search->count;
-    if (!comes_back || (has_majority && !is_foreseeable(search, chosen)))
-        return EVENT;
+    if (!recurs(search, chosen, ISLAND_SPAN))
+        return standing_of_one_off(search, chosen);
     /* A fault's rows join their mode's fit, which leaves them out unless they are its habit. */
     int host = faulty_form_of(search, chosen);
-    return host == NONE ? OWN_MODE : host;
+    if (host != NONE)
+        return host;
+    bool has_majority = search->cells.island_size[0] >= CORE_SHARE * search->count;
+    if (!has_majority || is_foreseeable(search, chosen))
+        return OWN_MODE;
+    return is_inside_single(search, chosen) ? 0 : EVENT;
 }
 
 static bool settle_island(Search *search, int island) {
     int standing = standing_of(search, choose_islands(search, island, NONE));
-    if (standing == EVENT)
+    if (standing == EVENT) {
+        search->has_event = true;
         return true;
+    }
     int owner = search->owner[island] = standing == OWN_MODE ? search->local_count++ : standing;
     choose_islands(search, island, owner);
     return fit_chosen(search, owner);
@@ -160,8 +184,9 @@ static bool score_in_modes(Search *search, bool *better) {
     }
     int harmed = 0;
     for (int i = 0; i < search->count; i++)
-        harmed += search->scores[i] > LEAST_LIMIT && search->single_scores[i] < ORDINARY_SCORE;
-    *better = harmed <= MOST_HARM * search->count;
+        harmed += search->chosen[i] =
+            search->scores[i] > LEAST_LIMIT && search->single_scores[i] < ORDINARY_SCORE;
+    *better = harmed <= MOST_HARM * search->count || !recurs(search, harmed, PATCH_SPAN);
     return true;
 }
 
@@ -174,7 +199,7 @@ static bool fit_islands(Search *search, const Local *single) {
         if (search->local_count < search->room &&
             is_big_enough(search, cells->island_size[island]) && !settle_island(search, island))
             return false;
-    several = search->local_count > 1;
+    several = search->local_count > 1 || search->has_event;
     if (several && !score_in_modes(search, &several))
         return false;
     if (!several) {

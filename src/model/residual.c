@@ -106,3 +106,15 @@ void residual_distances(Residual *residual, const Gaussian *gaussian, const Poin
         if (points->absent[i] > 0)
             d2[i] = fmax(d2[i] - residual_start(residual, gaussian, points, i), 0);
 }
+
+void residual_errors(Residual *residual, const Gaussian *gaussian, Points *points,
+                     const Points *errors, double *d2) {
+    residual_fill(residual, gaussian, points, NULL);
+    residual->kernels->apply(&gaussian->pull, points->z, points->stride, points->count, d2,
+                             errors->z);
+    memset(d2, 0, (size_t)points->count * sizeof *d2);
+    for (int j = 0; j < points->dims; j++)
+        residual->kernels->weigh(points_column(points, j), gaussian->mean[j],
+                                 sqrt(gaussian_own_variance(gaussian, j)), points->count,
+                                 points_column(errors, j), d2);
+}

@@ -40,3 +40,8 @@ void residual_fill(Residual *residual, const Gaussian *gaussian, Points *points,
 /* Each point's squared distance, on the cells that it has. `d2` has room for whole tiles. */
 void residual_distances(Residual *residual, const Gaussian *gaussian, const Points *points,
                         double *d2);
+
+/* Likewise at twice the cost, and also each cell's error from what the others imply, in standard
+ * deviations. Fills in the points' missing cells. `errors` has the points' stride. */
+void residual_errors(Residual *residual, const Gaussian *gaussian, Points *points,
+                     const Points *errors, double *d2);

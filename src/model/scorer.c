@@ -49,7 +49,7 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     points_init(&scorer->routes, model->local_count, rows, arena);
     points_init(&scorer->row, dims, 1, arena);
     if (model->has_history) {
-        points_init(&scorer->whitened, dims, rows, arena);
+        points_init(&scorer->errors, dims, rows, arena);
         scorer->traces =
             NEW(arena, double, (size_t)pass_batch_rows(model->width) * history_stride(dims));
     }
@@ -86,23 +86,13 @@ static void find_sample_places(Scorer *scorer, const Block *block) {
     }
 }
 
-static void measure(Scorer *scorer, const Gaussian *gaussian, Points *points) {
-    if (!scorer->traces) {
-        residual_distances(&scorer->repair.residual, gaussian, points, scorer->d2);
-        return;
-    }
-    residual_fill(&scorer->repair.residual, gaussian, points, NULL);
-    scorer->kernels->apply(&gaussian->whiten, points->z, points->stride, points->count, scorer->d2,
-                           scorer->whitened.z);
-}
-
 /* Keeps the k-th point that was measured as the trace of row i. */
 static void trace(Scorer *scorer, int k, int i) {
-    const Points *whitened = &scorer->whitened;
+    const Points *errors = &scorer->errors;
     double *restrict row =
-        scorer->traces + (size_t)(scorer->traced + i) * history_stride(whitened->dims);
-    for (int j = 0; j < whitened->dims; j++)
-        row[j] = points_column(whitened, j)[k];
+        scorer->traces + (size_t)(scorer->traced + i) * history_stride(errors->dims);
+    for (int j = 0; j < errors->dims; j++)
+        row[j] = points_column(errors, j)[k];
 }
 
 /* Scores the chosen rows in one local, and keeps each score that is the row's lowest so far. */
@@ -112,11 +102,15 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
     if (scorer->model->local_count > 1 && (count < points->count || local->bends || scorer->traces))
         points_gather(points = &scorer->gathered, &scorer->points, scorer->chosen, count);
     bend_points(local->bends, points);
-    measure(scorer, &local->gaussian, points);
+    if (scorer->traces)
+        residual_errors(&scorer->repair.residual, &local->gaussian, points, &scorer->errors,
+                        scorer->d2);
+    else
+        residual_distances(&scorer->repair.residual, &local->gaussian, points, scorer->d2);
     for (int k = 0; k < count; k++) {
         int i = scorer->chosen[k], place = scorer->sample_place[i];
         int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
-        double d2 = cells > 0 ? scorer->d2[k] : 0;
+        double d2 = cells > 0 ? MAX(scorer->d2[k], 0) : 0;
         if (place != NONE && local->fitted[place])
             d2 = leave_out(d2, local->fitted_rows, local->leverage);
         d2 = MIN(d2, FLT_MAX);

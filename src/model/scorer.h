@@ -11,8 +11,9 @@ struct Scorer {
     double *d2;
     int *group, *route, *chosen;
     int *sample_place; /* by row of the block, or NONE */
-    /* For a model with history: the whitened rows since the last weighing, one after another. */
-    Points whitened;
+    /* For a model with history: the rows since the last weighing, one after another, as each cell's
+     * error from its expected value in standard deviations. */
+    Points errors;
     double *traces;
     int traced;
     Repair repair;

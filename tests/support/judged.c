@@ -5,13 +5,13 @@
 static Model *fit_rows(TestTable *table, int rows, const Options *options, bool for_new_rows) {
     Job job = test_job(2);
     Block sample = block_part(&table->all, 0, rows);
-    Source source = table->source;
-    source.rows = rows;
+    table->source.rows = rows;
     Profile *profiles = NULL;
     Model *model = NULL;
-    assert_ok(profile_columns(&job, &source.schema, NULL, options->sequence, &sample, &profiles,
-                              &table->arena, &error));
-    Training training = {{&source, NULL}, &sample, profiles, options->sequence, for_new_rows};
+    assert_ok(profile_columns(&job, &table->source.schema, NULL, options->sequence, &sample,
+                              &profiles, &table->arena, &error));
+    Training training = {
+        {&table->source, NULL}, &sample, profiles, options->sequence, for_new_rows};
     assert_ok(model_fit(&job, options, &training, &model, &error));
     return model;
 }

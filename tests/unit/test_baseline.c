@@ -68,7 +68,7 @@ TEST(the_classic_limit_for_new_rows_is_that_of_the_f_distribution) {
     Options options = options_default();
     options.method = METHOD_CLASSIC;
     Judged judged = monitor_table(correlated_table(&(Random){5}, 40, 5, 0), 20, &options);
-    const double r_quantile = 2.9012945362361573; /* R's qf(0.95, 5, 15) */
+    const double r_quantile = 2.9012945362361577; /* R's qf(0.95, 5, 15) */
     assert_near(model_limit_d2(judged.model, &judged.limit, 0), r_quantile * 5 * 399 / (20 * 15),
                 1e-8);
     judged_free(&judged);

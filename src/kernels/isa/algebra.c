@@ -94,6 +94,15 @@ static void apply(const AffineMap *map, const double *points, size_t stride, int
     }
 }
 
+static void weigh(const double *x, double centre, double scale, int count, double *pulls,
+                  double *sums) {
+    for (int i = 0; i < count; i += LANES) {
+        Vector pull = vector_load(pulls + i);
+        vector_store(sums + i, vector_load(sums + i) + (vector_load(x + i) - centre) * pull);
+        vector_store(pulls + i, pull * scale);
+    }
+}
+
 /* The products of TILE_OUTPUTS columns from `row` with VECTORS columns from `column`. */
 static inline void scatter_tile(const double *points, size_t stride, int count, int dims, int row,
                                 int column, double *sums) {
@@ -125,4 +134,5 @@ static void scatter(const double *points, size_t stride, int count, int dims, do
             scatter_tile(points, stride, count, dims, row, column, sums);
 }
 
-const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot, standardise, shift, apply, scatter};
+const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot,   standardise, shift,
+                                                      apply, weigh,       scatter};

@@ -64,7 +64,7 @@ static void take(Side *side, const Side *from, int first, int end) {
         side->chosen[side->count++] = from->chosen[i];
 }
 
-/* Deals each stretch to the half that is short of what it brings. */
+/* Deals stretches to the halves in turn, those with the outcome apart from those without. */
 static void deal_stretches(Study *study) {
     const RuleSearch *search = study->search;
     const Cases *all = &study->all;
@@ -75,14 +75,12 @@ static void deal_stretches(Study *study) {
         length = (double)search->rows / STRETCHES;
         lull = fmin(between, length) / 2;
     }
-    Cases *learning = &study->learning, *trial = &study->trial;
+    int dealt[2] = {0, 0};
     Place first = {0, 0};
     for (int stretch = 0; first.with < all->with.count || first.without < all->without.count;
          stretch++) {
         Place end = stretch_end(study, first, length, (int64_t)ceil(lull));
-        bool to_trial = end.with > first.with ? trial->with.count < learning->with.count
-                                              : trial->without.count < learning->without.count;
-        Cases *half = to_trial ? trial : learning;
+        Cases *half = dealt[end.with > first.with]++ % 2 ? &study->learning : &study->trial;
         take(&half->with, &all->with, first.with, end.with);
         take(&half->without, &all->without, first.without, end.without);
         for (int i = first.with; i < end.with; i++)

@@ -16,6 +16,8 @@ static const double STRAINED_SCORE = 3, STRAINED_SHARE = 0.01;
 /* Modes are given up if they flag this share of rows, all over the table, that one model finds
  * ordinary. */
 static const double MOST_HARM = 0.01, ORDINARY_SCORE = 2;
+/* Or if the main one's distances spread this much more, in their logarithm, than one model's do. */
+static const double MOST_LOOSENING = 0.3;
 
 typedef struct {
     Learner *learner;
@@ -174,7 +176,7 @@ static bool settle_island(Search *search, int island) {
 }
 
 /* Gives each row its lowest score in the locals, and says whether they are better than one. */
-static bool score_in_modes(Search *search, bool *better) {
+static bool score_in_modes(Search *search, const Local *single, bool *better) {
     for (int k = 0; k < search->local_count; k++) {
         if (!learner_score(search->learner, search->rows, &search->locals[k], search->trial))
             return false;
@@ -186,7 +188,8 @@ static bool score_in_modes(Search *search, bool *better) {
     for (int i = 0; i < search->count; i++)
         harmed += search->chosen[i] =
             search->scores[i] > LEAST_LIMIT && search->single_scores[i] < ORDINARY_SCORE;
-    *better = harmed <= MOST_HARM * search->count || !recurs(search, harmed, PATCH_SPAN);
+    *better = (harmed <= MOST_HARM * search->count || !recurs(search, harmed, PATCH_SPAN)) &&
+              search->locals[0].calibration.excess < single->calibration.excess + MOST_LOOSENING;
     return true;
 }
 
@@ -200,7 +203,7 @@ static bool fit_islands(Search *search, const Local *single) {
             is_big_enough(search, cells->island_size[island]) && !settle_island(search, island))
             return false;
     several = search->local_count > 1 || search->has_event;
-    if (several && !score_in_modes(search, &several))
+    if (several && !score_in_modes(search, single, &several))
         return false;
     if (!several) {
         search->locals[0] = *single;

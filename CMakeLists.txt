@@ -32,6 +32,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Core.cmake)
+include(cmake/Report.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(astray_cli ${cli_sources})

@@ -115,7 +115,7 @@ static int run_demo(const Request *request) {
 static const Command commands[] = {
     {"scan", ASTRAY_SCAN, true, "FILE...",
      "Find the outliers, the suspect sensors and when they go wrong",
-     "  astray scan line3.csv\n"
+     "  astray scan line3.csv --report line3.html\n"
      "  astray scan jan.csv feb.csv.gz --rows outliers.csv --json findings.json\n"
      "  astray scan line3.csv --where 'state==RUN' --ignore 'setpoint_*'\n"
      "  astray scan line3.csv --target 'scrap==1'\n",
@@ -133,7 +133,7 @@ static const Command commands[] = {
      "  astray explain line3.csv --event 12\n",
      run_explain},
     {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
-     "  astray demo\n"
+     "  astray demo --report demo.html\n"
      "  astray demo -o machine.csv --rows 1000000\n",
      run_demo},
 };

@@ -33,6 +33,7 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     if (all_rows && !rows)
         return console_misuse("--all-rows needs --rows PATH");
     *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet")};
+    add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
     add(delivery, all_rows ? ASTRAY_ALL_ROWS : ASTRAY_OUTLIER_ROWS, rows);

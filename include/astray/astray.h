@@ -208,7 +208,8 @@ typedef enum {
     ASTRAY_JSON,
     ASTRAY_OUTLIER_ROWS, /* this and the next two are CSV, and need a scan */
     ASTRAY_ALL_ROWS,
-    ASTRAY_EVENTS
+    ASTRAY_EVENTS,
+    ASTRAY_REPORT /* one HTML page; not for an explanation */
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

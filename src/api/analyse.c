@@ -56,6 +56,13 @@ static bool keep_warnings(astray_result *result, Error *error) {
     return !result->arena.failed || FAIL_MEMORY(error);
 }
 
+static TextList copy_paths(const astray_input *input, Arena *arena) {
+    TextList paths = {NEW(arena, const char *, input->path_count), input->path_count};
+    for (int i = 0; paths.items && i < paths.count; i++)
+        paths.items[i] = arena_format(arena, "%s", input->paths[i]);
+    return paths;
+}
+
 static bool fill_result(Engine engine, const astray_input *input, const Options *options,
                         astray_result *result, Error *error) {
     double start = seconds_now();
@@ -71,6 +78,7 @@ static bool fill_result(Engine engine, const astray_input *input, const Options 
                                 .analysis = result->analysis,
                                 .findings = findings,
                                 .name = options->name ? result->options.name : result->source->name,
+                                .paths = copy_paths(input, &result->arena),
                                 .seconds = seconds_now() - start};
     return keep_warnings(result, error);
 }

@@ -34,6 +34,9 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
                output_rows(subject, format == ASTRAY_ALL_ROWS, sink, error);
     case ASTRAY_EVENTS:
         return require_scan(subject, error) && output_events(subject, sink, error);
+    case ASTRAY_REPORT:
+        return subject->explanation ? FAIL(error, ASTRAY_BAD_USAGE, "an explanation has no report")
+                                    : output_report(subject, sink, error);
     }
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }

@@ -74,7 +74,7 @@ static size_t string_length(const char *quoted) {
 /* jansson writes every real with 17 digits, so that 24.22 comes out as 24.219999999999999. */
 static void append_with_short_reals(Buffer *text, const char *dump) {
     while (*dump) {
-        size_t length = *dump == '"' ? string_length(dump) : MAX(strcspn(dump, "\" ,\n"), 1);
+        size_t length = *dump == '"' ? string_length(dump) : MAX(strcspn(dump, "\" ,\n:[]{}"), 1);
         double number = 0;
         char shortest[NUMBER_TEXT_SIZE];
         if (memchr(dump, '.', length) && number_parse(dump, length, '.', &number) &&
@@ -93,7 +93,7 @@ static int collect(const char *bytes, size_t size, void *buffer) {
 bool json_finish(Json *json, Buffer *text) {
     Buffer dump = {0};
     /* As ASCII, a document cannot carry a control sequence to a terminal. */
-    size_t flags = JSON_INDENT(2) | JSON_ENSURE_ASCII;
+    size_t flags = (json->compact ? JSON_COMPACT : JSON_INDENT(2)) | JSON_ENSURE_ASCII;
     bool ok = !json->failed && json_dump_callback(json->root, collect, &dump, flags) == 0 &&
               buffer_append(&dump, "\n", sizeof "\n") && !dump.failed;
     json_decref(json->root);

@@ -12,6 +12,7 @@ typedef struct {
     struct json_t *root, *open[JSON_DEEPEST];
     int depth;
     bool failed;
+    bool compact; /* written on one line */
 } Json;
 
 void json_open_object(Json *json, const char *key);

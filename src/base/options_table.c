@@ -39,6 +39,8 @@ static const OptionEntry table[] = {
      RANGE(0, 0x1p53, "a whole number")},
     {FRONT('o', "output", "FILE", PATH, DEMO, demo_group, "Only write the log, as CSV")},
 
+    {FRONT(0, "report", "PATH", PATH, ALL & ~EXPLAIN, output_group,
+           "The findings and their charts, as one HTML page")},
     {FRONT(0, "json", "PATH", PATH, ALL, output_group, "All findings, as JSON")},
     {FRONT(0, "rows", "PATH", PATH, SCAN, output_group,
            "The outlier rows and their causes, as CSV")},

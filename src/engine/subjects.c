@@ -1,6 +1,7 @@
 /* What rules are sought for, which columns they may use, and the rows that they are found from. */
 #include "base/cursor.h"
 #include "engine/analysis.h"
+#include "explain/rule_plot.h"
 
 enum {
     FAULTS_WITH_RULES = 5, /* as many as a meeting has time for */
@@ -26,6 +27,7 @@ typedef struct {
     Subject subjects[MOST_SUBJECTS]; /* the faults first, each in its own place */
     int count, fault_count;
     Sample background;
+    Arena *kept; /* outlives the inquiry */
     Arena arena;
 } Inquiry;
 
@@ -163,7 +165,8 @@ static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule
                          .outcome = &subject->rows,
                          .background = inquiry->background};
     return make_sample(analysis, &with, &search.with, scratch, error) &&
-           (rule_find(&search, rule) || FAIL_MEMORY(error));
+           ((rule_find(&search, rule) && rule_plot(&search, rule, inquiry->kept)) ||
+            FAIL_MEMORY(error));
 }
 
 static void count_target(Analysis *analysis) {
@@ -179,7 +182,7 @@ static void count_target(Analysis *analysis) {
 bool find_rules(const Job *job, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     count_target(analysis);
-    Inquiry inquiry = {.job = job, .analysis = analysis};
+    Inquiry inquiry = {.job = job, .analysis = analysis, .kept = &analysis->arena};
     Rule *rules = NEW(&analysis->arena, Rule, MOST_SUBJECTS);
     bool ok = ((rules && list_subjects(&inquiry)) || FAIL_MEMORY(error)) &&
               mark_fault_rows(&inquiry, error) && count_suspects(&inquiry, error) &&

@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+static Side side_of(Sample sample, const Bitmap *left_out, int64_t rows, Arena *arena) {
+    Side side = {sample, NEW(arena, int, sample.block->count), 0, 0};
+    for (int i = 0; side.chosen && i < sample.block->count; i++)
+        if (!left_out || !bitmap_has(left_out, sample.block->row[i]))
+            side.chosen[side.count++] = i;
+    side.weight = (double)rows / MAX(side.count, 1);
+    return side;
+}
+
+Cases cases_of(const RuleSearch *search, Arena *arena) {
+    int64_t outcomes = bitmap_count(search->outcome);
+    return (Cases){side_of(search->with, NULL, outcomes, arena),
+                   side_of(search->background, search->outcome, search->rows - outcomes, arena)};
+}
+
 static Side side_like(const Side *like, Arena *arena) {
     return (Side){like->sample, NEW(arena, int, like->count), 0, like->weight};
 }
@@ -10,7 +25,7 @@ Cases cases_like(const Cases *like, Arena *arena) {
     return (Cases){side_like(&like->with, arena), side_like(&like->without, arena)};
 }
 
-static bool holds(const Condition *condition, double value) {
+bool condition_holds(const Condition *condition, double value) {
     switch (condition->op) {
     case OP_ABOVE:
         return value > condition->value;
@@ -26,7 +41,8 @@ static bool holds(const Condition *condition, double value) {
 bool case_meets(const Side *side, int place, const Rule *rule, int skipped) {
     for (int k = 0; k < rule->condition_count; k++) {
         const Condition *condition = &rule->conditions[k];
-        if (k != skipped && !holds(condition, side_values(side, condition->column)[place]))
+        if (k != skipped &&
+            !condition_holds(condition, side_values(side, condition->column)[place]))
             return false;
     }
     return true;

@@ -24,8 +24,13 @@ static inline const double *side_values(const Side *side, int column) {
     return column == NONE ? side->sample.modes : block_column(side->sample.block, column);
 }
 
+/* All of a search's cases. */
+Cases cases_of(const RuleSearch *search, Arena *arena);
+
 /* An empty set with room for all of `like`. */
 Cases cases_like(const Cases *like, Arena *arena);
+
+bool condition_holds(const Condition *condition, double value);
 
 /* Whether a case meets all of the rule's conditions but the one at `skipped`, which may be NONE.
  * A missing cell meets none. */

@@ -29,15 +29,6 @@ static int64_t row_of(const Side *side, int i) {
     return i < side->count ? side->sample.block->row[side->chosen[i]] : INT64_MAX;
 }
 
-static Side side_of(Sample sample, const Bitmap *left_out, int64_t rows, Arena *arena) {
-    Side side = {sample, NEW(arena, int, sample.block->count), 0, 0};
-    for (int i = 0; side.chosen && i < sample.block->count; i++)
-        if (!left_out || !bitmap_has(left_out, sample.block->row[i]))
-            side.chosen[side.count++] = i;
-    side.weight = (double)rows / MAX(side.count, 1);
-    return side;
-}
-
 /* ---- Stretches ---- */
 
 typedef struct {
@@ -204,9 +195,7 @@ static bool study_rule(Study *study, Rule *rule) {
 bool rule_find(const RuleSearch *search, Rule *rule) {
     rule->condition_count = 0;
     Arena arena = {0};
-    int64_t outcomes = bitmap_count(search->outcome);
-    Cases all = {side_of(search->with, NULL, outcomes, &arena),
-                 side_of(search->background, search->outcome, search->rows - outcomes, &arena)};
+    Cases all = cases_of(search, &arena);
     Study study = {.search = search,
                    .all = all,
                    .learning = cases_like(&all, &arena),

@@ -25,6 +25,7 @@ typedef struct {
     int condition_count;
     double precision, recall, base_rate;
     double otherwise; /* the rate among rows that do not meet the conditions */
+    const struct RulePlot *plot;
 } Rule;
 
 /* Rows that stand for all those with the outcome, or for all those without. */

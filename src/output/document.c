@@ -130,15 +130,21 @@ void document_put_row(Document *document, const Outlier *row) {
     json_close(json);
 }
 
-bool output_findings_json(const Subject *subject, const Sink *sink, Error *error) {
+void document_add_findings(Document *document, const Subject *subject) {
     const Findings *findings = subject->findings;
+    json_put_text(&document->json, "name", subject->name);
+    json_put_count(&document->json, "rows", findings->rows);
+    json_put_count(&document->json, "outliers", findings_outlier_count(findings));
+    if (findings->model)
+        document_add_scan(document);
+    document_add_table(document);
+}
+
+bool output_findings_json(const Subject *subject, const Sink *sink, Error *error) {
     Document document;
     document_begin(&document, subject);
-    json_put_text(&document.json, "name", subject->name);
-    json_put_count(&document.json, "rows", findings->rows);
-    json_put_count(&document.json, "outliers", findings_outlier_count(findings));
-    bool ok = !findings->model || document_add_scan(&document, error);
-    document_add_table(&document);
+    document_add_findings(&document, subject);
+    bool ok = !subject->findings->model || document_add_events(&document, error);
     return document_end(&document, ok, sink, error);
 }
 

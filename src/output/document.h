@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "output/event_list.h"
 #include "output/output.h"
 #include "output/phrases.h"
 
@@ -33,9 +34,14 @@ void document_put_estimate(Document *document, const char *key, double value);
 void document_put_levels(Document *document, const char *key, const LevelCounts *levels);
 /* A row's place, score and suspects, as members of the open object. */
 void document_put_row(Document *document, const Outlier *row);
+/* Likewise for an event. */
+void document_put_event(Document *document, const ListedEvent *listed);
 void document_put_suspect(Document *document, const Suspect *suspect);
 
 /* How the table was read, its columns and their health. */
 void document_add_table(Document *document);
-/* The model, and all that it found. */
-bool document_add_scan(Document *document, Error *error);
+/* The model, and all that it found but the events. */
+void document_add_scan(Document *document);
+/* Both of those, as far as the subject has them, after its name and size. */
+void document_add_findings(Document *document, const Subject *subject);
+bool document_add_events(Document *document, Error *error);

@@ -1,7 +1,6 @@
 /* The parts of the JSON that a scan adds: the model, and what it found. */
 #include "output/document.h"
 
-#include "output/event_list.h"
 #include "output/story.h"
 
 enum { MOST_EVENTS = 5000 };
@@ -181,26 +180,29 @@ static void put_target(Json *json, const TargetFindings *target) {
     json_close(json);
 }
 
-static bool put_events(Document *document, Error *error) {
+void document_put_event(Document *document, const ListedEvent *listed) {
+    Json *json = &document->json;
+    const Event *event = &listed->event;
+    document_put_place(document, "event", listed->index);
+    document_put_stretch(document, event->first_row, event->last_row, event->start, event->end);
+    json_put_count(json, "rows", event->rows);
+    document_put_estimate(document, "peak", event->peak);
+    document_put_place(document, "peak_row", event->peak_row);
+    document_put_columns(document, "columns", event->columns, event->column_count);
+    document_put_place(document, "fault_number", event->fault);
+}
+
+bool document_add_events(Document *document, Error *error) {
     Json *json = &document->json;
     const Findings *findings = document->speaker.findings;
     ListedEvent *events = NULL;
     int count = 0;
     if (!event_list_largest(findings, MOST_EVENTS, &events, &count, &document->arena, error))
         return false;
-    json_put_number(json, "event_gap", findings->event_gap);
-    json_put_count(json, "events_total", findings->events.count);
     json_open_array(json, "events");
     for (int i = 0; i < count; i++) {
-        const Event *event = &events[i].event;
         json_open_object(json, NULL);
-        document_put_place(document, "event", events[i].index);
-        document_put_stretch(document, event->first_row, event->last_row, event->start, event->end);
-        json_put_count(json, "rows", event->rows);
-        document_put_estimate(document, "peak", event->peak);
-        document_put_place(document, "peak_row", event->peak_row);
-        document_put_columns(document, "columns", event->columns, event->column_count);
-        document_put_place(document, "fault_number", event->fault);
+        document_put_event(document, &events[i]);
         json_close(json);
     }
     json_close(json);
@@ -215,7 +217,7 @@ static void put_list(Document *document, const char *key, int count,
     json_close(&document->json);
 }
 
-bool document_add_scan(Document *document, Error *error) {
+void document_add_scan(Document *document) {
     const Findings *findings = document->speaker.findings;
     put_summary(document);
     document_put_levels(document, "levels", &findings->levels);
@@ -228,5 +230,6 @@ bool document_add_scan(Document *document, Error *error) {
     put_list(document, "unusual", findings->unusual_count, put_unusual);
     put_model(document);
     put_list(document, "modes", findings->model->mode_count, put_mode);
-    return put_events(document, error);
+    json_put_number(&document->json, "event_gap", findings->event_gap);
+    json_put_count(&document->json, "events_total", findings->events.count);
 }

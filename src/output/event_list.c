@@ -62,3 +62,54 @@ bool event_list_largest(const Findings *findings, int most, ListedEvent **events
     *count = list.count;
     return true;
 }
+
+typedef struct {
+    const Findings *findings;
+    Shortlist *lists; /* by fault, and then one for the faults that are not listed */
+    ListedEvent *chosen;
+    int count;
+} Shortlists;
+
+static bool consider_by_fault(void *context, const ListedEvent *listed, Error *error) {
+    Shortlists *all = context;
+    int fault = listed->event.fault;
+    if (fault == NONE || all->findings->faults[fault].worst.peak_row != listed->event.peak_row)
+        return consider(&all->lists[fault == NONE ? all->findings->fault_count : fault], listed,
+                        error);
+    all->chosen[all->count++] = *listed;
+    return true;
+}
+
+/* The events that are listed if each fault gives at most `quota`. */
+static int64_t count_under(const Findings *findings, int quota) {
+    int64_t count = 0, unlisted = findings->events.count;
+    for (int i = 0; i < findings->fault_count; i++) {
+        count += MIN(findings->faults[i].events, quota);
+        unlisted -= findings->faults[i].events;
+    }
+    return count + MIN(unlisted, quota);
+}
+
+bool event_list_by_fault(const Findings *findings, int most, ListedEvent **events, int *count,
+                         Arena *arena, Error *error) {
+    int quota = most, lists = findings->fault_count + 1;
+    while (quota > 1 && count_under(findings, quota) > most)
+        quota--;
+    Shortlists all = {findings, NEW(arena, Shortlist, lists),
+                      NEW(arena, ListedEvent, lists * (quota + 1)), 0};
+    for (int i = 0; all.lists && i < lists; i++)
+        all.lists[i] = (Shortlist){.events = NEW(arena, ListedEvent, 2 * quota), .most = quota};
+    if (!all.lists || arena->failed)
+        return FAIL_MEMORY(error);
+    if (!event_list_visit(findings, consider_by_fault, &all, error))
+        return false;
+    for (Shortlist *list = all.lists; list < all.lists + lists; list++) {
+        trim(list);
+        for (int i = 0; i < list->count; i++)
+            all.chosen[all.count++] = list->events[i];
+    }
+    qsort(all.chosen, (size_t)all.count, sizeof *all.chosen, by_place);
+    *events = all.chosen;
+    *count = all.count;
+    return true;
+}

@@ -12,6 +12,11 @@ typedef struct {
 bool event_list_largest(const Findings *findings, int most, ListedEvent **events, int *count,
                         Arena *arena, Error *error);
 
+/* About `most` events, in order of time. The faults share them evenly, so that a rare one is not
+ * crowded out; each gives its worst event, and then its largest. */
+bool event_list_by_fault(const Findings *findings, int most, ListedEvent **events, int *count,
+                         Arena *arena, Error *error);
+
 /* Calls `visit` for each event in turn, until it fails. */
 typedef bool (*EventVisitor)(void *context, const ListedEvent *event, Error *error);
 bool event_list_visit(const Findings *findings, EventVisitor visit, void *context, Error *error);

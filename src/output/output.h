@@ -11,6 +11,7 @@ typedef struct {
     const Analysis *analysis;
     const Findings *findings;
     const char *name;               /* of the table */
+    TextList paths;                 /* of its files, if it came from any */
     double seconds;                 /* that the analysis took */
     const Explanation *explanation; /* for the outputs that show one */
 } Subject;
@@ -27,6 +28,9 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error);
 
 bool output_findings_json(const Subject *subject, const Sink *sink, Error *error);
 bool output_explanation_json(const Subject *subject, const Sink *sink, Error *error);
+
+/* One HTML page that needs nothing else. */
+bool output_report(const Subject *subject, const Sink *sink, Error *error);
 
 /* As CSV. */
 bool output_rows(const Subject *subject, bool all_rows, const Sink *sink, Error *error);

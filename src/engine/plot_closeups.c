@@ -1,0 +1,164 @@
+/* Reading against expected value around events, all from one pass over the rows that are shown. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/cursor.h"
+#include "engine/analysis.h"
+#include "engine/plots.h"
+
+enum {
+    MOST_POINTS = 240,
+    FEWEST_POINTS = 32,
+    ALL_POINTS = 20000, /* shared among the events; bounds the page's size and the time */
+    LEAD_ROWS = 40      /* before and after even the shortest event, if its points allow */
+};
+
+/* One point of one close-up. */
+typedef struct {
+    int64_t row;
+    RowScore score;
+    Closeup *closeup;
+    int place;
+} Point;
+
+typedef struct {
+    const Analysis *analysis;
+    Buffer points; /* Point; ascending by row during the pass */
+    Bitmap rows;
+    Examiner *examiners; /* by worker */
+} Rereading;
+
+static double *new_missing(int count, Arena *arena) {
+    double *values = NEW(arena, double, count);
+    for (int i = 0; values && i < count; i++)
+        values[i] = NAN;
+    return values;
+}
+
+static bool closeup_init(Closeup *closeup, const Schema *schema, const Event *event, int points,
+                         Arena *arena) {
+    *closeup = (Closeup){.rows = NEW(arena, int64_t, points),
+                         .times = new_missing(points, arena),
+                         .flagged = NEW(arena, bool, points)};
+    for (int k = 0; k < event->column_count && closeup->trace_count < MOST_TRACES; k++)
+        if (schema->columns[event->columns[k]].kind == KIND_NUMBER)
+            closeup->traces[closeup->trace_count++] =
+                (Trace){event->columns[k], new_missing(points, arena), new_missing(points, arena)};
+    return !arena->failed;
+}
+
+static void add_point(Rereading *rereading, Point point) {
+    Closeup *closeup = point.closeup;
+    point.place = closeup->count++;
+    closeup->rows[point.place] = point.row;
+    closeup->flagged[point.place] = bitmap_has(&rereading->analysis->flagged, point.row);
+    bitmap_add(&rereading->rows, point.row);
+    buffer_append(&rereading->points, &point, sizeof point);
+}
+
+/* Cuts the event and its surroundings into at most `points` slots, and takes a row from each. */
+static bool choose_points(Rereading *rereading, const Event *event, int points, Closeup *closeup,
+                          Error *error) {
+    const Spool *scores = &rereading->analysis->scores;
+    int64_t length = event->last_row - event->first_row + 1;
+    int64_t lead = MAX(length / 2, MIN((points - length) / 2, LEAD_ROWS));
+    int64_t row = MAX(event->first_row - lead, 0);
+    int64_t end = MIN(event->last_row + 1 + lead, scores->count);
+    int64_t slot_rows = CEIL_DIV(end - row, points);
+    Cursor cursor = {.spool = scores, .next = row};
+    while (row < end) {
+        Point best = {.row = NONE, .score.score = -INFINITY, .closeup = closeup};
+        for (int64_t slot_end = MIN(row + slot_rows, end); row < slot_end; row++) {
+            const RowScore *score = cursor_next(&cursor, error);
+            if (!score)
+                return false;
+            if (row == event->peak_row ||
+                (best.row != event->peak_row && score->score > best.score.score)) {
+                best.row = row;
+                best.score = *score;
+            }
+        }
+        if (best.row != NONE)
+            add_point(rereading, best);
+    }
+    return true;
+}
+
+static int by_row(const void *a, const void *b) {
+    return ORDER(((const Point *)a)->row, ((const Point *)b)->row);
+}
+
+static void fill_point(const Analysis *analysis, const Point *point, const Suspect *cells) {
+    Closeup *closeup = point->closeup;
+    int time = analysis->view.source->schema.time;
+    closeup->times[point->place] = time == NONE ? NAN : cells[time].value;
+    for (Trace *trace = closeup->traces; trace < closeup->traces + closeup->trace_count; trace++) {
+        Suspect cell = cells[trace->column];
+        trace->readings[point->place] = cell.value;
+        trace->expected[point->place] =
+            isnan(cell.expected) ? analysis->profiles[trace->column].median : cell.expected;
+    }
+}
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    (void)error;
+    const Rereading *rereading = context;
+    const Analysis *analysis = rereading->analysis;
+    const Examiner *examiner = &rereading->examiners[worker];
+    const Point *point = rereading->points.data;
+    const Point *end = point + BUFFER_COUNT(&rereading->points, Point);
+    profile_blank_codes(analysis->profiles, block);
+    for (int i = 0; i < block->count; i++) {
+        while (point->row < block->row[i])
+            point++;
+        scorer_expect(examiner->scorer, block, i, point->score, &analysis->findings.limit,
+                      examiner->columns);
+        for (; point < end && point->row == block->row[i]; point++)
+            fill_point(analysis, point, examiner->columns);
+    }
+    return true;
+}
+
+static bool reread(const Job *job, Rereading *rereading, Arena *scratch, Error *error) {
+    const Analysis *analysis = rereading->analysis;
+    if (rereading->points.size == 0)
+        return !rereading->points.failed || FAIL_MEMORY(error);
+    qsort(rereading->points.data, (size_t)BUFFER_COUNT(&rereading->points, Point), sizeof(Point),
+          by_row);
+    Examiner *examiners = rereading->examiners = NEW(scratch, Examiner, job->threads);
+    bool ok = examiners && !rereading->points.failed;
+    for (int i = 0; ok && i < job->threads; i++)
+        ok = examiner_init(&examiners[i], analysis, job->isa, scratch);
+    Pass pass = {
+        .stage = "Drawing", .wanted = analysis->wanted, .context = rereading, .visit = visit};
+    ok = (ok || FAIL_MEMORY(error)) &&
+         pass_run(job, (View){analysis->view.source, &rereading->rows}, &pass, error);
+    for (int i = 0; examiners && i < job->threads; i++)
+        examiner_free(&examiners[i]);
+    return ok;
+}
+
+/* The worst event of a fault stands for all of it, and so is drawn in full. */
+static int points_for(const Findings *findings, const Event *event, int event_count) {
+    bool worst =
+        event->fault != NONE && findings->faults[event->fault].worst.peak_row == event->peak_row;
+    return worst ? MOST_POINTS : CLAMP(ALL_POINTS / event_count, FEWEST_POINTS, MOST_POINTS);
+}
+
+bool plot_closeups(const Job *job, const Analysis *analysis, const Event *events, int count,
+                   Closeup *closeups, Arena *arena, Error *error) {
+    const Source *source = analysis->view.source;
+    Arena scratch = {0};
+    Rereading rereading = {.analysis = analysis};
+    bool ok = bitmap_init(&rereading.rows, source->rows, &scratch) || FAIL_MEMORY(error);
+    for (int i = 0; ok && i < count; i++) {
+        int points = points_for(&analysis->findings, &events[i], count);
+        ok = (closeup_init(&closeups[i], &source->schema, &events[i], points, arena) ||
+              FAIL_MEMORY(error)) &&
+             choose_points(&rereading, &events[i], points, &closeups[i], error);
+    }
+    ok = ok && reread(job, &rereading, &scratch, error);
+    buffer_free(&rereading.points);
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,92 @@
+#include "output/command_line.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/options_table.h"
+#include "base/text.h"
+
+static const char DEMO_FILE[] = "machine.csv";
+static const char PLAIN[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@";
+
+static void put_quoted(Buffer *line, const char *word) {
+    if (*word && !word[strspn(word, PLAIN)]) {
+        text_put(line, word);
+        return;
+    }
+    text_put(line, "'");
+    for (; *word; word++)
+        if (*word == '\'')
+            text_put(line, "'\\''");
+        else
+            buffer_append(line, word, 1);
+    text_put(line, "'");
+}
+
+static bool is_lasting(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 &&
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) != 0 && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+static void put_inputs(Buffer *line, TextList paths) {
+    for (int i = 0; i < MAX(paths.count, 1); i++) {
+        const char *path = paths.count > 0 && is_lasting(paths.items[i]) ? paths.items[i] : "FILE";
+        text_put(line, *path == '-' ? " ./" : " ");
+        put_quoted(line, path);
+    }
+}
+
+static void put_setting(Buffer *line, Setting setting) {
+    bool flag = setting.option->kind == ASTRAY_FLAG;
+    text_format(line, " --%s", setting.option->name);
+    if (flag && strcmp(setting.value, "true") == 0)
+        return;
+    text_put(line, flag || *setting.value == '-' ? "=" : " ");
+    put_quoted(line, setting.value);
+}
+
+/* The demo keeps no log, so its commands start by writing one. */
+static void put_simulation(Buffer *line, const Options *options) {
+    static const char *const names[] = {"rows", "seed"};
+    text_format(line, "astray demo -o %s", DEMO_FILE);
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const char *value = options_get(options, names[i]);
+        if (!value)
+            continue;
+        text_format(line, " --%s ", names[i]);
+        put_quoted(line, value);
+    }
+    text_put(line, "\n");
+}
+
+/* The memory bounds the sample, and so counts. */
+static bool bears_on(const astray_option *option, astray_command command) {
+    return (option->commands & command) &&
+           (option_shapes_findings(option) || option->kind == ASTRAY_SIZE);
+}
+
+const char *command_line(const Subject *subject, astray_command command, Arena *arena) {
+    const Options *options = subject->options;
+    bool demo = options->command == ASTRAY_DEMO;
+    Buffer line = {0};
+    if (demo)
+        put_simulation(&line, options);
+    text_put(&line, command == ASTRAY_EXPLAIN   ? "astray explain"
+                    : command == ASTRAY_COLUMNS ? "astray columns"
+                                                : "astray scan");
+    if (demo)
+        text_format(&line, " %s", DEMO_FILE);
+    else
+        put_inputs(&line, subject->paths);
+    const Setting *settings = options->settings.data;
+    for (int64_t i = 0; i < BUFFER_COUNT(&options->settings, Setting); i++)
+        if (bears_on(settings[i].option, command))
+            put_setting(&line, settings[i]);
+    arena->failed |= line.failed;
+    const char *text = line.failed ? NULL : arena_text(arena, line.data, line.size);
+    buffer_free(&line);
+    return text ? text : "";
+}

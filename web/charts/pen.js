@@ -1,0 +1,79 @@
+// Marks that uPlot has no series for, drawn on its canvas in CSS pixels.
+import uPlot from "uplot";
+import { COLOURS, FONT } from "./chart.js";
+
+export class Pen {
+  /** @param {uPlot} plot */
+  constructor(plot) {
+    const { left, top, width, height } = plot.bbox;
+    this.plot = plot;
+    this.canvas = plot.ctx;
+    this.left = left / uPlot.pxRatio;
+    this.top = top / uPlot.pxRatio;
+    this.right = (left + width) / uPlot.pxRatio;
+    this.bottom = (top + height) / uPlot.pxRatio;
+  }
+
+  /** @param {number} value */
+  x(value) {
+    return this.left + this.plot.valToPos(value, "x");
+  }
+
+  /** @param {number} value */
+  y(value) {
+    return this.top + this.plot.valToPos(value, "y");
+  }
+
+  /** Cut off at the plot's sides, and never too thin to see.
+   * @param {number} left @param {number} right @param {number} top @param {number} bottom
+   * @param {string} colour @param {number} [thinnest] */
+  box(left, right, top, bottom, colour, thinnest = 1) {
+    if (right < this.left || left > this.right) return;
+    const [from, to] = [Math.max(left, this.left), Math.min(right, this.right)];
+    const width = Math.max(to - from, thinnest);
+    this.canvas.fillStyle = colour;
+    this.canvas.fillRect((from + to - width) / 2, top, width, bottom - top);
+  }
+
+  /** @param {number[]} from @param {number[]} to @param {string} colour @param {number[]} [dash] */
+  line([x0, y0], [x1, y1], colour, dash = []) {
+    Object.assign(this.canvas, { strokeStyle: colour, lineWidth: 1 });
+    this.canvas.setLineDash(dash);
+    this.canvas.beginPath();
+    this.canvas.moveTo(x0, y0);
+    this.canvas.lineTo(x1, y1);
+    this.canvas.stroke();
+  }
+
+  /** A dashed line from top to bottom. @param {number} x */
+  threshold(x) {
+    this.line([x, this.top], [x, this.bottom], COLOURS.ink, [4, 3]);
+  }
+
+  /** @param {number} x @param {number} y @param {number} radius @param {string} colour */
+  dot(x, y, radius, colour) {
+    this.canvas.fillStyle = colour;
+    this.canvas.beginPath();
+    this.canvas.arc(x, y, radius, 0, 2 * Math.PI);
+    this.canvas.fill();
+  }
+
+  /** With a halo, to be legible over other marks.
+   * @param {string} text @param {number} x @param {number} y @param {CanvasTextAlign} textAlign
+   * @param {string} [fillStyle] */
+  text(text, x, y, textAlign, fillStyle = COLOURS.ink) {
+    const halo = { strokeStyle: "white", lineWidth: 3, lineJoin: "round" };
+    Object.assign(this.canvas, { font: FONT, textAlign, textBaseline: "bottom", fillStyle }, halo);
+    this.canvas.setLineDash([]);
+    this.canvas.strokeText(text, x, y);
+    this.canvas.fillText(text, x, y);
+  }
+}
+
+/** A hook for uPlot. @param {(pen: Pen) => void} draw */
+export const withPen = (draw) => (/** @type {uPlot} */ plot) => {
+  plot.ctx.save();
+  plot.ctx.scale(uPlot.pxRatio, uPlot.pxRatio);
+  draw(new Pen(plot));
+  plot.ctx.restore();
+};

@@ -1,0 +1,97 @@
+// How often the outcome happens, along the column of one of a rule's conditions.
+import { unitOf } from "../data.js";
+import { h } from "../dom.js";
+import { counted, number, numberNear, percent, shortened, titled, withUnit } from "../format.js";
+import { COLOURS, axis, chart, sideAxis } from "./chart.js";
+import { withPen } from "./pen.js";
+
+const SIGNS = { ">": ">", "<=": "≤", "==": "=", "!=": "is not" };
+
+/** @param {number | string} value */
+const spell = (value) => (typeof value === "string" ? value : number(value, 12));
+
+/** @param {Condition} condition */
+const nameOf = (condition) => (condition.column === "(mode)" ? "Mode" : condition.column);
+
+/** @param {Condition} condition @param {string} unit */
+const sayCondition = (condition, unit) =>
+  `${nameOf(condition)} ${SIGNS[condition.op]} ${withUnit(spell(condition.value), unit)}`;
+
+/** @param {Condition} condition @param {ConditionPlot} plot @param {string} unit
+ * @param {string} outcome @returns {import("./chart.js").Drawing} */
+function drawCondition(condition, { width, bars }, unit, outcome) {
+  const step = width || 1;
+  const centres = bars.map((bar, i) => (width ? Number(bar.value) + width / 2 : i));
+  const drawBars = withPen((pen) => {
+    const room = pen.x(centres[0] + step) - pen.x(centres[0]);
+    const half = width ? room / 2 - 0.5 : Math.min(0.35 * room, 36);
+    bars.forEach(({ rate, inside }, i) => {
+      if (rate === null) return;
+      const [x, top] = [pen.x(centres[i]), Math.min(pen.y(rate), pen.bottom - 1.5)];
+      pen.box(x - half, x + half, top, pen.bottom, inside ? COLOURS.outlier : COLOURS.ordinary);
+      if (!width) pen.text(percent(rate), x, top - 2, "center");
+    });
+    if (!width) return;
+    const x = pen.x(Number(condition.value));
+    pen.threshold(x);
+    pen.text(spell(condition.value), x, pen.top - 2, "center");
+  });
+  /** @type {import("uplot").Axis} */
+  const byName = {
+    splits: () => centres,
+    values: (plot) => {
+      const letters = Math.max(Math.floor((plot.width - 70) / bars.length / 6.5), 3);
+      return bars.map((bar) => shortened(spell(bar.value), letters));
+    },
+  };
+  const highest = Math.max(...bars.map((bar) => bar.rate ?? 0)) || 1;
+  return {
+    data: [centres, bars.map((bar) => bar.rate)],
+    options: {
+      padding: [18, 18, 0, 0],
+      cursor: { x: false },
+      scales: {
+        x: { time: false, range: [centres[0] - step / 2, centres[bars.length - 1] + step / 2] },
+        y: { range: [0, Math.min(1.15 * highest, 1)] },
+      },
+      axes: [
+        axis(titled(shortened(nameOf(condition), 36), unit), width ? { space: 60 } : byName),
+        sideAxis(outcome, { space: 26, values: (_, shares) => shares.map(percent) }),
+      ],
+      series: [{}, { paths: () => null, points: { show: false } }],
+      hooks: { draw: [drawBars] },
+    },
+    tip: (plot, left) => {
+      const { value, rate, rows } = bars[plot.posToIdx(left)];
+      const edges = [Number(value), Number(value) + width].map((edge) => numberNear(edge, step));
+      return [
+        withUnit(width ? edges.join(" to ") : spell(value), unit),
+        rate === null
+          ? "Too few rows to tell"
+          : `${percent(rate)} of about ${counted(rows, "row")}`,
+      ];
+    },
+  };
+}
+
+/** One for each condition. @param {Scan} scan @param {Rule} rule */
+export function ruleFigures(scan, rule) {
+  const outcome = {
+    fault: "Rows with the fault",
+    outliers: "Outlier rows",
+    target: "Rows on target",
+  }[rule.subject];
+  const units = rule.conditions.map(({ column }) => unitOf(scan, column));
+  const texts = rule.conditions.map((condition, k) => sayCondition(condition, units[k]));
+  return scan.rule_plots[scan.rules.indexOf(rule)].map((plot, k) => {
+    const others = texts.filter((_, other) => other !== k).join(" and ");
+    return h(
+      "figure",
+      "",
+      h("figcaption", "", h("b", "", texts[k]), others && ` among rows where ${others}`),
+      chart(`${outcome}, by ${nameOf(rule.conditions[k])}`, 190, () =>
+        drawCondition(rule.conditions[k], plot, units[k], outcome),
+      ),
+    );
+  });
+}

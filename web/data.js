@@ -1,0 +1,47 @@
+// Reading the page's data, and looking things up in it.
+
+/** @returns {Table | Scan} */
+export const loadReport = () => JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** @param {Table} report @returns {report is Scan} */
+export const isScan = (report) => "model" in report;
+
+/** For a series that may have holes. @param {Series} series */
+export const readings = (series) =>
+  series
+    .split(",")
+    .slice(0, -1)
+    .map((text) => (text ? Number(text) : null));
+
+/** A hole becomes NaN. @param {Series} series */
+export const numbers = (series) => readings(series).map((value) => value ?? NaN);
+
+/** @param {Table} report @param {string} name */
+export const unitOf = (report, name) =>
+  report.columns.find((column) => column.name === name)?.unit ?? "";
+
+/** @param {Scan} scan @param {Rule["subject"]} subject @param {number | null} [fault] */
+export const findRule = (scan, subject, fault = null) =>
+  scan.rules.find((rule) => rule.subject === subject && rule.fault_number === fault);
+
+/** The rule for all outliers together, if it adds to those of the faults. @param {Scan} scan */
+export const generalRule = (scan) =>
+  scan.rules.some((rule) => rule.subject === "fault") ? undefined : findRule(scan, "outliers");
+
+/** @param {ListedEvent} a @param {ListedEvent} b */
+export const bySize = (a, b) => b.rows - a.rows || b.peak - a.peak;
+
+/** The worst first. @param {Scan} scan @param {number} fault */
+export function eventsOf(scan, fault) {
+  /** @param {ListedEvent} event */
+  const isWorst = (event) => Number(event.peak_row === scan.faults[fault - 1].worst_row);
+  return scan.events
+    .filter((event) => event.fault_number === fault)
+    .sort((a, b) => isWorst(b) - isWorst(a) || bySize(a, b));
+}
+
+/** What is wrong, and how much of it there is. @param {Fault} fault */
+export function splitFault({ text }) {
+  const colon = text.lastIndexOf(": ");
+  return { symptom: text.slice(0, colon), extent: text.slice(colon + 2) };
+}

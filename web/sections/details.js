@@ -1,0 +1,130 @@
+// Sensor health in full, and how the findings were reached.
+import { isScan, unitOf } from "../data.js";
+import { command, foldAway, h, section, tableOf } from "../dom.js";
+import { capitalised, count, number, numberNear, percent, withUnit } from "../format.js";
+
+const [SHOWN_HEALTH, SHOWN_MODES, SHOWN_RELATIONS] = [15, 10, 12];
+
+const TROUBLES = {
+  stuck: "Stuck",
+  dead: "Dead",
+  dropout: "Dropouts",
+  code: "Missing-value code",
+  time: "Clock",
+};
+const METHODS = {
+  robust:
+    "Robust: each row’s Mahalanobis distance from normal operation, learned so that outliers do not distort it.",
+  classic: "Classic: each row’s Mahalanobis distance from the mean of all complete rows.",
+};
+const SCREENS = {
+  tested: "Tested: a gap is cut only where it is improbable, given the spacing beside it.",
+  classic: "Classic: Don McCormack’s cut points.",
+};
+
+/** @param {string[]} heads @param {string[][]} cells @param {number} shown */
+function longTable(heads, cells, shown) {
+  const { element, body, row } = tableOf(heads);
+  const rows = cells.map(row);
+  body.append(...rows);
+  return h("div", "long", element, foldAway(rows, shown, `Show all ${count(rows.length)}`));
+}
+
+/** @param {Table} report */
+export function healthSection({ health }) {
+  if (health.length === 0) return null;
+  const rows = health.map(({ kind, text, rows }) => [TROUBLES[kind], text, count(rows)]);
+  return section(
+    "health",
+    "Sensor health",
+    "Trouble with a sensor or the clock, as opposed to the process.",
+    longTable(["Trouble", "What happened", "#Rows"], rows, SHOWN_HEALTH),
+  );
+}
+
+/** @param {string} title @param {(string | false)[][]} pairs those without a value are left out */
+function facts(title, pairs) {
+  const items = pairs.flatMap(([name, value]) =>
+    value ? [h("dt", "", name), h("dd", "", value)] : [],
+  );
+  return h("div", "", h("h3", "", title), h("dl", "", ...items));
+}
+
+/** @param {Table} report */
+function reading({ input, words, columns }) {
+  const roles = [...new Set(columns.map(({ role }) => role))].map(
+    (role) => `${count(columns.filter((column) => column.role === role).length)} ${role}`,
+  );
+  /** @param {string} text */
+  const visible = (text) => (text.length === 1 && !/\w/.test(text) ? `“${text}”` : text);
+  return facts("How the file was read", [
+    ...words.facts.map((name) => [
+      capitalised(name.replace(/_/g, " ")),
+      visible(String(input[name])),
+    ]),
+    ["Time column", input.time_column ?? "None"],
+    ["Columns by role", roles.join(", ")],
+    ["Rows skipped", input.rejected_rows ? count(input.rejected_rows) : "None"],
+    ["Status text", words.status],
+  ]);
+}
+
+/** @param {Table} report */
+function method(report) {
+  const scan = isScan(report) && report;
+  return facts("How it was judged", [
+    ["Rows", scan && METHODS[scan.model.method]],
+    ["Learned from", scan && `${count(scan.model.fitted_rows)} rows. ${scan.summary.model}`],
+    [
+      "Limit",
+      scan &&
+        `A score of ${number(scan.model.limit_score, 3)}. ${capitalised(scan.model.limit_rule)}`,
+    ],
+    ["Columns", SCREENS[report.gaps]],
+    ["Version", `astray ${report.version}`],
+  ]);
+}
+
+/** @param {Scan} scan */
+function modes(scan) {
+  /** @param {Mode["columns"][number]} trait */
+  const sayTrait = ({ column, typical, elsewhere }) => {
+    const [here, there] = [typical, elsewhere].map((v) =>
+      numberNear(v, Math.abs(typical - elsewhere)),
+    );
+    return `${column} ${withUnit(here, unitOf(scan, column))} (elsewhere ${there})`;
+  };
+  const rows = scan.modes.map((mode) => [
+    mode.name,
+    mode.columns.map(sayTrait).join("; "),
+    count(mode.rows),
+    percent(mode.rows / scan.rows),
+  ]);
+  return [
+    h("h3", "", "Operating modes"),
+    longTable(["Mode", "What sets it apart", "#Rows", "#Share"], rows, SHOWN_MODES),
+  ];
+}
+
+/** @param {Scan} scan */
+const relations = (scan) => [
+  h("h3", "", "Columns that follow from others"),
+  longTable(
+    ["Relation"],
+    scan.model.relations.map(({ text }) => [text]),
+    SHOWN_RELATIONS,
+  ),
+];
+
+/** @param {Table} report */
+export const methodSection = (report) =>
+  section(
+    "method",
+    "Method",
+    "",
+    h("div", "figures", reading(report), method(report)),
+    ...(isScan(report) && report.modes.length > 1 ? modes(report) : []),
+    ...(isScan(report) && report.model.relations.length > 0 ? relations(report) : []),
+    h("h3", "", "To repeat this analysis"),
+    command(report.words.command),
+  );

@@ -1,0 +1,87 @@
+// The evidence for each fault: what its sensors did, and when it happens.
+import { closeupFigure, closeupLegend } from "../charts/closeup.js";
+import { ruleFigures } from "../charts/rule.js";
+import { eventsOf, findRule, generalRule, splitFault } from "../data.js";
+import { foldAway, h, legend, paragraph, section } from "../dom.js";
+import { counted } from "../format.js";
+import { LEADING_FAULTS } from "./findings.js";
+
+const SHOWN_EVENTS = 2;
+
+/** @param {string} title @param {HTMLElement} keys @param {HTMLElement[]} figures @param {string} [text] */
+const evidence = (title, keys, figures, text) =>
+  figures.length > 0 &&
+  h(
+    "div",
+    "evidence",
+    h("div", "toolbar", h("h4", "", title), keys),
+    paragraph(text, "when"),
+    h("div", "figures", ...figures),
+  );
+
+/** @param {Scan} scan @param {Rule | undefined} rule */
+const ruleEvidence = (scan, rule) =>
+  rule &&
+  evidence(
+    "When it happens",
+    legend({ inside: "Condition met", ordinary: "Not met" }),
+    ruleFigures(scan, rule),
+    rule.text,
+  );
+
+/** One sensor in its worst events, or several in the very worst.
+ * @param {Scan} scan @param {Fault} fault @param {number} place */
+function closeups(scan, fault, place) {
+  const several = fault.columns.length > 1;
+  return eventsOf(scan, place)
+    .slice(0, several ? 1 : SHOWN_EVENTS)
+    .flatMap((event) =>
+      event.closeup.traces
+        .slice(0, several ? undefined : 1)
+        .map((trace) =>
+          closeupFigure(scan, event, trace, `in event ${event.event}, ${event.moment}`),
+        ),
+    );
+}
+
+/** @param {Scan} scan @param {Fault} fault @param {number} place */
+function faultCard(scan, fault, place) {
+  const { symptom, extent } = splitFault(fault);
+  return h(
+    "article",
+    { id: `fault-${place}`, class: "fault" },
+    h(
+      "header",
+      "",
+      h("span", "rank", String(place)),
+      h("h3", "", symptom),
+      paragraph([`${extent}.`, fault.readings_text, fault.place_text].join(" "), "note"),
+    ),
+    evidence("At its worst", closeupLegend(), closeups(scan, fault, place)),
+    ruleEvidence(scan, findRule(scan, "fault", place)),
+  );
+}
+
+/** @param {Scan} scan @param {string} title @param {Rule | undefined} rule */
+const ruleCard = (scan, title, rule) =>
+  rule && h("article", "fault", h("h3", "", title), ruleEvidence(scan, rule));
+
+/** @param {Scan} scan */
+export function faultsSection(scan) {
+  if (scan.faults.length === 0 && scan.rules.length === 0) return null;
+  const cards = scan.faults.map((fault, i) => faultCard(scan, fault, i + 1));
+  const caveat = " A rule shows what goes together; it does not prove a cause.";
+  return section(
+    "faults",
+    "Faults",
+    `The expected value is what the other sensors imply.${scan.rules.length > 0 ? caveat : ""}`,
+    ...cards,
+    foldAway(
+      cards,
+      LEADING_FAULTS,
+      `Show ${counted(cards.length - LEADING_FAULTS, "lesser fault")}`,
+    ),
+    ruleCard(scan, "All outliers together", generalRule(scan)),
+    ruleCard(scan, scan.summary.target, findRule(scan, "target")),
+  );
+}

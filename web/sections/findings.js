@@ -1,0 +1,103 @@
+// The answer, in the summary's own words.
+import { findRule, generalRule, isScan, splitFault } from "../data.js";
+import { h, paragraph, section } from "../dom.js";
+import { count, counted } from "../format.js";
+
+export const LEADING_FAULTS = 5;
+const LEADING_HEALTH = 4;
+/** That a handful of events have no pattern is no news. */
+const FEWEST_FOR_PATTERN = 5;
+
+/** @param {Scan} scan @param {Fault} fault @param {number} place */
+function faultItem(scan, fault, place) {
+  const { symptom, extent } = splitFault(fault);
+  const rule = findRule(scan, "fault", place);
+  const patternless = !rule && fault.rule_sought && fault.events >= FEWEST_FOR_PATTERN;
+  const facts = [`${extent}.`, fault.place_text, patternless ? "No pattern found." : ""];
+  return h(
+    "li",
+    "",
+    h("span", "rank", String(place)),
+    h("h3", "", h("a", { href: `#fault-${place}` }, symptom)),
+    paragraph(rule?.text, "when"),
+    paragraph(facts.join(" "), "note"),
+  );
+}
+
+/** @param {Scan} scan */
+function scanFindings(scan) {
+  const leading = scan.faults.slice(0, LEADING_FAULTS);
+  const lesser = scan.faults_total - leading.length;
+  const target = scan.summary.target && (findRule(scan, "target")?.text ?? "No pattern found.");
+  return [
+    paragraph(scan.summary.headline, "headline"),
+    leading.length > 0 &&
+      h("ol", "findings", ...leading.map((fault, i) => faultItem(scan, fault, i + 1))),
+    paragraph(lesser > 0 && `And ${counted(lesser, "lesser fault")}.`, "note"),
+    paragraph(generalRule(scan)?.text, "when"),
+    paragraph(scan.unusual.length > 0 && "The most unusual, though within the limit:", "note"),
+    h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", `R${text.slice(1)}`))),
+    paragraph(scan.summary.target),
+    paragraph(target, "when"),
+  ];
+}
+
+/** @param {Table} report */
+function columnFindings({ columns, outliers }) {
+  const odd = columns.filter((column) => column.outliers > 0);
+  const leading = odd.sort((a, b) => b.outliers - a.outliers).slice(0, LEADING_FAULTS);
+  const headline = `${counted(outliers, "row")} with an outlying value, in ${counted(odd.length, "column")}`;
+  const items = leading.map((column, i) =>
+    h(
+      "li",
+      "",
+      h("span", "rank", String(i + 1)),
+      h("h3", "", h("a", { href: "#columns" }, column.name)),
+      paragraph(`${counted(column.outliers, "value")} apart from the rest.`, "note"),
+    ),
+  );
+  return [
+    paragraph(outliers > 0 ? headline : "No value stands apart in its column.", "headline"),
+    h("ol", "findings", ...items),
+    paragraph("Each column was judged by itself; astray scan also judges whole rows.", "note"),
+  ];
+}
+
+/** @param {string} title @param {(string | false)[]} texts */
+const aside = (title, ...texts) =>
+  texts.some(Boolean) && h("div", "", h("h3", "", title), ...texts.map((text) => paragraph(text)));
+
+/** @param {Table} report */
+export function findingsSection(report) {
+  const { health } = report.words;
+  const summary = isScan(report) ? report.summary : null;
+  const hidden = health.length - LEADING_HEALTH;
+  return section(
+    "findings",
+    "Findings",
+    "",
+    h(
+      "div",
+      "overview",
+      h(
+        "div",
+        "",
+        ...(isScan(report) ? scanFindings(report) : columnFindings(report)),
+        ...report.warnings.map((warning) => paragraph(warning, "warning")),
+      ),
+      h(
+        "aside",
+        "",
+        aside(
+          "Sensor health",
+          health.length === 0 && "No sensor is stuck, dead or dropping out.",
+          ...health.slice(0, LEADING_HEALTH),
+          hidden > 0 && `And ${count(hidden)} more, listed below.`,
+        ),
+        aside("Suspects", summary?.causes.replace("Main suspects: ", "") ?? ""),
+        aside("Modes", summary?.modes ?? ""),
+        aside("Row order", report.words.order),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,177 @@
+// What src/output/report.c puts in the page: the document of --json, and the charts' data.
+
+/** Numbers that are each followed by a comma, with nothing for a missing one. */
+type Series = string;
+type Cell = number | string | null;
+
+interface Levels {
+  both: number;
+  system: number;
+  attribute: number;
+  none: number;
+}
+
+interface Group {
+  min: number;
+  max: number;
+  count: number;
+  outlying: boolean;
+}
+
+interface Column {
+  name: string;
+  unit: string;
+  role: string;
+  missing: number;
+  min: Cell;
+  max: Cell;
+  outliers: number;
+  levels: Levels | null;
+  cuts: number[];
+  groups: Group[];
+  groups_total: number;
+  main_groups: number;
+  status_text: { text: string; count: number }[];
+}
+
+interface Histogram {
+  low: number;
+  width: number;
+  counts: Series;
+  below: number;
+  above: number;
+  estimated: boolean;
+  /** The least value, greatest value and size of each outlying group. */
+  strays: Series;
+}
+
+interface Health {
+  column: string;
+  kind: "stuck" | "dead" | "dropout" | "code" | "time";
+  rows: number;
+  text: string;
+}
+
+/** All that `astray columns` finds. */
+interface Table {
+  version: string;
+  name: string;
+  rows: number;
+  outliers: number;
+  input: Record<string, Cell | boolean> & {
+    rejected_rows: number;
+    time_column: string | null;
+    in_order: boolean;
+  };
+  has_clock: boolean;
+  gaps: "tested" | "classic";
+  columns: Column[];
+  histograms: Histogram[];
+  health: Health[];
+  warnings: string[];
+  words: Record<"table" | "order" | "status" | "command" | "explain", string> & {
+    health: string[];
+    /** The members of `input` that say how the file was read. */
+    facts: string[];
+  };
+}
+
+interface Fault {
+  columns: string[];
+  rows: number;
+  events: number;
+  worst_row: number;
+  rule_sought: boolean;
+  scattered_columns: number;
+  widespread: boolean;
+  text: string;
+  readings_text: string;
+  place_text: string;
+}
+
+interface Condition {
+  column: string;
+  op: ">" | "<=" | "==" | "!=";
+  value: number | string;
+}
+
+interface Rule {
+  subject: "fault" | "outliers" | "target";
+  fault_number: number | null;
+  conditions: Condition[];
+  text: string;
+}
+
+interface ConditionPlot {
+  /** Of a bin that starts at `value`; 0 if each bar is one value. */
+  width: number;
+  bars: { value: number | string; rows: number; rate: number | null; inside: boolean }[];
+}
+
+interface Trace {
+  column: string;
+  readings: Series;
+  expected: Series;
+}
+
+interface ListedEvent {
+  event: number;
+  first_row: number;
+  last_row: number;
+  rows: number;
+  peak: number;
+  peak_row: number;
+  columns: string[];
+  fault_number: number | null;
+  moment: string;
+  stretch: string;
+  closeup: Record<"rows" | "times" | "flagged", Series> & { traces: Trace[] };
+}
+
+interface Timeline {
+  first_row: number;
+  last_row: number;
+  bucket_rows: number;
+  fault_lanes: number;
+  mode_lanes: number;
+  /** By bucket: the highest scores, and a bit for each lane. */
+  ordinary: Series;
+  outlier: Series;
+  outlier_rows: Series;
+  faults: Series;
+  modes: Series;
+  /** Some rows, and their times. */
+  rows: Series;
+  times: Series;
+}
+
+interface Mode {
+  name: string;
+  rows: number;
+  columns: { column: string; typical: number; elsewhere: number }[];
+}
+
+interface Scan extends Table {
+  summary: Record<
+    "headline" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice",
+    string
+  >;
+  levels: Levels;
+  faults: Fault[];
+  faults_total: number;
+  rules: Rule[];
+  rule_plots: ConditionPlot[][];
+  causes: { column: string; rows: number }[];
+  unusual: { row: number; text: string }[];
+  model: {
+    method: "robust" | "classic";
+    fitted_rows: number;
+    limit_score: number;
+    limit_rule: string;
+    relations: { text: string }[];
+  };
+  modes: Mode[];
+  events: ListedEvent[];
+  events_total: number;
+  timeline: Timeline;
+}

@@ -14,7 +14,8 @@ configure:
 	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
 demo: build
-	$(BUILD)/astray demo
+	$(BUILD)/astray demo --report $(BUILD)/demo.html
+	@printf '\nThe report: %s\n' "$(abspath $(BUILD))/demo.html"
 
 test:
 	@scripts/install-packages test
@@ -28,11 +29,16 @@ sanitize:
 
 test-all: test sanitize
 
-lint:
+node_modules: package-lock.json
+	@scripts/install-packages lint
+	npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+	@touch $@
+
+lint: node_modules
 	@scripts/install-packages lint
 	@scripts/lint
 
-format:
+format: node_modules
 	@scripts/install-packages lint
 	@scripts/lint --format
 

@@ -172,7 +172,9 @@ bool row_cursor_next(RowCursor *cursor, Record *record, Error *error) {
 bool row_cursor_seek(RowCursor *cursor, int64_t row, int64_t end, Error *error) {
     if (row < cursor->row || row >= cursor->end_row) {
         const Mark *first = mark_before(cursor->index, row), *last = first + 1;
-        while (last->row < end && last->offset - first->offset < WINDOW_BYTES)
+        /* Long rows get a larger window: a short tile costs more than a missed cache. */
+        while (last->row < end && last->offset - first->offset <
+                                      (last->row - row < TILE_ROWS ? CHUNK_BYTES : WINDOW_BYTES))
             last++;
         cursor->row = cursor->end_row = first->row;
         cursor->scanner = (Scanner){.complete = true, .line = first->line};

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SLOT_BITS = 14 };
+enum { SLOT_BITS = 14, PROBES = 4 };
 
 struct CachedName {
     const Dictionary *dictionary;
@@ -11,7 +11,8 @@ struct CachedName {
     int code;
 };
 
-/* Knuth's multiplicative hash, a word at a time. A name that collides only costs a look-up. */
+/* Knuth's multiplicative hash, a word at a time. A name is in one of the PROBES slots from
+ * there on, or costs a look-up in the dictionary. */
 static struct CachedName *slot_for(const NameCache *cache, const Dictionary *dictionary,
                                    Text cell) {
     uint64_t hash = (uintptr_t)dictionary;
@@ -28,14 +29,15 @@ int name_cache_find(const NameCache *cache, const Dictionary *dictionary, Text c
     if (!cache->slots)
         return NONE;
     const struct CachedName *slot = slot_for(cache, dictionary, cell);
-    bool found =
-        slot->dictionary == dictionary && text_equals(cell, (Text){slot->name, slot->length});
-    return found ? slot->code : NONE;
+    for (int i = 0; i < PROBES; i++, slot++)
+        if (slot->dictionary == dictionary && text_equals(cell, (Text){slot->name, slot->length}))
+            return slot->code;
+    return NONE;
 }
 
 bool name_cache_add(NameCache *cache, Dictionary *dictionary, Text field, int *code) {
     if (!cache->slots)
-        cache->slots = calloc(1 << SLOT_BITS, sizeof *cache->slots);
+        cache->slots = calloc((1 << SLOT_BITS) + PROBES, sizeof *cache->slots);
     cache->name.size = 0;
     char *name = buffer_extend(&cache->name, field.length + 1);
     if (!cache->slots || !name)
@@ -43,8 +45,11 @@ bool name_cache_add(NameCache *cache, Dictionary *dictionary, Text field, int *c
     size_t length = cell_copy(field, name);
     if (!dictionary_add(dictionary, name, length, code))
         return false;
-    *slot_for(cache, dictionary, cell_unwrap(field)) = (struct CachedName){
-        dictionary, dictionary_name(dictionary, *code), (uint32_t)length, *code};
+    struct CachedName *slot = slot_for(cache, dictionary, cell_unwrap(field));
+    for (int i = 1; i < PROBES && slot->dictionary; i++)
+        slot++;
+    *slot = (struct CachedName){dictionary, dictionary_name(dictionary, *code), (uint32_t)length,
+                                *code};
     return true;
 }
 

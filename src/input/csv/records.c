@@ -20,11 +20,11 @@ static const char *closing_quote(const char *at, const char *end) {
 Fields fields_of(Text record, char delimiter) {
     if (delimiter == ' ')
         record = text_trim(record);
-    return (Fields){record.at, text_end(record), delimiter};
+    return (Fields){record.at, text_end(record), delimiter, false};
 }
 
 bool fields_next(Fields *fields, Text *field) {
-    if (!fields->at)
+    if (fields->done)
         return false;
     const char *end = fields->end, *stop = NULL;
     char delimiter = fields->delimiter;
@@ -35,7 +35,8 @@ bool fields_next(Fields *fields, Text *field) {
         for (stop = at; stop < end && *stop != delimiter;)
             stop++;
     *field = text_between(fields->at, stop);
-    fields->at = stop < end ? stop + 1 : NULL;
+    fields->done = stop == end;
+    fields->at = stop + !fields->done;
     return true;
 }
 

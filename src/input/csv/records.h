@@ -59,8 +59,9 @@ bool record_is_total(const Dialect *dialect, Text record);
 Text record_label(const Dialect *dialect, Text record);
 
 typedef struct {
-    const char *at, *end; /* `at` is NULL after the last field */
+    const char *at, *end;
     char delimiter;
+    bool done;
 } Fields;
 
 Fields fields_of(Text record, char delimiter);

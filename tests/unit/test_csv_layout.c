@@ -54,6 +54,7 @@ TEST(every_dialect_gives_the_clean_table) {
         "x,y,z\n1.5,20,(3)\n4.25,50,6\n7,81,9.5\nTotal,151,12.5\nAverage:,50.3,4.2\n",
         "x,y,z\n1.5,20,3-\n" BOM "x,y,z\n4.25,50,6\nx,y,z\n7,81,9.5\n",
         CLEAN "Total for line 3,151,12.5\nRows exported:,3,\n",
+        "x,y,z\n１．５,２０,－３\n4.25,50,6\n7,81,9.5\n",
         "Line 3 report\n\nx,y,z\n" ROWS,
         "Line 3 report,,\n,,\nx,y,z\n" ROWS,
         "# Exported: 5 Jan, by Ops\n# Source: a, b, c\nx,y,z\n" ROWS,

@@ -117,9 +117,24 @@ static bool parse_grouped(Text text, char decimal, double *value) {
     return number_parse(plain, length + text.length, decimal, value);
 }
 
+/* East Asian keyboards type digits and signs in their full-width forms, from U+FF01 on. */
+static Text narrow(Text text, char out[LONGEST_NUMBER]) {
+    size_t length = 0;
+    for (Text rest = text; rest.length; rest.at++, rest.length--) {
+        bool wide = rest.length > 2 && take_prefix(&rest, "\xEF\xBC");
+        if (length == LONGEST_NUMBER)
+            return text;
+        out[length++] = (char)(wide ? (uint8_t)*rest.at - 0x81 + '!' : *rest.at);
+    }
+    return (Text){out, length};
+}
+
 bool cell_number(Text cell, NumberStyle style, double *value) {
     if (number_parse(cell.at, cell.length, style.decimal, value))
         return true;
+    char narrowed[LONGEST_NUMBER];
+    if (memchr(cell.at, '\xEF', cell.length))
+        cell = narrow(cell, narrowed);
     bool negative = take_minus(&cell);
     if (!cell.length || cell.length > LONGEST_NUMBER || !is_digit(cell.at[0]))
         return false;

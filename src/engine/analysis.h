@@ -47,6 +47,9 @@ bool judge_rows(const Job *job, Analysis *analysis, Error *error);
 bool rank_causes(Analysis *analysis, Error *error);
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
+/* Lasting changes of level, unless there is plenty to report. The sample must be of the view. */
+bool find_shifts(Analysis *analysis, Error *error);
+
 /* For the leading faults, all outliers and the target. The sample must be of the view. */
 bool find_rules(const Job *job, Analysis *analysis, Error *error);
 

@@ -101,3 +101,13 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->fault_total = list.total;
     return true;
 }
+
+bool find_shifts(Analysis *analysis, Error *error) {
+    enum { ROWS_PER_OUTLIER = 10 }; /* with more flagged, a change is among the faults */
+    Findings *findings = &analysis->findings;
+    if (!findings->in_order || findings->outliers * ROWS_PER_OUTLIER > findings->rows)
+        return true;
+    ShiftSearch search = {&analysis->sample, analysis->profiles, findings->source->schema.time,
+                          &analysis->flagged};
+    return shifts_find(&search, findings->shifts, &findings->shift_count) || FAIL_MEMORY(error);
+}

@@ -25,7 +25,8 @@ static bool scan(const Job *job, const Options *options, Analysis *analysis, Err
     return fit(job, options, analysis->view, analysis, error) &&
            sweep(job, options, analysis, error) && require_numbers(analysis, error) &&
            judge_rows(job, analysis, error) && rank_causes(analysis, error) &&
-           group_events(job, options, analysis, error) && find_rules(job, analysis, error);
+           group_events(job, options, analysis, error) && find_shifts(analysis, error) &&
+           find_rules(job, analysis, error);
 }
 
 static bool screen(const Job *job, const Options *options, Analysis *analysis, Error *error) {

@@ -3,6 +3,7 @@
 
 #include "explain/faults.h"
 #include "explain/rules.h"
+#include "explain/shifts.h"
 #include "model/model.h"
 #include "screen/screen.h"
 
@@ -53,6 +54,8 @@ typedef struct {
     int rule_count;
     int faults_searched; /* a rule was sought for only this many of the first faults */
     TargetFindings target;
+    Shift shifts[MOST_SHIFTS];
+    int shift_count;
     Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no outlier */
     int unusual_count;
 } Findings;

@@ -1,4 +1,6 @@
 /* What rules are sought for, which columns they may use, and the rows that they are found from. */
+#include <math.h>
+
 #include "base/cursor.h"
 #include "engine/analysis.h"
 #include "explain/rule_plot.h"
@@ -132,6 +134,20 @@ static bool make_sample(const Analysis *analysis, const Block *block, Sample *sa
     return true;
 }
 
+/* A row's own suspects are its symptoms, even in columns that other rows may use. */
+static bool blank_suspects(const Spool *outliers, Block *block, Error *error) {
+    for (int i = 0; i < block->count; i++) {
+        int64_t place = 0;
+        Outlier outlier;
+        if (!outliers_find(outliers, block->row[i], &place, error) ||
+            !spool_read(outliers, place, 1, &outlier, error))
+            return false;
+        for (int k = 0; k < outlier.blame.count; k++)
+            block_column(block, outlier.blame.suspects[k].column)[i] = NAN;
+    }
+    return true;
+}
+
 static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule, Arena *scratch,
                       Error *error) {
     const Analysis *analysis = inquiry->analysis;
@@ -153,6 +169,8 @@ static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule
     if (!pass_collect(inquiry->job, (View){source, &drawn}, "Finding rules", &with, scratch, error))
         return false;
     profile_blank_codes(analysis->profiles, &with);
+    if (subject->kind != RULE_FOR_TARGET && !blank_suspects(&analysis->outliers, &with, error))
+        return false;
 
     RuleSearch search = {.schema = &source->schema,
                          .profiles = analysis->profiles,

@@ -13,7 +13,7 @@ static void put_summary(Document *document) {
                  {"causes", story_causes}, {"target", story_target},
                  {"levels", story_levels}, {"levels_meaning", story_levels_meaning},
                  {"modes", story_modes},   {"model", story_model},
-                 {"advice", story_advice}};
+                 {"shifts", story_shifts}, {"advice", story_advice}};
     json_open_object(&document->json, "summary");
     for (int i = 0; i < COUNT_OF(parts); i++)
         json_put_text(&document->json, parts[i].key, parts[i].tell(&document->speaker));

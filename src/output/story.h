@@ -12,6 +12,8 @@ const char *story_table(const Speaker *speaker);
 const char *story_headline(const Speaker *speaker);
 /* What to try, if so many rows are flagged that the model may not fit. */
 const char *story_advice(const Speaker *speaker);
+/* "flow settles about 3.4 lower from 11 Jan 03:10.", and how to look into that. */
+const char *story_shifts(const Speaker *speaker);
 /* Says that --sequence would help, if the rows' order was not known. */
 const char *story_order(const Speaker *speaker);
 /* The counts at each level, and what they mean for limits on single sensors. */

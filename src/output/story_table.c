@@ -72,6 +72,26 @@ const char *story_advice(const Speaker *speaker) {
     return say(speaker->arena, "Over a tenth of the rows are flagged, %s", advice);
 }
 
+const char *story_shifts(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Findings *findings = speaker->findings;
+    if (findings->shift_count == 0)
+        return "";
+    const char *text = "";
+    for (const Shift *shift = findings->shifts; shift < findings->shifts + findings->shift_count;
+         shift++)
+        text = say(arena, "%s%s settles about %s %s from %s. ", text,
+                   say_column(speaker, shift->column),
+                   say_quantity(speaker, shift->column, fabs(shift->after - shift->before), 2),
+                   shift->after > shift->before ? "higher" : "lower",
+                   say_moment(speaker, shift->row, shift->time));
+    const Shift *first = findings->shifts;
+    const char *bound = isnan(first->time) ? say_number(arena, (double)first->row, 0)
+                                           : say_timestamp(speaker, first->time);
+    return say(arena, "%sTo judge the rest against the time before, use --baseline '..%s'.", text,
+               bound);
+}
+
 const char *story_order(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (findings->in_order || findings->rows < FEWEST_FOR_ORDER || speaker->schema->time != NONE)

@@ -148,6 +148,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
         put_unusual_rows(&page);
     if (findings->target.text)
         has_rule |= put_target(&page);
+    put_paragraph(&page, story_shifts(speaker));
     if (page.text.size > before)
         put_break(&page);
 

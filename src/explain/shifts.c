@@ -1,0 +1,103 @@
+#include "explain/shifts.h"
+
+#include <math.h>
+
+/* Each level lasts for at least this many rows, and this part of the sample. */
+enum { FEWEST_ROWS = 30, SHORTEST_PART = 20 };
+/* This part of the readings at each end is pulled in, so that a few wild ones decide nothing. */
+enum { CLIPPED_PART = 100 };
+
+/* A step is clear if it accounts for this much variance: equal parts are then over 3 sd apart. */
+static const double LEAST_CLARITY = 0.7;
+/* It is not drift if it leaves at most this share of what a straight line leaves. */
+static const double MOST_OF_LINE = 0.5;
+
+typedef struct {
+    double *values; /* less their mean */
+    int *places;    /* in the sample */
+    int count;
+    double mean;
+} Series;
+
+static void fill_series(const ShiftSearch *search, int column, Series *series) {
+    const Profile *profile = &search->profiles[column];
+    const double *cells = block_column(search->sample, column);
+    double low = profile->sorted[profile->count / CLIPPED_PART];
+    double high = profile->sorted[profile->count - 1 - profile->count / CLIPPED_PART];
+    double sum = 0;
+    series->count = 0;
+    for (int i = 0; i < search->sample->count; i++) {
+        if (isnan(cells[i]) || bitmap_has(search->flagged, search->sample->row[i]))
+            continue;
+        series->places[series->count] = i;
+        sum += series->values[series->count++] = CLAMP(cells[i], low, high);
+    }
+    series->mean = sum / MAX(series->count, 1);
+    for (int i = 0; i < series->count; i++)
+        series->values[i] -= series->mean;
+}
+
+/* The least-squares step, with the number of values before it. Its clarity is 0 if it is drift. */
+static Shift best_step(const Series *series, int *split) {
+    int shortest = MAX(FEWEST_ROWS, series->count / SHORTEST_PART);
+    double n = series->count, sum = 0, squares = 0, moment = 0, explained = 0;
+    Shift shift = {0};
+    for (int i = 0; i < series->count; i++) {
+        double sizes = (double)i * (n - i);
+        if (i >= shortest && series->count - i >= shortest && sum * sum * n > explained * sizes) {
+            explained = sum * sum * n / sizes;
+            shift.before = series->mean + sum / i;
+            shift.after = series->mean - sum / (n - i);
+            *split = i;
+        }
+        sum += series->values[i];
+        squares += series->values[i] * series->values[i];
+        moment += series->values[i] * i;
+    }
+    double by_line = 12 * moment * moment / (n * (n * n - 1));
+    if (explained > 0 && squares - explained <= MOST_OF_LINE * (squares - by_line))
+        shift.clarity = explained / squares;
+    return shift;
+}
+
+static Shift shift_in(const ShiftSearch *search, int column, Series *series) {
+    fill_series(search, column, series);
+    int split = 0;
+    Shift shift = best_step(series, &split);
+    if (shift.clarity == 0)
+        return shift;
+    const double *times = search->time == NONE ? NULL : block_column(search->sample, search->time);
+    if (times && times[series->places[0]] > times[series->places[series->count - 1]]) {
+        shift = (Shift){.before = shift.after, .after = shift.before, .clarity = shift.clarity};
+        split--;
+    }
+    shift.column = column;
+    shift.row = search->sample->row[series->places[split]];
+    shift.time = times ? times[series->places[split]] : NAN;
+    return shift;
+}
+
+bool shifts_find(const ShiftSearch *search, Shift shifts[MOST_SHIFTS], int *count) {
+    Arena arena = {0};
+    Series series = {.values = NEW(&arena, double, search->sample->count),
+                     .places = NEW(&arena, int, search->sample->count)};
+    bool ok = !arena.failed;
+    *count = 0;
+    for (int j = 0; ok && j < search->sample->width; j++) {
+        if (search->profiles[j].role != ROLE_SENSOR || search->profiles[j].count == 0)
+            continue;
+        Shift shift = shift_in(search, j, &series);
+        if (!(shift.clarity >= LEAST_CLARITY))
+            continue;
+        /* Each clearer one keeps its place, and the rest move down. */
+        for (int k = 0; k < *count; k++) {
+            Shift held = shifts[k];
+            shifts[k] = shift.clarity > held.clarity ? shift : held;
+            shift = shift.clarity > held.clarity ? held : shift;
+        }
+        if (*count < MOST_SHIFTS)
+            shifts[(*count)++] = shift;
+    }
+    arena_free(&arena);
+    return ok;
+}

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/concentrate.h"
+#include "model/follow.h"
 #include "model/margins.h"
 #include "model/reweight.h"
 #include "model/widen.h"
@@ -10,7 +11,7 @@
 enum {
     SEARCH_POINTS = 4096, /* enough to find the cloud; all the points then refine it */
     SEARCH_POINTS_PER_COLUMN = 6,
-    FOLLOWING_ROUNDS = 30,
+
     REFINING_ROUNDS = 2
 };
 
@@ -126,7 +127,7 @@ static bool refine_on_all(Robust *robust) {
     if (!fit_measure(estimator, fit))
         return false;
     for (int round = 0; round < REFINING_ROUNDS; round++)
-        if (!(estimator->in_order ? reweight_along(estimator, fit, 1) : reweight(estimator, fit)))
+        if (!(estimator->in_order ? follow_once(estimator, fit) : reweight(estimator, fit)))
             return false;
     fit_calibrate(fit);
     return true;
@@ -135,7 +136,7 @@ static bool refine_on_all(Robust *robust) {
 static bool run_fit(Robust *robust, Bend *bends) {
     Estimator *estimator = robust->estimator;
     return search_straightened(robust, bends) &&
-           (!estimator->in_order || reweight_along(estimator, &robust->search, FOLLOWING_ROUNDS)) &&
+           (!estimator->in_order || follow_fully(estimator, &robust->search)) &&
            widen_long_tails(estimator, &robust->search) && refine_on_all(robust);
 }
 

@@ -9,14 +9,10 @@ enum { FEWEST_POINTS = 1000, PARTS = 4, END_POINTS = 5, BANDS = 24, BANDS_PER_SD
 static const double NORMAL_TAIL = 2.576, HEAVY_TAIL = 1.15;
 /* The share of its errors' variance that makes a column a curve: four times what chance gives. */
 static const double CURVED = 0.1;
-/* A curve's error at the end of the sample is given this many standard deviations, which leaves
- * room for it to treble further out. */
-static const double CURVE_END = 2;
 
-/* One coordinate's errors, on the points that have it. */
+/* One coordinate's errors, on the points of the bulk that have it. */
 typedef struct {
     double *error, *expected;
-    bool *in_bulk;
     int count;
     double *scratch;
 } Errors;
@@ -26,12 +22,9 @@ static double usual_tail(const Errors *errors) {
     double tails[PARTS] = {0};
     for (int part = 0, i = 0; part < PARTS; part++) {
         int count = 0;
-        for (; i < errors->count * (part + 1) / PARTS; i++) {
-            errors->scratch[count] = fabs(errors->error[i]);
-            count += errors->in_bulk[i];
-        }
-        if (count > 0)
-            tails[part] = select_rank(errors->scratch, count, count * 99 / 100);
+        for (; i < errors->count * (part + 1) / PARTS; i++)
+            errors->scratch[count++] = fabs(errors->error[i]);
+        tails[part] = select_rank(errors->scratch, count, count * 99 / 100);
     }
     return select_rank(tails, PARTS, (PARTS - 1) / 2);
 }
@@ -40,8 +33,7 @@ static double usual_tail(const Errors *errors) {
 static bool is_curved(const Errors *errors) {
     double sums[BANDS] = {0}, counts[BANDS] = {0}, total = 0, explained = 0;
     for (int i = 0; i < errors->count; i++) {
-        if (!errors->in_bulk[i])
-            continue;
+
         int band = (int)CLAMP(BANDS / 2.0 + BANDS_PER_SD * errors->expected[i], 0, BANDS - 1);
         sums[band] += errors->error[i];
         counts[band]++;
@@ -71,8 +63,10 @@ static double widening(const Errors *errors) {
 
     double heaviness = usual_tail(errors) / NORMAL_TAIL;
     double wanted = heaviness > HEAVY_TAIL ? heaviness : 1;
+    /* A curve's errors go on growing beyond the bulk, so those at its ends are made the usual size.
+     */
     if (is_curved(errors))
-        wanted = fmax(wanted, fmax(end_error(errors, 1), end_error(errors, -1)) / CURVE_END);
+        wanted = fmax(wanted, fmax(end_error(errors, 1), end_error(errors, -1)));
     return wanted;
 }
 
@@ -88,8 +82,8 @@ static void widen_each(const Fit *fit, const Points *all_errors, const bool *in_
             errors->error[errors->count] = error[i];
             errors->expected[errors->count] =
                 (z[i] - error[i] * sqrt(variance) - local->gaussian.mean[j]) / spread;
-            errors->in_bulk[errors->count] = in_bulk[i];
-            errors->count += !is_absent(z[i]);
+
+            errors->count += in_bulk[i] && !is_absent(z[i]);
         }
         double times = widening(errors);
         local->floors[j] += (times * times - 1) * variance;
@@ -102,8 +96,7 @@ bool widen_long_tails(Estimator *estimator, Fit *fit) {
         return true;
     Arena arena = {0};
     Points completed, all_errors;
-    Errors errors = {NEW(&arena, double, count), NEW(&arena, double, count),
-                     NEW(&arena, bool, count), 0, fit->scratch};
+    Errors errors = {NEW(&arena, double, count), NEW(&arena, double, count), 0, fit->scratch};
     bool *in_bulk = NEW(&arena, bool, count);
     points_init(&completed, fit->points.dims, count, &arena);
     points_init(&all_errors, fit->points.dims, count, &arena);

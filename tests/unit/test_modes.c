@@ -75,6 +75,15 @@ TEST(only_a_state_that_recurs_in_many_sensors_is_a_mode) {
     assert_in_range(flagged_when_shifted(2, true), ROWS / 10, ROWS / 10 + 3);
 }
 
+TEST(an_interlude_is_an_event_even_if_it_is_nearly_half_of_the_table) {
+    TestTable *table = machine(6);
+    for (int i = ROWS * 3 / 10; i < ROWS * 7 / 10; i++)
+        shift(table, i, 0, 6, 15);
+    Judged judged = judge(table);
+    assert_in_range(judged_count(&judged, 0, ROWS), ROWS * 4 / 10, ROWS * 4 / 10 + 3);
+    judged_free(&judged);
+}
+
 TEST(scattered_bad_rows_are_not_a_mode) {
     Random random = {4};
     TestTable *table = machine(4);
@@ -123,6 +132,7 @@ int main(void) {
         cmocka_unit_test(readings_of_another_recipe_are_outliers),
         cmocka_unit_test(idling_is_one_mode_under_every_recipe),
         cmocka_unit_test(only_a_state_that_recurs_in_many_sensors_is_a_mode),
+        cmocka_unit_test(an_interlude_is_an_event_even_if_it_is_nearly_half_of_the_table),
         cmocka_unit_test(scattered_bad_rows_are_not_a_mode),
         cmocka_unit_test(a_cycle_with_no_breaks_is_followed_all_the_way_round),
         cmocka_unit_test(modes_can_be_given_or_turned_off),

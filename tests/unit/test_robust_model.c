@@ -149,6 +149,44 @@ TEST(alpha_is_the_share_of_clean_rows_flagged) {
     judged_free(&judged);
 }
 
+static Judged judge_in_order(TestTable *table) {
+    Options options = options_default();
+    options.sequence = true;
+    return judge_table(table, &options);
+}
+
+TEST(random_walks_are_drift_but_a_sensor_that_runs_away_is_not) {
+    Random random = {12};
+    TestTable *table = correlated_table(&random, ROWS, WIDTH, 0);
+    for (int j = 0; j < WIDTH; j++) {
+        double walk = 0;
+        for (int i = 0; i < ROWS; i++)
+            test_column(table, j)[i] += walk += 0.02 * random_normal(&random);
+    }
+    Judged judged = judge_in_order(table);
+    assert_in_range(judged_count(&judged, 0, ROWS), 0, 2);
+    judged_free(&judged);
+
+    table = correlated_table(&random, ROWS, WIDTH, 0);
+    for (int i = 0; i < ROWS / 4; i++)
+        test_column(table, BAD_COLUMN)[ROWS * 3 / 4 + i] += 0.015 * i;
+    judged = judge_in_order(table);
+    assert_int_equal(judged_count(&judged, ROWS * 13 / 16, ROWS), ROWS * 3 / 16);
+    judged_free(&judged);
+}
+
+TEST(a_far_plateau_is_not_taken_for_the_end_of_a_curve) {
+    TestTable *table = correlated_table(&(Random){13}, ROWS, WIDTH, 0.9);
+    for (int i = 0; i < ROWS; i++) {
+        double x = test_column(table, 10)[i] += i >= 2000 && i < 3000 ? 200 : 0;
+        test_column(table, 11)[i] = x < 100 ? x + 0.1 * x * x : 2 * x;
+    }
+    Judged judged = judge_in_order(table);
+    assert_int_equal(judged_count(&judged, 2000, 3000), 1000);
+    assert_in_range(judged_count(&judged, 0, ROWS), 1000, 1004);
+    judged_free(&judged);
+}
+
 TEST(neighbours_make_a_long_mild_event_count) {
     int found[2];
     for (int in_order = 0; in_order < 2; in_order++) {
@@ -180,6 +218,8 @@ int main(void) {
         cmocka_unit_test(a_table_may_be_wider_than_it_is_long),
         cmocka_unit_test(tiny_clean_tables_have_no_outliers),
         cmocka_unit_test(alpha_is_the_share_of_clean_rows_flagged),
+        cmocka_unit_test(random_walks_are_drift_but_a_sensor_that_runs_away_is_not),
+        cmocka_unit_test(a_far_plateau_is_not_taken_for_the_end_of_a_curve),
         cmocka_unit_test(neighbours_make_a_long_mild_event_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

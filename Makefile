@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: build configure demo test test-all sanitize lint format bench install clean
+.PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
 
 build: configure
 	cmake --build $(BUILD) -j $(JOBS) --target astray_cli
@@ -27,7 +27,11 @@ sanitize:
 	@$(MAKE) test BUILD=$(BUILD)-sanitize \
 	    CMAKE_FLAGS="-DASTRAY_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=RelWithDebInfo $(CMAKE_FLAGS)"
 
-test-all: test sanitize
+test-report: build node_modules
+	@scripts/install-packages report
+	ASTRAY_BUILD=$(BUILD) npm test --silent
+
+test-all: test test-report sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint

@@ -89,7 +89,9 @@ export const legend = (keys) =>
 
 /** A command to paste into a shell. @param {string} text */
 export function command(text) {
-  const code = h("code", "", text);
+  // Lines break between words, and not after an option's dashes.
+  const words = text.split(/(\s)/).map((word, i) => (i % 2 ? word : h("span", "", word)));
+  const code = h("code", "", ...words);
   const copy = button("Copy", () => {
     getSelection()?.selectAllChildren(code);
     navigator.clipboard?.writeText(text).then(

@@ -46,10 +46,10 @@ const title = h(
   "header",
   "title",
   h("p", "kind", h("span", "on-paper", "astray · "), kind),
-  h("h1", { title: report.name }, report.name.replace(/^\S*\//, "")),
+  h("h1", { title: report.name }, report.words.title),
   h("p", "", report.words.table),
 );
-document.title = `${title.children[1].textContent} · ${kind}`;
+document.title = `${report.words.title} · ${kind}`;
 document.body.prepend(navigation(sections));
 document.querySelector("main")?.append(title, ...sections);
 addEventListener("beforeprint", () => layOutForPaper(true));

@@ -69,7 +69,7 @@ interface Table {
   histograms: Histogram[];
   health: Health[];
   warnings: string[];
-  words: Record<"table" | "order" | "status" | "command" | "explain", string> & {
+  words: Record<"title" | "table" | "order" | "status" | "command" | "explain", string> & {
     health: string[];
     /** The members of `input` that say how the file was read. */
     facts: string[];
@@ -140,6 +140,8 @@ interface Timeline {
   outlier_rows: Series;
   faults: Series;
   modes: Series;
+  /** For each bucket with an outlier: its suspect column (or -1), reading and expected value. */
+  causes: Series;
   /** Some rows, and their times. */
   rows: Series;
   times: Series;
@@ -153,7 +155,7 @@ interface Mode {
 
 interface Scan extends Table {
   summary: Record<
-    "headline" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice",
+    "headline" | "shifts" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice",
     string
   >;
   levels: Levels;

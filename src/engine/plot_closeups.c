@@ -88,15 +88,25 @@ static int by_row(const void *a, const void *b) {
     return ORDER(((const Point *)a)->row, ((const Point *)b)->row);
 }
 
-static void fill_point(const Analysis *analysis, const Point *point, const Suspect *cells) {
-    Closeup *closeup = point->closeup;
-    int time = analysis->view.source->schema.time;
-    closeup->times[point->place] = time == NONE ? NAN : cells[time].value;
-    for (Trace *trace = closeup->traces; trace < closeup->traces + closeup->trace_count; trace++) {
-        Suspect cell = cells[trace->column];
-        trace->readings[point->place] = cell.value;
-        trace->expected[point->place] =
-            isnan(cell.expected) ? analysis->profiles[trace->column].median : cell.expected;
+/* Suspects that move together would vouch for one another, so several are hidden at once. */
+static void fill_point(const Examiner *examiner, Block *block, int i, const Point *point) {
+    const Analysis *analysis = examiner->analysis;
+    const Closeup *closeup = point->closeup;
+    const Trace *end = closeup->traces + closeup->trace_count;
+    int time = analysis->view.source->schema.time, place = point->place;
+    closeup->times[place] = time == NONE ? NAN : block_column(block, time)[i];
+    for (const Trace *trace = closeup->traces; trace < end; trace++) {
+        trace->readings[place] = block_column(block, trace->column)[i];
+        if (closeup->trace_count > 1)
+            block_column(block, trace->column)[i] = NAN;
+    }
+    scorer_expect(examiner->scorer, block, i, point->score, &analysis->findings.limit,
+                  examiner->columns);
+    for (const Trace *trace = closeup->traces; trace < end; trace++) {
+        double expected = examiner->columns[trace->column].expected;
+        trace->expected[place] =
+            isnan(expected) ? analysis->profiles[trace->column].median : expected;
+        block_column(block, trace->column)[i] = trace->readings[place];
     }
 }
 
@@ -111,10 +121,8 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     for (int i = 0; i < block->count; i++) {
         while (point->row < block->row[i])
             point++;
-        scorer_expect(examiner->scorer, block, i, point->score, &analysis->findings.limit,
-                      examiner->columns);
         for (; point < end && point->row == block->row[i]; point++)
-            fill_point(analysis, point, examiner->columns);
+            fill_point(examiner, block, i, point);
     }
     return true;
 }

@@ -29,18 +29,15 @@ static bool lay_out_buckets(View view, Timeline *timeline, Arena *arena) {
     int count = (int)CEIL_DIV(rows, bucket_rows);
     *timeline = (Timeline){first, last, bucket_rows, NEW(arena, Bucket, count), count, NULL, 0};
     for (int i = 0; timeline->buckets && i < count; i++)
-        timeline->buckets[i] = (Bucket){.ordinary = NAN, .outlier = NAN};
+        timeline->buckets[i] =
+            (Bucket){.ordinary = NAN, .outlier = NAN, .cause = {NONE, NAN, NAN, 0}};
     return timeline->buckets != NULL;
 }
 
-static void add_score(Bucket *bucket, int64_t row, RowScore score, bool flagged) {
+static void add_score(Bucket *bucket, RowScore score, bool flagged) {
     bucket->modes |= lane_bit(score.mode, MODE_LANES);
-    if (!flagged) {
-        bucket->ordinary = bucket->ordinary > score.score ? bucket->ordinary : score.score;
-    } else if (!(bucket->outlier >= score.score)) {
-        bucket->outlier = score.score;
-        bucket->outlier_row = row;
-    }
+    if (!flagged && !(bucket->ordinary >= score.score))
+        bucket->ordinary = score.score;
 }
 
 static bool add_scores(const Analysis *analysis, const Timeline *timeline, Error *error) {
@@ -53,10 +50,23 @@ static bool add_scores(const Analysis *analysis, const Timeline *timeline, Error
             if (!score)
                 return !cursor.failed;
             if (!isnan(score->score))
-                add_score(&timeline->buckets[i], row, *score, bitmap_has(&analysis->flagged, row));
+                add_score(&timeline->buckets[i], *score, bitmap_has(&analysis->flagged, row));
         }
     }
     return true;
+}
+
+static bool add_outliers(const Analysis *analysis, const Timeline *timeline, Error *error) {
+    Cursor cursor = {.spool = &analysis->outliers};
+    for (const Outlier *outlier; (outlier = cursor_next(&cursor, error));) {
+        Bucket *bucket = bucket_of(timeline, outlier->row);
+        if (bucket->outlier >= outlier->score.score)
+            continue;
+        bucket->outlier = outlier->score.score;
+        bucket->outlier_row = outlier->row;
+        bucket->cause = outlier_cause(outlier);
+    }
+    return !cursor.failed;
 }
 
 static bool add_events(const Analysis *analysis, const Timeline *timeline, Error *error) {
@@ -115,6 +125,7 @@ bool plot_timeline(const Job *job, const Analysis *analysis, Timeline *timeline,
                    Error *error) {
     const Source *source = analysis->view.source;
     return (lay_out_buckets(analysis->view, timeline, arena) || FAIL_MEMORY(error)) &&
-           add_scores(analysis, timeline, error) && add_events(analysis, timeline, error) &&
+           add_scores(analysis, timeline, error) && add_outliers(analysis, timeline, error) &&
+           add_events(analysis, timeline, error) &&
            (source->schema.time == NONE || add_milestones(job, source, timeline, arena, error));
 }

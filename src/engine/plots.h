@@ -12,6 +12,7 @@ enum { FAULT_LANES = 6, MODE_LANES = 6 };
 typedef struct {
     float ordinary, outlier; /* NaN if there is no such row */
     int64_t outlier_row;     /* the one with that score */
+    Suspect cause;           /* and its main suspect, which may be NONE */
     uint8_t faults, modes;   /* a bit for each lane that has a row here */
 } Bucket;
 

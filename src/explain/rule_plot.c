@@ -9,7 +9,7 @@
 
 enum {
     MOST_VALUES = 8,  /* whose names fit side by side */
-    FEWEST_IN_BIN = 3 /* below this a rate is noise */
+    FEWEST_IN_BIN = 3 /* of a sample; below this a rate is noise */
 };
 
 /* Of each side's values at each end, left out so that a stray cannot squash the rest. */
@@ -69,10 +69,11 @@ static void plot_bins(const Axis *axis, ConditionPlot *plot) {
     double width = high > low ? (high - low) / (most - 2) : 1;
     double step = axis->search->profiles[axis->condition->column].step;
     plot->width = width = step > 0 ? ceil(width / step) * step : width;
+    int fewest = axis->without.weight > 1 ? FEWEST_IN_BIN : 1;
     for (int edge = (int)ceil((low - threshold) / width) - 1;
          plot->count < most && threshold + edge * width < high; edge++)
         plot->bars[plot->count++] =
-            measure(axis, threshold + edge * width, threshold + (edge + 1) * width, FEWEST_IN_BIN);
+            measure(axis, threshold + edge * width, threshold + (edge + 1) * width, fewest);
 }
 
 static const char *label_of(const Axis *axis, double value) {

@@ -41,6 +41,8 @@ static void put_words(Document *document, const Subject *subject) {
     const Speaker *speaker = &document->speaker;
     bool scanned = subject->findings->model != NULL;
     json_open_object(json, "words");
+    const char *slash = subject->options->name ? NULL : strrchr(subject->name, '/');
+    json_put_text(json, "title", slash ? slash + 1 : subject->name);
     json_put_text(json, "table", story_table(speaker));
     json_put_text(json, "order", scanned ? story_order(speaker) : "");
     json_put_text(json, "status", story_status_text(speaker));

@@ -19,7 +19,7 @@ enum {
  * times as quick to write. Each is followed by its comma. */
 static void series_add(Buffer *series, double number, int digits) {
     char text[DIGITS_SIZE + 1];
-    char *end = put_number(text, isfinite(number) ? number : NAN, digits);
+    char *end = put_number(text, isfinite(number) ? number : NAN, MIN(digits, MOST_DIGITS));
     *end++ = ',';
     buffer_append(series, text, (size_t)(end - text));
 }
@@ -41,11 +41,25 @@ static void series_finish(Json *json, const char *key, Buffer *series) {
 
 /* ---- The timeline ---- */
 
+static void put_causes(Json *json, const Bucket *buckets, int count) {
+    Buffer series = {0};
+    for (int i = 0; i < count; i++) {
+        if (isnan(buckets[i].outlier))
+            continue;
+        Suspect cause = buckets[i].cause;
+        series_add(&series, cause.column, MOST_DIGITS);
+        series_add(&series, cause.value, digits_to_tell_apart(cause.value, cause.expected));
+        series_add(&series, cause.expected, digits_to_tell_apart(cause.expected, cause.value));
+    }
+    series_finish(json, "causes", &series);
+}
+
 static void put_buckets(Json *json, const Bucket *buckets, int count) {
     PUT_SERIES(json, "ordinary", count, buckets[i].ordinary, SCORE_DIGITS);
     PUT_SERIES(json, "outlier", count, buckets[i].outlier, SCORE_DIGITS);
     PUT_SERIES(json, "outlier_rows", count,
                isnan(buckets[i].outlier) ? NAN : (double)buckets[i].outlier_row + 1, MOST_DIGITS);
+    put_causes(json, buckets, count);
     PUT_SERIES(json, "faults", count, buckets[i].faults, MOST_DIGITS);
     PUT_SERIES(json, "modes", count, buckets[i].modes, MOST_DIGITS);
 }
@@ -87,7 +101,7 @@ static void put_trace(Document *document, const Trace *trace, int count) {
     int digits = digits_for(trace->expected, count);
     json_open_object(json, NULL);
     document_put_column(document, "column", trace->column);
-    PUT_SERIES(json, "readings", count, trace->readings[i], MIN(digits + 3, MOST_DIGITS));
+    PUT_SERIES(json, "readings", count, trace->readings[i], digits + 3);
     PUT_SERIES(json, "expected", count, trace->expected[i], digits);
     json_close(json);
 }

@@ -19,6 +19,9 @@ export const COLOURS = {
 };
 export const FONT = `11px ${themed("sans")}`;
 
+/** A series that sets the scale, and is then drawn with a pen. @type {uPlot.Series} */
+export const UNDRAWN = { paths: () => null, points: { show: false } };
+
 /**
  * @typedef {object} Drawing
  * @property {Omit<uPlot.Options, "width" | "height">} options

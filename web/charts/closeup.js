@@ -23,7 +23,8 @@ function drawCloseup(scan, event, trace) {
   const markOutliers = withPen((pen) => {
     const radius = event.rows > 30 ? 1.6 : 3;
     values.forEach((value, i) => {
-      if (flagged[i] && value !== null)
+      const within = event.first_row <= rows[i] && rows[i] <= event.last_row;
+      if (within && flagged[i] && value !== null)
         pen.dot(pen.x(rows[i]), pen.y(value), radius, COLOURS.outlier);
     });
   });
@@ -35,7 +36,7 @@ function drawCloseup(scan, event, trace) {
     options: {
       padding: [8, 18, 0, 0],
       scales: { x: { time: false, range: [rows[0] - 0.5, rows[rows.length - 1] + 0.5] } },
-      axes: [clock.axis(), sideAxis(titled(shortened(trace.column, 20), shortened(unit, 10)))],
+      axes: [clock.axis(), sideAxis(titled("Reading", shortened(unit, 10)))],
       series: [
         {},
         { stroke: COLOURS.blue, width: 1.25, points: { show: false } },
@@ -54,13 +55,14 @@ function drawCloseup(scan, event, trace) {
   };
 }
 
-/** @param {Scan} scan @param {ListedEvent} event @param {Trace} trace @param {string} [note] */
-export function closeupFigure(scan, event, trace, note = "") {
+/** @param {Scan} scan @param {ListedEvent} event @param {Trace} trace
+ * @param {{ note?: string, height?: number }} look */
+export function closeupFigure(scan, event, trace, { note = "", height = 200 }) {
   const label = `${trace.column}: reading against expected value around event ${event.event}`;
   return h(
     "figure",
     "",
     h("figcaption", "", h("b", "", trace.column), note && ` ${note}`),
-    chart(label, 200, () => drawCloseup(scan, event, trace)),
+    chart(label, height, () => drawCloseup(scan, event, trace)),
   );
 }

@@ -1,12 +1,12 @@
 // A column's histogram, with its cut points and a marker for each outlying group, however small.
 import { numbers } from "../data.js";
 import { count, counted, number, numberNear, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, axis, chart, sideAxis } from "./chart.js";
+import { COLOURS, UNDRAWN, axis, chart, sideAxis } from "./chart.js";
 import { withPen } from "./pen.js";
 
 /** In widths of the bins together. Values further out than REACH are drawn beyond a break. */
 const [REACH, BREAK, BEYOND] = [1.25, 0.12, 0.34];
-const MARKER_PIXELS = 7;
+const [MARKER_PIXELS, WIDEST_BAR] = [7, 28];
 const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** Places values so that the bins run from 0 to 1, and far ones cannot squash them. */
@@ -73,8 +73,15 @@ function drawMarks(pen, column, histogram, layout) {
   /** @param {number} value */
   const pixel = (value) => pen.x(layout.place(value));
   const levels = column.groups.filter((group) => !group.outlying);
-  for (const { min, max } of histogram.below + histogram.above > 0 ? levels : [])
-    pen.box(pixel(min), pixel(max), pen.bottom - 1.5, pen.bottom, COLOURS.ordinary);
+  /** A long tail, beyond the bins. @param {number} left @param {number} right */
+  const tail = (left, right) =>
+    pen.box(left, right, pen.bottom - 1.5, pen.bottom, COLOURS.ordinary);
+  for (const { min, max } of levels) {
+    if (histogram.below > 0 && pixel(min) < pen.x(0))
+      tail(pixel(min), Math.min(pixel(max), pen.x(0)));
+    if (histogram.above > 0 && pixel(max) > pen.x(1))
+      tail(Math.max(pixel(min), pen.x(1)), pixel(max));
+  }
   new Set(column.cuts.map((cut) => Math.round(pixel(cut)))).forEach((x) => pen.threshold(x));
   layout.broken.forEach((broken, side) => {
     const x = pen.x(side ? 1 + BREAK / 2 : -BREAK / 2);
@@ -104,7 +111,8 @@ function drawHistogram(column, histogram) {
     counts.forEach((rows, i) => {
       const [left, right] = [pen.x(i / counts.length), pen.x((i + 1) / counts.length)];
       const top = Math.min(pen.y(rows), pen.bottom - 1.5);
-      if (rows > 0) pen.box(left, right - 0.5, top, pen.bottom, COLOURS.ordinary);
+      const gap = Math.max((right - left - WIDEST_BAR) / 2, 0.25);
+      if (rows > 0) pen.box(left + gap, right - gap, top, pen.bottom, COLOURS.ordinary);
     });
     drawMarks(pen, column, histogram, layout);
   });
@@ -131,7 +139,7 @@ function drawHistogram(column, histogram) {
           values: (_, rows) => rows.map((n) => (Number.isInteger(n) ? compact.format(n) : "")),
         }),
       ],
-      series: [{}, { paths: () => null, points: { show: false } }],
+      series: [{}, UNDRAWN],
       hooks: { draw: [draw] },
     },
     tip: (plot, left) => {
@@ -152,7 +160,7 @@ function drawHistogram(column, histogram) {
 
 /** "10.1 to 14.2 bar". @param {{ min: number, max: number }} range @param {string} unit */
 export function sayRange({ min, max }, unit) {
-  const step = (max - min) / 100;
+  const step = (max - min) / 10;
   const text =
     min === max ? number(min, 9) : `${numberNear(min, step)} to ${numberNear(max, step)}`;
   return withUnit(text, unit);

@@ -2,7 +2,7 @@
 import { unitOf } from "../data.js";
 import { h } from "../dom.js";
 import { counted, number, numberNear, percent, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, axis, chart, sideAxis } from "./chart.js";
+import { COLOURS, UNDRAWN, axis, chart, sideAxis } from "./chart.js";
 import { withPen } from "./pen.js";
 
 const SIGNS = { ">": ">", "<=": "≤", "==": "=", "!=": "is not" };
@@ -58,7 +58,7 @@ function drawCondition(condition, { width, bars }, unit, outcome) {
         axis(titled(shortened(nameOf(condition), 36), unit), width ? { space: 60 } : byName),
         sideAxis(outcome, { space: 26, values: (_, shares) => shares.map(percent) }),
       ],
-      series: [{}, { paths: () => null, points: { show: false } }],
+      series: [{}, UNDRAWN],
       hooks: { draw: [drawBars] },
     },
     tip: (plot, left) => {

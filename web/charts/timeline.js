@@ -1,48 +1,36 @@
 // The score of every row, over lanes that show where each fault and mode occurs.
-import { numbers, readings, splitFault } from "../data.js";
-import { count, number, shortened } from "../format.js";
-import { COLOURS, chart, sideAxis } from "./chart.js";
+import { numbers, readings } from "../data.js";
+import { count, number, withUnit } from "../format.js";
+import { COLOURS, UNDRAWN, chart, sideAxis } from "./chart.js";
 import { Clock } from "./clock.js";
+import { LANE_PIXELS, lanesOf, markLane } from "./lanes.js";
 import { withPen } from "./pen.js";
 
-const [SIDE_PIXELS, LANE_PIXELS, PICK_PIXELS] = [64, 30, 14];
+const [SIDE_PIXELS, PICK_PIXELS] = [64, 14];
 const FEWEST_BUCKETS = 12;
 /** The score's axis is linear up to about here, and logarithmic beyond. */
 const BEND = 5;
 
 /** @import Plot from "uplot" */
-/** @typedef {{ label: string, colour: string, bits: number[], bit: number }} Lane */
 
-/** @param {string[]} labels @param {number} lanes @param {string} rest */
-const shareLast = (labels, lanes, rest) =>
-  labels.length > lanes ? [...labels.slice(0, lanes - 1), rest] : labels;
+/** By bucket. @param {Scan} scan @param {(number | null)[]} scores of the outliers */
+function causesOf(scan, scores) {
+  const causes = numbers(scan.timeline.causes);
+  const buckets = [...scores.keys()].filter((i) => scores[i] !== null);
+  return new Map(buckets.map((bucket, k) => [bucket, causes.slice(3 * k, 3 * k + 3)]));
+}
 
-/** @param {Scan} scan @returns {Lane[]} */
-function lanesOf({ faults, faults_total, modes, timeline }) {
-  /** @param {string[]} labels @param {Series} series @param {string} colour */
-  const lanes = (labels, series, colour) => {
-    const bits = numbers(series);
-    return labels.map((label, i) => ({ label, colour, bits, bit: 1 << i }));
-  };
-  const faultLabels = shareLast(
-    faults.map((fault, i) => `${i + 1}. ${splitFault(fault).symptom}`),
-    timeline.fault_lanes,
-    `${count(faults_total - timeline.fault_lanes + 1)} lesser faults`,
-  );
-  const modeLabels = shareLast(
-    modes.map(({ name }) => (name.startsWith("mode ") ? `M${name.slice(1)}` : `Mode: ${name}`)),
-    timeline.mode_lanes,
-    `${modes.length - timeline.mode_lanes + 1} other modes`,
-  );
-  return [
-    ...lanes(faultLabels, timeline.faults, COLOURS.outlier),
-    ...lanes(modes.length > 1 ? modeLabels : [], timeline.modes, COLOURS.blue),
-  ];
+/** @param {Scan} scan @param {number[]} cause */
+function sayCause(scan, [place, reading, expected]) {
+  const column = scan.columns[place];
+  if (!column || isNaN(reading + expected)) return column?.name ?? "";
+  const quantity = withUnit(number(reading, 12), column.unit);
+  return `${column.name} reads ${quantity} where about ${number(expected, 12)} is expected`;
 }
 
 /** Round scores that are well apart on the bent axis. @param {number} low @param {number} high */
 function scoreTicks(low, high) {
-  const apart = (Math.asinh(high / BEND) - Math.asinh(low / BEND)) / 9;
+  const apart = (Math.asinh(high / BEND) - Math.asinh(low / BEND)) / 11;
   const ticks = [0];
   for (let power = 1; power <= high; power *= 10)
     for (const score of [power, 2 * power, 5 * power]) {
@@ -53,7 +41,7 @@ function scoreTicks(low, high) {
 }
 
 export class TimelineChart {
-  /** @param {Scan} scan @param {(row: number, score: number) => void} onPick an outlier row */
+  /** @param {Scan} scan @param {(row: number, lines: string[]) => void} onPick an outlier */
   constructor(scan, onPick) {
     const { timeline } = scan;
     this.scan = scan;
@@ -64,6 +52,7 @@ export class TimelineChart {
     this.ordinary = readings(timeline.ordinary);
     this.outlier = readings(timeline.outlier);
     this.outlierRows = numbers(timeline.outlier_rows);
+    this.causes = causesOf(scan, this.outlier);
     this.centres = this.ordinary.map((_, i) => this.whole[0] + (i + 0.5) * this.size);
     this.clock = new Clock(scan, timeline);
     this.lanes = lanesOf(scan);
@@ -132,7 +121,7 @@ export class TimelineChart {
       plot.over.addEventListener("dblclick", () => this.zoom(Infinity));
       plot.over.addEventListener("click", ({ offsetX, offsetY }) => {
         const i = pick(plot, offsetX, offsetY);
-        if (i >= 0) this.onPick(this.outlierRows[i], this.outlier[i] ?? 0);
+        if (i >= 0) this.onPick(this.outlierRows[i], this.describeOutlier(i));
       });
     };
     /** @param {Plot} plot */
@@ -154,7 +143,23 @@ export class TimelineChart {
   }
 
   /** @param {import("./pen.js").Pen} pen */
-  markScores(pen) {
+  markOrdinary(pen) {
+    const width = pen.x(this.size) - pen.x(0);
+    /** @type {Map<number, number>} the highest score in each column of pixels */
+    const highest = new Map();
+    for (let i = pen.plot.posToIdx(0); i <= pen.plot.posToIdx(pen.right - pen.left); i++) {
+      const [x, score] = [pen.x(this.centres[i]) - width / 2, this.ordinary[i]];
+      const left = width > 3 ? x : Math.floor(x);
+      if (score !== null) highest.set(left, Math.max(score, highest.get(left) ?? score));
+    }
+    const filled = width > 3 ? width - 1 : Math.ceil(width);
+    highest.forEach((score, left) =>
+      pen.box(left, left + filled, pen.y(score), pen.bottom, COLOURS.ordinary),
+    );
+  }
+
+  /** @param {import("./pen.js").Pen} pen */
+  markOutliers(pen) {
     const drawn = new Set();
     this.outlier.forEach((score, i) => {
       const row = this.outlierRows[i];
@@ -166,7 +171,6 @@ export class TimelineChart {
     });
     const limit = this.scan.model.limit_score;
     pen.line([pen.left, pen.y(limit)], [pen.right, pen.y(limit)], COLOURS.ink, [4, 3]);
-    pen.text(`Limit ${number(limit, 3)}`, pen.left + 4, pen.y(limit) - 2, "left");
   }
 
   /** @param {import("./pen.js").Pen} pen */
@@ -188,7 +192,7 @@ export class TimelineChart {
       distr: 100,
       fwd: (score) => Math.asinh(score / BEND),
       bwd: (place) => Math.sinh(place) * BEND,
-      range: (_, low, high) => [Math.min(low ?? 0, 0) - 0.2, 1.25 * Math.max(high ?? 0, limit, 1)],
+      range: (_, low, high) => [Math.min(low ?? 0, 0) - 0.3, 1.3 * Math.max(high ?? 0, limit, 1)],
     };
     const scoreAxis = sideAxis("Score (standard deviations)", {
       size: SIDE_PIXELS - 18,
@@ -196,52 +200,43 @@ export class TimelineChart {
       filter: (_, scores) => scores,
       values: (_, scores) => scores.map((s) => (s < 1e5 ? number(s) : s.toExponential())),
     });
-    const area = { stroke: COLOURS.ordinary, fill: `${COLOURS.ordinary}70`, width: 0.75 };
     return {
       data: [this.centres, this.ordinary, this.outlier],
       options: {
         padding: [8, 18, 0, 0],
         scales: { x: this.rowScale(), y },
         axes: [this.clock.axis(), scoreAxis],
-        series: [
-          {},
-          { ...area, fillTo: (plot) => plot.scales.y.min ?? 0, points: { show: false } },
-          { paths: () => null, points: { show: false } },
-        ],
+        series: [{}, UNDRAWN, UNDRAWN],
         ...this.interactive(pick, {
           drawClear: [withPen((pen) => this.markChosen(pen))],
-          draw: [withPen((pen) => this.markScores(pen))],
+          draw: [
+            withPen((pen) => this.markOrdinary(pen)),
+            withPen((pen) => this.markOutliers(pen)),
+          ],
         }),
       },
       tip: (plot, left, top) => this.describe(plot, pick(plot, left, top), plot.posToIdx(left)),
     };
   }
 
+  /** @param {number} bucket */
+  describeOutlier(bucket) {
+    return [
+      this.clock.describe(this.outlierRows[bucket]),
+      `Outlier, with a score of ${number(this.outlier[bucket] ?? 0)}`,
+      sayCause(this.scan, this.causes.get(bucket) ?? []),
+    ];
+  }
+
   /** @param {Plot} plot @param {number} picked a bucket, or -1 @param {number} [under] the pointer */
   describe(plot, picked, under = -1) {
     plot.over.style.cursor = picked < 0 ? "" : "pointer";
-    if (picked >= 0) {
-      const score = number(this.outlier[picked] ?? 0);
-      return [this.clock.describe(this.outlierRows[picked]), `Outlier, with a score of ${score}`];
-    }
+    if (picked >= 0) return this.describeOutlier(picked);
     const score = this.ordinary[under] ?? null;
     if (score === null) return [];
     const what = this.size > 1 ? `Highest score in ${count(this.size)} rows:` : "Score";
     const row = this.scan.timeline.first_row + under * this.size;
     return [this.clock.describe(row), `${what} ${number(score)}`];
-  }
-
-  /** @param {import("./pen.js").Pen} pen @param {Lane} lane @param {number} top */
-  markLane(pen, { label, colour, bits, bit }, top) {
-    pen.text(shortened(label, Math.floor((pen.right - pen.left) / 6)), pen.left, top + 16, "left");
-    pen.box(pen.left, pen.right, top + 18, top + 27, COLOURS.wash);
-    for (let i = 0; i < bits.length; i++) {
-      const first = i;
-      while (bits[i] & bit) i++;
-      if (i === first) continue;
-      const [left, right] = [first, i].map((edge) => pen.x(this.whole[0] + edge * this.size));
-      pen.box(left, right, top + 18, top + 27, colour, colour === COLOURS.outlier ? 1.5 : 0.5);
-    }
   }
 
   /** @returns {import("./chart.js").Drawing} */
@@ -252,7 +247,9 @@ export class TimelineChart {
       return lane ? this.outlierNear(plot, left, (i) => (lane.bits[i] & lane.bit ? 0 : NaN)) : -1;
     };
     const draw = withPen((pen) =>
-      this.lanes.forEach((lane, i) => this.markLane(pen, lane, pen.top + i * LANE_PIXELS)),
+      this.lanes.forEach((lane, i) =>
+        markLane(pen, lane, pen.top + i * LANE_PIXELS, this.scan.timeline),
+      ),
     );
     return {
       data: [this.centres],

@@ -4,7 +4,7 @@ import { button, choice, fill, h, legend, paragraph, section, table } from "../d
 import { count, counted, number, percent, withUnit } from "../format.js";
 import { flaggedRows } from "./suspects.js";
 
-const [FIRST_CARDS, SHOWN_GROUPS, SHOWN_CUTS] = [12, 3, 3];
+const [FIRST_CARDS, SHOWN_GROUPS, SHOWN_CUTS, ALL_PRINTED] = [12, 3, 3, 60];
 const names = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -97,7 +97,11 @@ function makeCard(report, column, place) {
     paragraph(remarks(report, column), "note"),
   );
   // On paper nothing can be unfolded, so these are printed even if they are not on the screen.
-  element.classList.toggle("notable", column.cuts.length + ailments.length > 0);
+  element.classList.toggle(
+    "notable",
+    flagged + column.cuts.length + ailments.length > 0 ||
+      (!!chart && report.columns.length <= ALL_PRINTED),
+  );
   return { column, place, flagged, ailing: ailments.length > 0, charted: !!chart, element };
 }
 
@@ -135,7 +139,7 @@ export function columnsSection(report) {
     more.textContent = `Show all ${counted(found.length, "column")}`;
     more.hidden = state.unfolded || found.length <= FIRST_CARDS;
     const unprinted = grid.querySelectorAll(".folded:not(.notable)").length;
-    const note = `Not printed: ${counted(unprinted, "column")} with no cut point or health problem.`;
+    const note = `Not printed: ${counted(unprinted, "column")} with no outlier, cut point or health problem.`;
     onPaper.textContent = unprinted > 0 ? note : "";
   }
   search.addEventListener("input", () => update({}));

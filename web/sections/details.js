@@ -12,6 +12,13 @@ const TROUBLES = {
   code: "Missing-value code",
   time: "Clock",
 };
+/** @type {Map<unknown, string>} */
+const MARKS = new Map([
+  [",", "comma"],
+  [".", "point"],
+  [";", "semicolon"],
+  ["|", "bar"],
+]);
 const METHODS = {
   robust:
     "Robust: each row’s Mahalanobis distance from normal operation, learned so that outliers do not distort it.",
@@ -55,16 +62,14 @@ function reading({ input, words, columns }) {
   const roles = [...new Set(columns.map(({ role }) => role))].map(
     (role) => `${count(columns.filter((column) => column.role === role).length)} ${role}`,
   );
-  /** @param {string} text */
-  const visible = (text) => (text.length === 1 && !/\w/.test(text) ? `“${text}”` : text);
   return facts("How the file was read", [
     ...words.facts.map((name) => [
       capitalised(name.replace(/_/g, " ")),
-      visible(String(input[name])),
+      MARKS.get(input[name]) ?? String(input[name]),
     ]),
-    ["Time column", input.time_column ?? "None"],
+    ["Time", !words.facts.includes("time") && (input.time_column ?? "none")],
     ["Columns by role", roles.join(", ")],
-    ["Rows skipped", input.rejected_rows ? count(input.rejected_rows) : "None"],
+    ["Rows skipped", input.rejected_rows ? count(input.rejected_rows) : "none"],
     ["Status text", words.status],
   ]);
 }

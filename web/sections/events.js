@@ -11,6 +11,8 @@ const ORDERS = {
   "Highest score": (a, b) => b.peak - a.peak,
   Earliest: (a, b) => a.event - b.event,
 };
+/** As in paper.css. */
+const PRINTED_EVENTS = 10;
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity, Enter: 0, " ": 0 };
 
@@ -42,6 +44,10 @@ export class EventBrowser {
       ),
       this.scroller,
       paragraph(partial && "These are the largest of each fault; --events lists all.", "note"),
+      paragraph(
+        scan.events.length > PRINTED_EVENTS && `The first ${PRINTED_EVENTS} are printed.`,
+        "note on-paper",
+      ),
     );
     this.element = h("div", "events", list, this.panel);
     this.choose(eventsOf(scan, 1)[0] ?? this.listed[0]);
@@ -82,19 +88,21 @@ export class EventBrowser {
     });
     this.timeline.choose(event.first_row, event.last_row);
     const place = event.fault_number;
-    const facts = `${counted(event.rows, "outlier row")} ${event.stretch}.`;
+    const height = event.closeup.traces.length > 1 ? 150 : 200;
+    const facts = `${capitalised(event.stretch)}${event.rows > 1 ? `, with ${count(event.rows)} outlier rows` : ""}.`;
     const fault = place && `Part of fault ${place}: ${splitFault(scan.faults[place - 1]).symptom}.`;
     this.show(
       h("div", "toolbar", h("h3", "", `Event ${event.event}`), closeupLegend()),
       paragraph(`${facts} ${fault || ""}`, "note"),
-      ...event.closeup.traces.map((trace) => closeupFigure(scan, event, trace)),
+      ...event.closeup.traces.map((trace) => closeupFigure(scan, event, trace, { height })),
       paragraph("To see every sensor in its worst row:", "note"),
       command(`${scan.words.explain} --event ${event.event}`),
     );
   }
 
-  /** Shows the innermost event around an outlier row. @param {number} row @param {number} score */
-  pickRow(row, score) {
+  /** Shows the innermost event around an outlier row.
+   * @param {number} row @param {string[]} about it, in case its event is not listed */
+  pickRow(row, [title, ...lines]) {
     const around = this.scan.events.filter((e) => e.first_row <= row && row <= e.last_row);
     const [event] = around.sort((a, b) => a.last_row - a.first_row - (b.last_row - b.first_row));
     if (event) {
@@ -104,9 +112,12 @@ export class EventBrowser {
       this.rows.forEach((other) => (other.ariaCurrent = null));
       this.timeline.choose(row, row);
       this.show(
-        h("h3", "", this.timeline.clock.describe(row)),
-        paragraph(`An outlier with a score of ${number(score)}, in one of the smaller events.`),
-        paragraph("To see its suspects and every other sensor:", "note"),
+        h("h3", "", title),
+        ...lines.map((line) => paragraph(line)),
+        paragraph(
+          "Its event is one of the smaller ones, which have no chart. To see every sensor:",
+          "note",
+        ),
         command(`${this.scan.words.explain} --row ${row}`),
       );
     }

@@ -1,12 +1,10 @@
 // The evidence for each fault: what its sensors did, and when it happens.
 import { closeupFigure, closeupLegend } from "../charts/closeup.js";
 import { ruleFigures } from "../charts/rule.js";
-import { eventsOf, findRule, generalRule, splitFault } from "../data.js";
+import { eventsOf, findRule, generalRule, numbers, splitFault } from "../data.js";
 import { foldAway, h, legend, paragraph, section } from "../dom.js";
 import { counted } from "../format.js";
 import { LEADING_FAULTS } from "./findings.js";
-
-const SHOWN_EVENTS = 2;
 
 /** @param {string} title @param {HTMLElement} keys @param {HTMLElement[]} figures @param {string} [text] */
 const evidence = (title, keys, figures, text) =>
@@ -29,19 +27,22 @@ const ruleEvidence = (scan, rule) =>
     rule.text,
   );
 
-/** One sensor in its worst events, or several in the very worst.
+/** One sensor in its two worst events, or several in the very worst.
  * @param {Scan} scan @param {Fault} fault @param {number} place */
 function closeups(scan, fault, place) {
   const several = fault.columns.length > 1;
-  return eventsOf(scan, place)
-    .slice(0, several ? 1 : SHOWN_EVENTS)
-    .flatMap((event) =>
-      event.closeup.traces
-        .slice(0, several ? undefined : 1)
-        .map((trace) =>
-          closeupFigure(scan, event, trace, `in event ${event.event}, ${event.moment}`),
-        ),
-    );
+  const [worst, ...rest] = eventsOf(scan, place);
+  if (!worst) return [];
+  const shown = numbers(worst.closeup.rows);
+  const second = rest.find(
+    ({ peak_row, columns }) =>
+      columns[0] !== worst.columns[0] || peak_row < shown[0] || peak_row > shown[shown.length - 1],
+  );
+  return (several || !second ? [worst] : [worst, second]).flatMap((event) => {
+    const note = `in event ${event.event}, ${event.moment}`;
+    const traces = event.closeup.traces.slice(0, several ? undefined : 1);
+    return traces.map((trace) => closeupFigure(scan, event, trace, { note }));
+  });
 }
 
 /** @param {Scan} scan @param {Fault} fault @param {number} place */

@@ -35,6 +35,7 @@ function scanFindings(scan) {
       h("ol", "findings", ...leading.map((fault, i) => faultItem(scan, fault, i + 1))),
     paragraph(lesser > 0 && `And ${counted(lesser, "lesser fault")}.`, "note"),
     paragraph(generalRule(scan)?.text, "when"),
+    paragraph(scan.summary.shifts, "when"),
     paragraph(scan.unusual.length > 0 && "The most unusual, though within the limit:", "note"),
     h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", `R${text.slice(1)}`))),
     paragraph(scan.summary.target),
@@ -90,13 +91,12 @@ export function findingsSection(report) {
         "",
         aside(
           "Sensor health",
-          health.length === 0 && "No sensor is stuck, dead or dropping out.",
+          health.length === 0 && "No trouble found.",
           ...health.slice(0, LEADING_HEALTH),
           hidden > 0 && `And ${count(hidden)} more, listed below.`,
         ),
         aside("Suspects", summary?.causes.replace("Main suspects: ", "") ?? ""),
         aside("Modes", summary?.modes ?? ""),
-        aside("Row order", report.words.order),
       ),
     ),
   );

@@ -1,7 +1,7 @@
 // The timeline with its controls, and the events that can be picked from it.
 import { TimelineChart } from "../charts/timeline.js";
 import { button, h, legend, section } from "../dom.js";
-import { count } from "../format.js";
+import { count, number } from "../format.js";
 import { EventBrowser } from "./events.js";
 
 /** @param {TimelineChart} timeline @param {HTMLElement} frame takes the keys */
@@ -30,7 +30,7 @@ function controls(timeline, frame) {
 
 /** @param {Scan} scan */
 export function timelineSection(scan) {
-  const timeline = new TimelineChart(scan, (row, score) => events?.pickRow(row, score));
+  const timeline = new TimelineChart(scan, (row, lines) => events?.pickRow(row, lines));
   const events = scan.events.length > 0 ? new EventBrowser(scan, timeline) : null;
   const frame = h("div", {
     class: "timeline",
@@ -41,7 +41,7 @@ export function timelineSection(scan) {
   const keys = legend({
     ordinary: "Ordinary rows",
     outlier: scan.outliers > 0 && "Outliers",
-    limit: "Limit",
+    limit: `Limit (${number(scan.model.limit_score, 3)})`,
     span: scan.outliers > 0 && "Chosen event",
   });
   const hint = `Drag to zoom${events ? "; click an outlier to see its event" : ""}.`;
@@ -55,7 +55,7 @@ export function timelineSection(scan) {
     scan.input.in_order ? "Timeline" : "Row by row",
     "The score says how unusual a row is, taking all its sensors together. " +
       "A row under the limit is still an outlier if one of its values stands apart, or if the " +
-      "rows around it are unusual too.",
+      `rows around it are unusual too. ${scan.words.order}`,
     frame,
     events?.element,
   );

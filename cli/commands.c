@@ -6,6 +6,7 @@
 #include "console.h"
 #include "deliver.h"
 #include "demo.h"
+#include "monitor.h"
 
 typedef astray_status (*Analyse)(const astray_input *input, const astray_options *options,
                                  astray_result **result, astray_error *error);
@@ -15,12 +16,7 @@ static int analyse_and_deliver(Analyse analyse, const Request *request, const De
     astray_result *result = NULL;
     if (analyse(&request->input, request->options, &result, &error))
         return console_report(&error);
-    int status = deliver(delivery, result);
-    if (status == EXIT_DONE && flag_is_set(request->options, "fail-on-outliers") &&
-        astray_outlier_count(result) > 0)
-        status = EXIT_OUTLIERS;
-    astray_result_free(result);
-    return status;
+    return deliver_and_free(request, delivery, result);
 }
 
 static int run_analysis(Analyse analyse, const Request *request) {
@@ -35,6 +31,20 @@ static int run_scan(const Request *request) {
 
 static int run_columns(const Request *request) {
     return run_analysis(astray_columns, request);
+}
+
+static astray_status scan_or_score(const Request *request, const Delivery *delivery,
+                                   astray_result **result, astray_error *error) {
+    const char *path = astray_options_get(request->options, "model");
+    if (!path)
+        return astray_scan(&request->input, request->options, result, error);
+    astray_input model_file = {.paths = &path, .path_count = 1};
+    astray_model *model = NULL;
+    bool failed = astray_check_outputs(&model_file, delivery->paths, delivery->count, error) ||
+                  astray_model_load(path, &model, error) ||
+                  astray_score(model, &request->input, request->options, result, error);
+    astray_model_free(model);
+    return failed ? error->status : ASTRAY_OK;
 }
 
 static int run_explain(const Request *request) {
@@ -57,7 +67,7 @@ static int run_explain(const Request *request) {
     astray_error error;
     astray_result *scan = NULL, *explanation = NULL;
     const char *which = astray_options_get(request->options, picks[by]);
-    bool failed = astray_scan(&request->input, request->options, &scan, &error) ||
+    bool failed = scan_or_score(request, &delivery, &scan, &error) ||
                   astray_explain(scan, (astray_pick)by, which, &explanation, &error);
     status = failed ? console_report(&error) : deliver(&delivery, explanation);
     astray_result_free(explanation);
@@ -118,7 +128,8 @@ static const Command commands[] = {
      "  astray scan line3.csv --report line3.html\n"
      "  astray scan jan.csv feb.csv.gz --rows outliers.csv --json findings.json\n"
      "  astray scan line3.csv --where 'state==RUN' --ignore 'setpoint_*'\n"
-     "  astray scan line3.csv --target 'scrap==1'\n",
+     "  astray scan line3.csv --target 'scrap==1'\n"
+     "  astray scan line3.csv --baseline 2026-01-05..2026-01-07\n",
      run_scan},
     {"columns", ASTRAY_COLUMNS, true, "FILE...",
      "Show how each column was read, its health and its cut points",
@@ -132,6 +143,17 @@ static const Command commands[] = {
      "  astray explain line3.csv --at '2026-03-02 14:30'\n"
      "  astray explain line3.csv --event 12\n",
      run_explain},
+    {"fit", ASTRAY_FIT, true, "FILE... -o MODEL.json",
+     "Learn normal operation from a baseline period",
+     "  astray fit good_week.csv -o line3.json\n"
+     "  astray fit line3.csv --to 2026-01-07 --ignore scrap -o line3.json\n",
+     run_fit},
+    {"score", ASTRAY_SCORE, true, "MODEL.json FILE...",
+     "Judge new rows against a model; on a pipe, as they arrive",
+     "  astray score line3.json today.csv --report today.html\n"
+     "  tail -f log.csv | astray score line3.json -\n"
+     "  tail -f log.csv | astray score line3.json - --rows - > alarms.csv\n",
+     run_score},
     {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
      "  astray demo --report demo.html\n"
      "  astray demo -o machine.csv --rows 1000000\n",

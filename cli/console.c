@@ -54,6 +54,13 @@ void console_warn(const char *warning) {
     fprintf(stderr, "astray: warning: %s\n", warning);
 }
 
+int console_finish_printing(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    perror("astray: standard output: cannot write");
+    return EXIT_FAILED;
+}
+
 int console_report(const astray_error *error) {
     erase_progress();
     fprintf(stderr, "astray: %s\n", error->message);

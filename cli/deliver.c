@@ -11,7 +11,7 @@ bool flag_is_set(const astray_options *options, const char *name) {
     return value && strcmp(value, "true") == 0;
 }
 
-static bool is_standard_output(const char *path) {
+bool is_standard_output(const char *path) {
     struct stat named, standard;
     return strcmp(path, "-") == 0 ||
            (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
@@ -32,7 +32,8 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     bool all_rows = flag_is_set(options, "all-rows");
     if (all_rows && !rows)
         return console_misuse("--all-rows needs --rows PATH");
-    *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet")};
+    *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet") &&
+                                          !flag_is_set(options, "verdicts-only")};
     add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
@@ -66,4 +67,16 @@ int deliver(const Delivery *delivery, const astray_result *result) {
     int status = save_where(false, delivery, result);
     console_end_progress();
     return status == EXIT_DONE ? save_where(true, delivery, result) : status;
+}
+
+int status_for_outliers(const astray_options *options, int64_t outliers) {
+    return outliers > 0 && flag_is_set(options, "fail-on-outliers") ? EXIT_OUTLIERS : EXIT_DONE;
+}
+
+int deliver_and_free(const Request *request, const Delivery *delivery, astray_result *result) {
+    int status = deliver(delivery, result);
+    if (status == EXIT_DONE)
+        status = status_for_outliers(request->options, astray_outlier_count(result));
+    astray_result_free(result);
+    return status;
 }

@@ -13,7 +13,11 @@ typedef struct {
 } Delivery;
 
 bool flag_is_set(const astray_options *options, const char *name);
+bool is_standard_output(const char *path);
+int status_for_outliers(const astray_options *options, int64_t outliers);
 
 /* Each returns an exit status, having reported any failure. */
 int delivery_plan(const Request *request, Delivery *delivery);
 int deliver(const Delivery *delivery, const astray_result *result);
+/* This one also heeds --fail-on-outliers. */
+int deliver_and_free(const Request *request, const Delivery *delivery, astray_result *result);

@@ -17,19 +17,12 @@ static const Command *find_command(const char *name) {
     return command;
 }
 
-static int finish_printing(void) {
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return EXIT_DONE;
-    perror("astray: standard output: cannot write");
-    return EXIT_FAILED;
-}
-
 static int print_help(const Command *command) {
     if (command)
         help_command(stdout, command);
     else
         help_overview(stdout);
-    return finish_printing();
+    return console_finish_printing();
 }
 
 static int run(const Command *command, char **arguments) {
@@ -73,7 +66,7 @@ int main(int count, char **arguments) {
         return run(command, arguments + 2);
     if (strcmp(first, "--version") == 0) {
         printf("astray %s\n", astray_version());
-        return finish_printing();
+        return console_finish_printing();
     }
     if (access(first, F_OK) == 0)
         return console_misuse("a command comes first, as in `astray scan %s`", first);

@@ -64,7 +64,7 @@ interface Table {
     in_order: boolean;
   };
   has_clock: boolean;
-  gaps: "tested" | "classic";
+  gaps: "tested" | "classic" | "baseline";
   columns: Column[];
   histograms: Histogram[];
   health: Health[];

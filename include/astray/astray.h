@@ -255,8 +255,8 @@ astray_status astray_score(const astray_model *model, const astray_input *input,
                            const astray_options *options, astray_result **result,
                            astray_error *error);
 
-/* The columns that a table needs in order to be scored, and the fit's warnings; NULL past the
- * last one. The text here and below lasts as long as the model. */
+/* The columns that a table needs in order to be scored (constant ones too), and the fit's warnings;
+ * NULL past the last one. The text here and below lasts as long as the model. */
 const char *astray_model_column(const astray_model *model, int index);
 const char *astray_model_warning(const astray_model *model, int index);
 

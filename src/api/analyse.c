@@ -4,13 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/cores.h"
-#include "base/text.h"
 #include "input/input.h"
 #include "output/story.h"
-
-typedef bool (*Engine)(const Job *job, const Options *options, const Source *source,
-                       Analysis **analysis, Error *error);
 
 static double seconds_now(void) {
     struct timespec now;
@@ -18,41 +13,31 @@ static double seconds_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static Job job_for(const Options *options) {
-    return (Job){.threads = options->threads ? options->threads : cores_available(),
-                 .memory = options->memory,
-                 .isa = isa_detect(),
-                 .progress = options->progress,
-                 .progress_user = options->progress_user};
-}
-
 static bool open_input(const astray_input *input, astray_result *result, Error *error) {
     const Options *options = &result->options;
+    const Schema *like = result->model ? &result->model->saved.origin.schema : NULL;
     if ((input->path_count > 0) + (input->column_count > 0) + (input->arrow != NULL) != 1)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "the input must be either files, columns or an Arrow stream");
     if (input->arrow)
-        return input_open_arrow(input->arrow, input->arrow_is_lazy, options, &result->job,
+        return input_open_arrow(input->arrow, input->arrow_is_lazy, options, like, &result->job,
                                 &result->source, error);
     if (input->column_count > 0)
         return input_open_columns(input->columns, input->column_count, input->row_count, options,
-                                  &result->job, &result->source, error);
+                                  like, &result->job, &result->source, error);
     result->inputs = api_identify_inputs(input, &result->arena);
     result->input_count = input->path_count;
     if (!result->inputs)
         return FAIL_MEMORY(error);
-    return input_open_files(input->paths, input->path_count, options, &result->job, &result->source,
-                            error);
+    return input_open_files(input->paths, input->path_count, options, like, &result->job,
+                            &result->source, error);
 }
 
 static bool keep_warnings(astray_result *result, Error *error) {
     const Findings *findings = result->subject.findings;
     Speaker speaker = speaker_for(findings, &result->arena);
-    const char **items = NEW(&result->arena, const char *, findings->warnings.count);
-    for (int i = 0; items && i < findings->warnings.count; i++)
-        items[i] = text_printable(&result->arena, findings->warnings.items[i]);
-    result->warnings = (TextList){items, findings->warnings.count};
-    result->advice = findings->model ? story_advice(&speaker) : "";
+    result->warnings = api_printable(findings->warnings, &result->arena);
+    result->advice = findings->faults ? story_advice(&speaker) : "";
     return !result->arena.failed || FAIL_MEMORY(error);
 }
 
@@ -63,22 +48,33 @@ static TextList copy_paths(const astray_input *input, Arena *arena) {
     return paths;
 }
 
-static bool fill_result(Engine engine, const astray_input *input, const Options *options,
+static bool run_engine(astray_command command, astray_result *result, Error *error) {
+    if (command == ASTRAY_SCORE)
+        return engine_score(&result->job, &result->options, result->source, &result->model->saved,
+                            &result->analysis, error);
+    return (command == ASTRAY_FIT       ? engine_fit
+            : command == ASTRAY_COLUMNS ? engine_columns
+                                        : engine_scan)(&result->job, &result->options,
+                                                       result->source, &result->analysis, error);
+}
+
+static bool fill_result(astray_command command, const astray_input *input, const Options *options,
                         astray_result *result, Error *error) {
     double start = seconds_now();
-    if (!options_copy(&result->options, options, error))
+    if (!api_copy_options(&result->options, options, result->model, error))
         return false;
-    result->job = job_for(options);
-    if (!open_input(input, result, error) ||
-        !engine(&result->job, &result->options, result->source, &result->analysis, error))
+    options = &result->options;
+    result->job = api_job(options);
+    if (!open_input(input, result, error) || !run_engine(command, result, error))
         return false;
     const Findings *findings = analysis_findings(result->analysis);
     result->subject = (Subject){.job = &result->job,
                                 .options = &result->options,
                                 .analysis = result->analysis,
                                 .findings = findings,
-                                .name = options->name ? result->options.name : result->source->name,
+                                .name = options->name ? options->name : result->source->name,
                                 .paths = copy_paths(input, &result->arena),
+                                .model_path = result->model ? result->model->path : NULL,
                                 .seconds = seconds_now() - start};
     return keep_warnings(result, error);
 }
@@ -92,12 +88,13 @@ static astray_status hand_over(bool ok, astray_result **result, Error *error) {
     return api_conclude(ok, error);
 }
 
-static astray_status analyse(Engine engine, const astray_input *input, const Options *options,
-                             astray_result **result, Error *error) {
-    Options defaults = options_default();
+astray_status api_analyse(astray_command command, const astray_model *model,
+                          const astray_input *input, const Options *options, astray_result **result,
+                          Error *error) {
     *result = calloc(1, sizeof **result);
-    bool ok = *result ? fill_result(engine, input, options ? options : &defaults, *result, error)
-                      : FAIL_MEMORY(error);
+    if (*result && model)
+        (*result)->model = api_hold_model(model);
+    bool ok = *result ? fill_result(command, input, options, *result, error) : FAIL_MEMORY(error);
     if (input->arrow && input->arrow->release)
         input->arrow->release(input->arrow);
     return hand_over(ok, result, error);
@@ -105,18 +102,26 @@ static astray_status analyse(Engine engine, const astray_input *input, const Opt
 
 astray_status astray_scan(const astray_input *input, const astray_options *options,
                           astray_result **result, astray_error *error) {
-    return analyse(engine_scan, input, options, result, error);
+    return api_analyse(ASTRAY_SCAN, NULL, input, options, result, error);
 }
 
 astray_status astray_columns(const astray_input *input, const astray_options *options,
                              astray_result **result, astray_error *error) {
-    return analyse(engine_columns, input, options, result, error);
+    return api_analyse(ASTRAY_COLUMNS, NULL, input, options, result, error);
+}
+
+astray_status astray_score(const astray_model *model, const astray_input *input,
+                           const astray_options *options, astray_result **result,
+                           astray_error *error) {
+    return api_analyse(ASTRAY_SCORE, model, input, options, result, error);
 }
 
 static bool fill_explanation(const astray_result *scan, astray_pick by, const char *which,
                              astray_result *result, Error *error) {
     if (!scan->subject.findings->model)
         return FAIL(error, ASTRAY_BAD_USAGE, "only a scan can explain a row");
+    if (scan->subject.options->verdicts_only)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only leaves no row to explain");
     *result = (astray_result){.subject = scan->subject,
                               .warnings = scan->warnings,
                               .advice = "",
@@ -146,6 +151,7 @@ void astray_result_free(astray_result *result) {
         analysis_free(result->analysis);
     if (result->source)
         result->source->close(result->source);
+    astray_model_free(result->model);
     options_free(&result->options);
     arena_free(&result->arena);
     free(result);
@@ -165,7 +171,7 @@ const char *astray_column_name(const astray_result *result, int index) {
 }
 
 const char *astray_warning(const astray_result *result, int index) {
-    return index >= 0 && index < result->warnings.count ? result->warnings.items[index] : NULL;
+    return api_item(result->warnings, index);
 }
 
 const char *astray_advice(const astray_result *result) {

@@ -1,8 +1,22 @@
 /* What the public functions share. */
 #pragma once
 
-#include "output/destination.h"
+#include <stdatomic.h>
+
 #include "output/output.h"
+#include "output/output_file.h"
+
+struct astray_model {
+    atomic_int holders; /* the caller, and each result that was made with it */
+    Buffer text;
+    SavedModel saved;
+    TextList columns, warnings;
+    const char *summary;
+    const char *path;           /* that it was loaded from, or "-" */
+    const FileIdentity *inputs; /* that it was fitted to */
+    int input_count;
+    Arena arena;
+};
 
 struct astray_result {
     Subject subject;
@@ -17,7 +31,38 @@ struct astray_result {
     Job job;
     Source *source;
     Analysis *analysis;
+    astray_model *model; /* NULL unless the rows were scored with one */
 };
+
+/* Runs `command` on the input. Only ASTRAY_SCORE has a model. */
+astray_status api_analyse(astray_command command, const astray_model *model,
+                          const astray_input *input, const Options *options, astray_result **result,
+                          Error *error);
+
+/* Keeps the model until a matching astray_model_free. */
+astray_model *api_hold_model(const astray_model *model);
+
+/* The options for one call, with what the model adds; either may be NULL. Free `copy` in any case.
+ */
+bool api_copy_options(Options *copy, const Options *given, const astray_model *model, Error *error);
+Job api_job(const Options *options);
+
+/* Printable copies; none if memory runs out, which the arena remembers. */
+TextList api_printable(TextList texts, Arena *arena);
+/* NULL past either end. */
+const char *api_item(TextList texts, int index);
+
+/* Opens the file unless it is one of the inputs. */
+bool api_open_output(const char *path, const FileIdentity *inputs, int count, OutputFile *file,
+                     Error *error);
+
+/* A Sink's context and function for an astray_writer. */
+typedef struct {
+    astray_writer writer;
+    void *user;
+} Callback;
+
+bool api_call_writer(void *context, const void *bytes, size_t size, Error *error);
 
 /* The last step of a public function: makes any message printable, and gives the status. */
 astray_status api_conclude(bool ok, Error *error);

@@ -37,3 +37,32 @@ const astray_option *astray_option_at(int index) {
     const OptionEntry *entry = option_entry(index);
     return entry ? &entry->declared : NULL;
 }
+
+/* Options that were made for another command may hold some that the model has already settled. */
+static bool suit_a_model(const Options *options, Error *error) {
+    const Setting *settings = options->settings.data;
+    for (int64_t i = 0; i < BUFFER_COUNT(&options->settings, Setting); i++)
+        if (!settings[i].option->for_front && !(settings[i].option->commands & ASTRAY_SCORE))
+            return FAIL(error, ASTRAY_BAD_USAGE, "--%s does not apply to a model that is fitted",
+                        settings[i].option->name);
+    return true;
+}
+
+static bool add_missing(Options *options, TextList more) {
+    TextList *missing = &options->missing;
+    const char **items = NEW(&options->arena, const char *, missing->count + more.count);
+    for (int i = 0; items && i < missing->count + more.count; i++)
+        items[i] = i < more.count ? more.items[i] : missing->items[i - more.count];
+    if (items)
+        *missing = (TextList){items, missing->count + more.count};
+    return items != NULL;
+}
+
+bool api_copy_options(Options *copy, const Options *given, const astray_model *model,
+                      Error *error) {
+    *copy = options_default();
+    if (given && !options_copy(copy, given, error))
+        return false;
+    return !model || (suit_a_model(copy, error) &&
+                      (add_missing(copy, model->saved.origin.missing) || FAIL_MEMORY(error)));
+}

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "output/output_file.h"
-
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
            FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
@@ -19,6 +17,9 @@ astray_status astray_verdicts(const astray_result *result, bool all_rows,
 }
 
 static bool write_as(const Subject *subject, astray_format format, const Sink *sink, Error *error) {
+    if (subject->options->verdicts_only && format != ASTRAY_OUTLIER_ROWS &&
+        format != ASTRAY_ALL_ROWS)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only gives no output but the rows");
     switch (format) {
     case ASTRAY_SUMMARY:
         if (subject->explanation)
@@ -41,12 +42,7 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }
 
-typedef struct {
-    astray_writer writer;
-    void *user;
-} Callback;
-
-static bool call_writer(void *context, const void *bytes, size_t size, Error *error) {
+bool api_call_writer(void *context, const void *bytes, size_t size, Error *error) {
     const Callback *callback = context;
     errno = callback->writer(callback->user, bytes, size);
     return errno == 0 || FAIL_SYSTEM(error, "write", "the output");
@@ -54,19 +50,23 @@ static bool call_writer(void *context, const void *bytes, size_t size, Error *er
 
 astray_status astray_write(const astray_result *result, astray_format format, astray_writer writer,
                            void *user, astray_error *error) {
-    Sink sink = {&(Callback){writer, user}, call_writer};
+    Sink sink = {&(Callback){writer, user}, api_call_writer};
     return api_conclude(write_as(&result->subject, format, &sink, error), error);
+}
+
+bool api_open_output(const char *path, const FileIdentity *inputs, int count, OutputFile *file,
+                     Error *error) {
+    return destination_find(path, &file->destination, error) &&
+           destination_spare_inputs(&file->destination, inputs, count, error) &&
+           output_file_open(file, error);
 }
 
 astray_status astray_save(const astray_result *result, astray_format format, const char *path,
                           astray_error *error) {
     OutputFile file = {.descriptor = NONE};
     Sink sink = {&file, output_file_write};
-    bool ok =
-        destination_find(path, &file.destination, error) &&
-        destination_spare_inputs(&file.destination, result->inputs, result->input_count, error) &&
-        output_file_open(&file, error) && write_as(&result->subject, format, &sink, error) &&
-        output_file_commit(&file, error);
+    bool ok = api_open_output(path, result->inputs, result->input_count, &file, error) &&
+              write_as(&result->subject, format, &sink, error) && output_file_commit(&file, error);
     output_file_close(&file);
     return api_conclude(ok, error);
 }

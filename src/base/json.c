@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,9 +72,21 @@ static size_t string_length(const char *quoted) {
     return length + 1;
 }
 
-/* jansson writes every real with 17 digits, so that 24.22 comes out as 24.219999999999999. */
-static void append_with_short_reals(Buffer *text, const char *dump) {
+static const char *past_spaces(const char *dump) {
+    return dump + strspn(dump, " \n");
+}
+
+/* jansson writes every real with 17 digits, so that 24.22 comes out as 24.219999999999999, and
+ * gives each number of a list a line to itself. */
+static void append_tidily(Buffer *text, const char *dump) {
+    const char *line_end = dump; /* of a list of numbers */
     while (*dump) {
+        if (*dump == '[' && dump[1 + strspn(dump + 1, "0123456789+-.e, \nul")] == ']')
+            line_end = strchr(dump, ']');
+        if (*dump == '\n' && dump < line_end) {
+            buffer_append(text, " ", dump[-1] == ',');
+            dump = past_spaces(dump);
+        }
         size_t length = *dump == '"' ? string_length(dump) : MAX(strcspn(dump, "\" ,\n:[]{}"), 1);
         double number = 0;
         char shortest[NUMBER_TEXT_SIZE];
@@ -99,7 +112,114 @@ bool json_finish(Json *json, Buffer *text) {
     json_decref(json->root);
     *json = (Json){0};
     if (ok)
-        append_with_short_reals(text, dump.data);
+        append_tidily(text, dump.data);
     buffer_free(&dump);
     return ok && !text->failed;
+}
+
+/* ---- Reading ---- */
+
+/* An upper bound on what jansson allocates, which for "[{},{},..." is 80 times the text. */
+static size_t tree_size(const char *text, size_t size) {
+    enum { VALUE_BYTES = 64, MEMBER_BYTES = 128, CONTAINER_BYTES = 256 };
+    size_t bytes = 2 * size;
+    for (const char *c = text; c < text + size; c++)
+        bytes += VALUE_BYTES * (*c == ',') + MEMBER_BYTES * (*c == ':') +
+                 CONTAINER_BYTES * (*c == '{' || *c == '[');
+    return bytes;
+}
+
+Node json_parse(JsonTree *tree, const char *text, size_t size, size_t memory) {
+    static const char mark[] = "\xef\xbb\xbf"; /* which an editor may have added */
+    size_t skip = size >= strlen(mark) && !memcmp(text, mark, strlen(mark)) ? strlen(mark) : 0;
+    size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
+    json_error_t error;
+    *tree = (JsonTree){0};
+    if (tree_size(text, size) > memory)
+        snprintf(tree->problem, sizeof tree->problem, "it is too large");
+    else if (!(tree->root = json_loadb(size ? text + skip : "", size - skip, flags, &error)))
+        snprintf(tree->problem, sizeof tree->problem, "line %d: %s", error.line, error.text);
+    return (Node){.tree = tree, .value = tree->root};
+}
+
+void json_tree_free(JsonTree *tree) {
+    json_decref(tree->root);
+    tree->root = NULL;
+}
+
+bool node_expect(Node node, bool holds, const char *expected) {
+    char *problem = node.tree->problem;
+    if (!holds && !*problem)
+        snprintf(problem, sizeof node.tree->problem, "%s should be %s", node.path, expected);
+    return !*problem;
+}
+
+Node node_member(Node object, const char *key) {
+    Node member = object;
+    size_t length = strlen(object.path);
+    member.value = json_object_get(object.value, key);
+    snprintf(member.path + length, sizeof member.path - length, "%s%s", length ? "." : "", key);
+    return member;
+}
+
+Node node_item(Node array, int index) {
+    Node item = array;
+    size_t length = strlen(array.path);
+    item.value = json_array_get(array.value, (size_t)index);
+    snprintf(item.path + length, sizeof item.path - length, "[%d]", index);
+    return item;
+}
+
+bool node_is_null(Node node) {
+    return !node.value || json_is_null(node.value);
+}
+
+int node_length(Node array, int least, int most) {
+    char expected[64];
+    size_t length = json_array_size(array.value);
+    snprintf(expected, sizeof expected, least == most ? "a list of %d" : "a list of %d to %d",
+             least, most);
+    bool fits = json_is_array(array.value) && length >= (size_t)least && length <= (size_t)most;
+    return node_expect(array, fits, expected) ? (int)length : least;
+}
+
+double node_number(Node node, double least, double most) {
+    double number = json_number_value(node.value);
+    bool ok = node_expect(node, json_is_number(node.value), "a number") &&
+              node_expect(node, number >= least, "larger") &&
+              node_expect(node, number <= most, "smaller");
+    return ok ? number : least;
+}
+
+int64_t node_count(Node node, int64_t least, int64_t most) {
+    double number = node_number(node, (double)least, (double)most);
+    node_expect(node, number == trunc(number), "a whole number");
+    return (int64_t)number;
+}
+
+bool node_flag(Node node) {
+    return node_expect(node, json_is_boolean(node.value), "true or false") &&
+           json_is_true(node.value);
+}
+
+const char *node_text(Node node) {
+    return node_expect(node, json_is_string(node.value), "text") ? json_string_value(node.value)
+                                                                 : "";
+}
+
+int node_choice(Node node, const char *const *words, int count) {
+    int place = 0;
+    for (const char *text = node_text(node); place < count && strcmp(text, words[place]) != 0;)
+        place++;
+    return node_expect(node, place < count, "a word that astray knows") ? place : 0;
+}
+
+void node_numbers(Node array, double *numbers, int count) {
+    bool all = node_length(array, count, count) == count;
+    for (int i = 0; i < count; i++) {
+        const json_t *item = json_array_get(array.value, (size_t)i);
+        all = all && json_is_number(item);
+        numbers[i] = json_number_value(item);
+    }
+    node_expect(array, all, "a list of numbers");
 }

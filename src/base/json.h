@@ -26,3 +26,41 @@ void json_put_flag(Json *json, const char *key, bool flag);
 
 /* Appends the document as ASCII, each number in its shortest exact form, and frees it. */
 bool json_finish(Json *json, Buffer *text);
+
+/* ---- Reading ---- */
+
+/* A parsed document. It remembers the first value that was not as expected, and each call below
+ * then gives the least that it may, so a reader can go on safely and test `problem` once. */
+typedef struct {
+    struct json_t *root;
+    char problem[256]; /* "" while there is none */
+} JsonTree;
+
+/* A value, or its absence. */
+typedef struct {
+    JsonTree *tree;
+    const struct json_t *value;
+    char path[64]; /* for messages: "fits[2].mean" */
+} Node;
+
+/* Refuses text whose tree could need more than `memory` bytes. Free the tree in any case. */
+Node json_parse(JsonTree *tree, const char *text, size_t size, size_t memory);
+void json_tree_free(JsonTree *tree);
+
+Node node_member(Node object, const char *key);
+Node node_item(Node array, int index);
+bool node_is_null(Node node); /* or absent */
+
+/* Both bounds are included. */
+int node_length(Node array, int least, int most);
+int64_t node_count(Node node, int64_t least, int64_t most);
+double node_number(Node node, double least, double most);
+bool node_flag(Node node);
+const char *node_text(Node node); /* lasts as long as the tree */
+/* The text's place among `words`. */
+int node_choice(Node node, const char *const *words, int count);
+/* An array of exactly `count` numbers. */
+void node_numbers(Node array, double *numbers, int count);
+
+/* Records a problem that only the reader can see, unless `holds`. Returns whether there is none. */
+bool node_expect(Node node, bool holds, const char *expected);

@@ -47,6 +47,7 @@ typedef struct astray_options {
     const char *by;
     ModeSearch modes;
     double event_gap; /* seconds, or rows without a time column; NaN to find out */
+    bool verdicts_only;
 
     /* Resources */
     int threads; /* 0 for the cores that the process may use */

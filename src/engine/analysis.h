@@ -13,7 +13,10 @@ struct Analysis {
     Expression target;
     Block sample;
     Profile *profiles;
-    Model *model; /* NULL if only the columns are screened */
+    Arena sampled;           /* holds those two */
+    Model *model;            /* NULL if only the columns are screened */
+    const SavedModel *saved; /* the baseline, if it came from a file */
+    const Fence *fences;     /* the model's, once rows are to be judged against a baseline */
 
     RowRange span;      /* from the first row analysed to the last */
     Spool scores;       /* a RowScore for each row of the source */
@@ -31,12 +34,20 @@ enum { SAMPLE_SHARE = 6, SPOOL_SHARE = 32 };
 /* Applies --columns, --ignore and --target. */
 bool choose_columns(const Options *options, Analysis *analysis, Error *error);
 
+/* Then leaves out the numbers that a saved model does not use, and keeps all that it does. */
+void choose_model_columns(Analysis *analysis);
+
 /* Fails, with the likely cause, unless some chosen column holds numbers. */
 bool require_numbers(const Analysis *analysis, Error *error);
 
+typedef struct {
+    int share; /* of the usual size, as a divisor */
+    int run;   /* neighbouring rows */
+} SamplePlan;
+
 /* Draws the sample from `view`, finds whether it is in time order, and profiles it. */
-bool take_sample(const Job *job, const Options *options, View view, Analysis *analysis,
-                 Error *error);
+bool take_sample(const Job *job, const Options *options, View view, SamplePlan plan,
+                 Analysis *analysis, Error *error);
 
 /* The one full pass: screens every column and, if there is a model, scores every row. */
 bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error);
@@ -57,6 +68,9 @@ bool gather_warnings(Analysis *analysis, Error *error);
 
 /* ---- Shared by the stages ---- */
 
+/* Adds up to NOTED_REJECTIONS sentences to a list that has room. */
+void warn_of_rejections(const ReadNotes *notes, TextList *list, Arena *arena);
+
 /* Marks about `wanted` rows of the view: all of a small one, or else runs spread evenly. */
 bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena);
 
@@ -72,6 +86,9 @@ void examiner_free(Examiner *examiner);
 
 /* The verdict on row i of a block whose missing-value codes are blanked. */
 Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore score);
+
+/* Its suspects alone, where the level is known. */
+Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level);
 
 /* Whether the screen found this cell to be an outlier in its own column. */
 bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column);

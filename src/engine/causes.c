@@ -70,6 +70,18 @@ static Course course_of(const Analysis *analysis, const Fault *fault) {
     return COURSE_PASSING;
 }
 
+/* False alarms come in runs of about five rows, at a rate that is only good to about a half. Four
+ * standard deviations cover their count, and one table in a hundred would pass the score. */
+static Chance chance_of(const Analysis *analysis) {
+    static const double RUN_ROWS = 5, RATE_DOUBT = 1.5, DEVIATIONS = 4, TABLE_RISK = 0.01;
+    const Findings *findings = &analysis->findings;
+    if (!findings->baseline)
+        return (Chance){0};
+    double rows = RATE_DOUBT * findings_false_alarms(findings);
+    return (Chance){rows + DEVIATIONS * sqrt(RUN_ROWS * rows),
+                    model_fixed_limit(analysis->model, TABLE_RISK / (double)findings->rows).score};
+}
+
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     const Schema *schema = &findings->source->schema;
@@ -88,7 +100,8 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     EventSearch search = {.outliers = &analysis->outliers,
                           .width = schema->width,
                           .pace = pace,
-                          .limit = findings->limit.score};
+                          .limit = findings->limit.score,
+                          .chance = chance_of(analysis)};
     FaultList list;
     findings->events = spool_make(sizeof(Event), job->memory / SPOOL_SHARE);
     if (!faults_find(search, findings->model->column_count, &findings->events, &list,
@@ -99,13 +112,15 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->faults = list.faults;
     findings->fault_count = list.count;
     findings->fault_total = list.total;
+    findings->chance_rows = list.chance_rows;
     return true;
 }
 
 bool find_shifts(Analysis *analysis, Error *error) {
     enum { ROWS_PER_OUTLIER = 10 }; /* with more flagged, a change is among the faults */
     Findings *findings = &analysis->findings;
-    if (!findings->in_order || findings->outliers * ROWS_PER_OUTLIER > findings->rows)
+    if (!findings->in_order || findings->baseline ||
+        findings->outliers * ROWS_PER_OUTLIER > findings->rows)
         return true;
     ShiftSearch search = {&analysis->sample, analysis->profiles, findings->source->schema.time,
                           &analysis->flagged};

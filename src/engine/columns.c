@@ -110,6 +110,17 @@ bool choose_columns(const Options *options, Analysis *analysis, Error *error) {
     return ok;
 }
 
+void choose_model_columns(Analysis *analysis) {
+    const Schema *schema = &analysis->findings.source->schema;
+    for (int j = 0; j < schema->width; j++) {
+        bool needed = model_needs(analysis->model, j);
+        if (needed || (schema->columns[j].kind == KIND_NUMBER && j != schema->time))
+            analysis->ignored[j] = !needed;
+        analysis->wanted[j] = !analysis->ignored[j];
+    }
+    expression_mark_columns(&analysis->target, analysis->wanted);
+}
+
 bool require_numbers(const Analysis *analysis, Error *error) {
     const Source *source = analysis->findings.source;
     const Schema *schema = &source->schema;

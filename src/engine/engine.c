@@ -9,39 +9,88 @@ static bool choose(const Job *job, const Options *options, Analysis *analysis, E
                             &analysis->arena, error);
 }
 
-static bool fit(const Job *job, const Options *options, View view, Analysis *analysis,
-                Error *error) {
-    if (!take_sample(job, options, view, analysis, error) || !require_numbers(analysis, error))
+/* Runs of rows show held values and drift. A baseline's are longer, since its limits are learned
+ * from smoothed series. Once there is a model, a sample serves only health, histograms and rules.
+ */
+static const SamplePlan FOR_SCAN = {1, 32}, FOR_BASELINE = {1, 256}, FOR_SCORE = {2, 32},
+                        FOR_VERDICTS = {INT32_MAX, 32};
+
+static bool fit(const Job *job, const Options *options, View view, bool for_new_rows,
+                Analysis *analysis, Error *error) {
+    if (!take_sample(job, options, view, for_new_rows ? FOR_BASELINE : FOR_SCAN, analysis, error) ||
+        !require_numbers(analysis, error))
         return false;
     Training training = {view, &analysis->sample, analysis->profiles, analysis->findings.in_order,
-                         false};
+                         for_new_rows};
     if (!model_fit(job, options, &training, &analysis->model, error))
         return false;
     analysis->findings.model = model_summary(analysis->model);
-    return true;
+    return !for_new_rows || analysis->findings.model->column_count > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: no sensor varies in the baseline, so there is nothing to learn from it",
+                view.source->name);
+}
+
+static bool fit_baseline(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    return fit(job, options, analysis->view, true, analysis, error);
+}
+
+static bool interpret(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    return rank_causes(analysis, error) && group_events(job, options, analysis, error) &&
+           find_shifts(analysis, error) && find_rules(job, analysis, error);
 }
 
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return fit(job, options, analysis->view, analysis, error) &&
+    return fit(job, options, analysis->view, false, analysis, error) &&
            sweep(job, options, analysis, error) && require_numbers(analysis, error) &&
-           judge_rows(job, analysis, error) && rank_causes(analysis, error) &&
-           group_events(job, options, analysis, error) && find_shifts(analysis, error) &&
-           find_rules(job, analysis, error);
+           judge_rows(job, analysis, error) && interpret(job, options, analysis, error);
+}
+
+static bool monitor(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    bool brief = options->verdicts_only;
+    analysis->fences = model_fences(analysis->model);
+    return take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
+                       error) &&
+           sweep(job, options, analysis, error) && judge_rows(job, analysis, error) &&
+           (brief || interpret(job, options, analysis, error));
+}
+
+static bool scan_against_baseline(const Job *job, const Options *options, Analysis *analysis,
+                                  Error *error) {
+    if (options->gaps == GAPS_CLASSIC)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--gaps does not apply with --baseline, whose ranges replace the gap screen");
+    View baseline;
+    analysis->findings.baseline = options->baseline;
+    return selection_baseline(job, options, analysis->view, &baseline, &analysis->arena, error) &&
+           fit(job, options, baseline, true, analysis, error) &&
+           monitor(job, options, analysis, error);
+}
+
+static bool score(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    if (!model_bind(analysis->saved, analysis->findings.source, options->alpha, &analysis->model,
+                    error))
+        return false;
+    analysis->findings.model = model_summary(analysis->model);
+    analysis->findings.baseline = analysis->saved->origin.name;
+    choose_model_columns(analysis);
+    return monitor(job, options, analysis, error);
 }
 
 static bool screen(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return take_sample(job, options, analysis->view, analysis, error) &&
+    return take_sample(job, options, analysis->view, FOR_SCAN, analysis, error) &&
            sweep(job, options, analysis, error);
 }
 
 typedef bool (*Stages)(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
-static bool analyse(const Job *job, const Options *options, const Source *source, Stages stages,
-                    Analysis **result, Error *error) {
+static bool analyse(const Job *job, const Options *options, const Source *source,
+                    const SavedModel *saved, Stages stages, Analysis **result, Error *error) {
     Analysis *analysis = calloc(1, sizeof *analysis);
     if (!analysis)
         return FAIL_MEMORY(error);
     analysis->findings = (Findings){.source = source, .gaps = options->gaps};
+    analysis->saved = saved;
     analysis->date_order = options->date_order;
     if (!choose(job, options, analysis, error) || !stages(job, options, analysis, error) ||
         !gather_warnings(analysis, error)) {
@@ -54,12 +103,30 @@ static bool analyse(const Job *job, const Options *options, const Source *source
 
 bool engine_scan(const Job *job, const Options *options, const Source *source, Analysis **analysis,
                  Error *error) {
-    return analyse(job, options, source, scan, analysis, error);
+    return analyse(job, options, source, NULL, options->baseline ? scan_against_baseline : scan,
+                   analysis, error);
 }
 
 bool engine_columns(const Job *job, const Options *options, const Source *source,
                     Analysis **analysis, Error *error) {
-    return analyse(job, options, source, screen, analysis, error);
+    return analyse(job, options, source, NULL, screen, analysis, error);
+}
+
+bool engine_fit(const Job *job, const Options *options, const Source *source, Analysis **analysis,
+                Error *error) {
+    return analyse(job, options, source, NULL, fit_baseline, analysis, error);
+}
+
+bool analysis_write_model(const Analysis *analysis, const char *name, const Options *options,
+                          Buffer *text) {
+    Origin origin = {name, view_count(analysis->view), analysis->view.source->schema,
+                     options->missing};
+    return model_write(analysis->model, &origin, text);
+}
+
+bool engine_score(const Job *job, const Options *options, const Source *source,
+                  const SavedModel *saved, Analysis **analysis, Error *error) {
+    return analyse(job, options, source, saved, score, analysis, error);
 }
 
 const Findings *analysis_findings(const Analysis *analysis) {
@@ -73,6 +140,7 @@ void analysis_free(Analysis *analysis) {
     spool_free(&analysis->outliers);
     spool_free(&analysis->scores);
     model_free(analysis->model);
+    arena_free(&analysis->sampled);
     arena_free(&analysis->arena);
     free(analysis);
 }

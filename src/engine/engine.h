@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/findings.h"
+#include "model/file.h"
 
 /* Findings, and what is needed to go back to the rows. The source outlives it. */
 typedef struct Analysis Analysis;
@@ -12,6 +13,16 @@ bool engine_scan(const Job *job, const Options *options, const Source *source, A
 /* The attribute level and sensor health alone. */
 bool engine_columns(const Job *job, const Options *options, const Source *source,
                     Analysis **analysis, Error *error);
+
+/* Learns a baseline from a sample. Of the findings, only the model and the warnings are set. */
+bool engine_fit(const Job *job, const Options *options, const Source *source, Analysis **analysis,
+                Error *error);
+/* Appends the model file for such an analysis. False if memory runs out. */
+bool analysis_write_model(const Analysis *analysis, const char *name, const Options *options,
+                          Buffer *text);
+/* The main job, against a saved baseline that outlives the analysis. */
+bool engine_score(const Job *job, const Options *options, const Source *source,
+                  const SavedModel *saved, Analysis **analysis, Error *error);
 
 const Findings *analysis_findings(const Analysis *analysis);
 void analysis_free(Analysis *analysis);

@@ -13,11 +13,12 @@ void examiner_free(Examiner *examiner) {
     scorer_free(examiner->scorer);
 }
 
-/* In the column's own spreads. Any departure from a constant is infinitely far. */
+/* In the column's own spreads, or its fence's widths. Any departure from a constant is infinitely
+ * far. */
 static double remoteness(const Analysis *analysis, Suspect suspect) {
-    const Profile *profile = &analysis->profiles[suspect.column];
-    return profile->spread > 0 ? fabs(suspect.value - suspect.expected) / profile->spread
-                               : INFINITY;
+    const Fence *fence = analysis->fences ? &analysis->fences[suspect.column] : NULL;
+    double spread = fence ? fence->high - fence->low : analysis->profiles[suspect.column].spread;
+    return spread > 0 ? fabs(suspect.value - suspect.expected) / spread : INFINITY;
 }
 
 static void add_by_remoteness(const Analysis *analysis, Blame *blame, Suspect suspect) {
@@ -40,16 +41,28 @@ static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowS
             continue;
         Suspect suspect = examiner->columns[j];
         if (isnan(suspect.expected))
-            suspect.expected = analysis->profiles[j].median;
+            suspect.expected =
+                analysis->fences ? analysis->fences[j].typical : analysis->profiles[j].median;
         add_by_remoteness(analysis, &blame, suspect);
     }
     return blame;
 }
 
 bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column) {
-    const ColumnScreen *screened = &analysis->findings.screen.columns[column];
     double value = block_column(block, column)[i];
+    if (analysis->fences)
+        return fence_excludes(&analysis->fences[column], value);
+    const ColumnScreen *screened = &analysis->findings.screen.columns[column];
     return screened->outliers > 0 && !isnan(value) && screen_is_outlier(screened, value);
+}
+
+Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level) {
+    Blame blame = {0};
+    if (level != LEVEL_ATTRIBUTE)
+        scorer_blame(examiner->scorer, block, i, score, &examiner->analysis->findings.limit,
+                     &blame);
+    return level & LEVEL_ATTRIBUTE && blame.count == 0 ? blame_odd_cells(examiner, block, i, score)
+                                                       : blame;
 }
 
 Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore score) {
@@ -63,9 +76,6 @@ Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore scor
                        .time = time == NONE ? NAN : block_column(block, time)[i],
                        .score = score,
                        .level = (odd ? LEVEL_ATTRIBUTE : 0) | (distant ? LEVEL_SYSTEM : 0)};
-    if (outlier.level != LEVEL_ATTRIBUTE)
-        scorer_blame(examiner->scorer, block, i, score, &findings->limit, &outlier.blame);
-    if (odd && outlier.blame.count == 0)
-        outlier.blame = blame_odd_cells(examiner, block, i, score);
+    outlier.blame = examine_at_level(examiner, block, i, score, outlier.level);
     return outlier;
 }

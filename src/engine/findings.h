@@ -37,6 +37,7 @@ typedef struct {
 
     /* The rest is empty if only the columns were screened. */
     const ModelSummary *model;
+    const char *baseline; /* what the rows were judged against; NULL if it was one another */
     Limit limit;
     const double *limit_d2;   /* by mode */
     const int64_t *mode_rows; /* by mode */
@@ -50,6 +51,7 @@ typedef struct {
     const Fault *faults; /* the most serious first */
     int fault_count;
     int64_t fault_total; /* before the list was cut short */
+    int64_t chance_rows; /* outliers that false alarms account for, which are in no fault */
     const Rule *rules;
     int rule_count;
     int faults_searched; /* a rule was sought for only this many of the first faults */
@@ -59,3 +61,8 @@ typedef struct {
     Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no outlier */
     int unusual_count;
 } Findings;
+
+/* Against a baseline: how many of the rows its false-alarm rate would flag. */
+static inline double findings_false_alarms(const Findings *findings) {
+    return findings->limit.p_value * (double)findings->rows;
+}

@@ -7,8 +7,7 @@ enum {
     SAMPLE_CELLS = 1 << 22, /* fits in a fraction of the time that a large table takes to read */
     MOST_ROWS = 65536,
     FEWEST_ROWS = 256,
-    ROWS_PER_COLUMN = 4, /* below this a covariance is mostly noise */
-    RUN = 32             /* neighbouring rows, which show held values and drift */
+    ROWS_PER_COLUMN = 4 /* below this a covariance is mostly noise */
 };
 
 /* The share of steps in time that go one way in an ordered table. Shuffled rows give a half. */
@@ -48,13 +47,13 @@ bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena)
     return true;
 }
 
-static int64_t sample_size(const Job *job, const Analysis *analysis) {
+static int64_t sample_size(const Job *job, const Analysis *analysis, int share) {
     int64_t width = analysis->findings.source->schema.width, used = 0;
     for (int j = 0; j < width; j++)
         used += !analysis->ignored[j];
     int64_t ample = MIN(MAX(SAMPLE_CELLS / MAX(used, 1), ROWS_PER_COLUMN * used), MOST_ROWS);
     int64_t affordable = (int64_t)(job->memory / SAMPLE_SHARE / sizeof(double)) / MAX(width, 1);
-    return MAX(MIN(ample, affordable), FEWEST_ROWS);
+    return MAX(MIN(ample, affordable) / share, FEWEST_ROWS);
 }
 
 static bool is_in_time_order(const Block *sample, int time) {
@@ -90,21 +89,25 @@ static bool fail_for_no_rows(const Job *job, View view, Arena *arena, Error *err
                 view.source->name);
 }
 
-bool take_sample(const Job *job, const Options *options, View view, Analysis *analysis,
-                 Error *error) {
+bool take_sample(const Job *job, const Options *options, View view, SamplePlan plan,
+                 Analysis *analysis, Error *error) {
     const Schema *schema = &view.source->schema;
     Block *sample = &analysis->sample;
     Arena scratch = {0};
     Bitmap rows;
     View drawn = {view.source, &rows};
-    bool ok = sample_rows(view, sample_size(job, analysis), RUN, &rows, &scratch)
-                  ? pass_collect(job, drawn, "Sampling", sample, &analysis->arena, error)
+    arena_free(&analysis->sampled);
+    bool ok = sample_rows(view, sample_size(job, analysis, plan.share), plan.run, &rows, &scratch)
+                  ? pass_collect(job, drawn, "Sampling", sample, &analysis->sampled, error)
                   : FAIL_MEMORY(error);
     ok = ok && (sample->count > 0 || fail_for_no_rows(job, drawn, &scratch, error));
     arena_free(&scratch);
     if (!ok)
         return false;
-    analysis->findings.in_order = options->sequence || is_in_time_order(sample, schema->time);
-    return profile_columns(job, schema, analysis->ignored, analysis->findings.in_order, sample,
-                           &analysis->profiles, &analysis->arena, error);
+    analysis->findings.in_order =
+        options->sequence || is_in_time_order(sample, schema->time) ||
+        (analysis->fences && schema->time == NONE && model_is_in_order(analysis->model));
+    return profile_columns(job, schema, analysis->ignored, analysis->fences,
+                           analysis->findings.in_order, sample, &analysis->profiles,
+                           &analysis->sampled, error);
 }

@@ -61,7 +61,8 @@ static bool list_subjects(Inquiry *inquiry) {
         bitmap_init(&rows, analysis->flagged.size, &inquiry->arena);
         add_subject(inquiry, RULE_FOR_FAULT, fault, rows);
     }
-    add_subject(inquiry, RULE_FOR_OUTLIERS, NONE, analysis->flagged);
+    if (inquiry->fault_count > 0)
+        add_subject(inquiry, RULE_FOR_OUTLIERS, NONE, analysis->flagged);
     return (!analysis->target.clauses || add_target(inquiry)) && !inquiry->arena.failed;
 }
 

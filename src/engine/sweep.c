@@ -5,8 +5,9 @@
 
 typedef struct {
     Scorer *scorer;
-    RowScore *block_scores;
-    RowScore *batch_scores; /* by place in the batch */
+    RowScore *scores; /* of the batch's rows so far */
+    int *places;      /* of those in the batch */
+    int scored;
     bool *has_target;
     int64_t rows, mode_rows[MOST_MODES];
     RowRange span;
@@ -17,13 +18,10 @@ typedef struct {
     Analysis *analysis;
     Screen *screen;
     Sweeper *sweepers;
+    History *history;
+    RowScore *batch_scores; /* by place, for the commit in hand */
     int batch_rows;
 } Sweep;
-
-static void clear_scores(RowScore *scores, int count) {
-    for (int i = 0; i < count; i++)
-        scores[i] = (RowScore){.score = NAN, .d2 = NAN};
-}
 
 static void mark_target(Analysis *analysis, Sweeper *sweeper, const Block *block) {
     expression_evaluate(&analysis->target, block, sweeper->has_target);
@@ -40,11 +38,11 @@ static void widen_period(Sweeper *sweeper, const double *times, int count) {
 }
 
 static void score_block(Sweeper *sweeper, const Block *block, int batch_rows) {
-    scorer_score(sweeper->scorer, block, sweeper->block_scores);
+    scorer_score(sweeper->scorer, block, sweeper->scores + sweeper->scored);
     int64_t batch_start = block->row[0] / batch_rows * batch_rows;
     for (int i = 0; i < block->count; i++) {
-        sweeper->batch_scores[block->row[i] - batch_start] = sweeper->block_scores[i];
-        sweeper->mode_rows[sweeper->block_scores[i].mode]++;
+        sweeper->mode_rows[sweeper->scores[sweeper->scored].mode]++;
+        sweeper->places[sweeper->scored++] = (int)(block->row[i] - batch_start);
     }
 }
 
@@ -67,32 +65,34 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     return true;
 }
 
+static bool keep_scores(const Sweep *pass, Sweeper *sweeper, int rows, Error *error) {
+    history_weigh(pass->history, sweeper->scorer, sweeper->scores, sweeper->scored);
+    for (int i = 0; i < rows; i++)
+        pass->batch_scores[i] = (RowScore){.score = NAN, .d2 = NAN};
+    for (int k = 0; k < sweeper->scored; k++)
+        pass->batch_scores[sweeper->places[k]] = sweeper->scores[k];
+    sweeper->scored = 0;
+    return spool_append(&pass->analysis->scores, pass->batch_scores, rows, error);
+}
+
 static bool commit(void *context, int worker, RowRange batch, Error *error) {
     const Sweep *pass = context;
-    if (pass->analysis->model) {
-        RowScore *scores = pass->sweepers[worker].batch_scores;
-        int count = (int)(batch.end - batch.first);
-        if (!spool_append(&pass->analysis->scores, scores, count, error))
-            return false;
-        clear_scores(scores, count);
-    }
-    return screen_commit(pass->screen, worker, error);
+    int rows = (int)(batch.end - batch.first);
+    return (!pass->analysis->model || keep_scores(pass, &pass->sweepers[worker], rows, error)) &&
+           screen_commit(pass->screen, worker, error);
 }
 
 static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *arena) {
     const Model *model = pass->analysis->model;
     int block_rows = block_rows_for(pass->analysis->view.source->schema.width);
     *sweeper = (Sweeper){.scorer = model ? scorer_new(model, isa) : NULL,
-                         .block_scores = NEW(arena, RowScore, block_rows),
-                         .batch_scores = NEW(arena, RowScore, pass->batch_rows),
+                         .scores = NEW(arena, RowScore, pass->batch_rows),
+                         .places = NEW(arena, int, pass->batch_rows),
                          .has_target = NEW(arena, bool, block_rows),
                          .span = {INT64_MAX, 0},
                          .start = INFINITY,
                          .end = -INFINITY};
-    if (arena->failed || (model && !sweeper->scorer))
-        return false;
-    clear_scores(sweeper->batch_scores, pass->batch_rows);
-    return true;
+    return !arena->failed && (!model || sweeper->scorer);
 }
 
 static void add_up(const Sweeper *sweepers, int count, Analysis *analysis, int64_t *mode_rows) {
@@ -139,17 +139,20 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
                      .sweepers = NEW(&scratch, Sweeper, job->threads),
                      .batch_rows = pass_batch_rows(analysis->view.source->schema.width)};
     analysis->scores = spool_make(sizeof(RowScore), job->memory / SPOOL_SHARE);
-    bool ok = context.sweepers != NULL;
+    context.batch_scores = NEW(&scratch, RowScore, context.batch_rows);
+    context.history = analysis->model ? history_new(analysis->model, job->isa) : NULL;
+    bool ok = !scratch.failed && (!analysis->model || context.history);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
     ok = (ok || FAIL_MEMORY(error)) &&
          screen_begin(job, options, analysis->view, &analysis->sample, analysis->profiles,
-                      analysis->findings.in_order, &context.screen, error) &&
+                      analysis->fences, analysis->findings.in_order, &context.screen, error) &&
          run(job, &context, error);
     if (context.screen)
         screen_free(context.screen);
     for (int i = 0; context.sweepers && i < job->threads; i++)
         scorer_free(context.sweepers[i].scorer);
+    history_free(context.history);
     arena_free(&scratch);
     return ok;
 }

@@ -9,6 +9,26 @@ static const char *rejection_warning(const ReadNotes *notes, int k, Arena *arena
     return arena_format(arena, "%s; the row was skipped", notes->rejections[k]);
 }
 
+void warn_of_rejections(const ReadNotes *notes, TextList *list, Arena *arena) {
+    for (int k = 0; k < MIN(notes->rejected_rows, NOTED_REJECTIONS); k++)
+        list->items[list->count++] = rejection_warning(notes, k, arena);
+}
+
+/* Said once, when the baseline is learned. */
+static void warn_of_short_baseline(const Analysis *analysis, TextList *list, Arena *arena) {
+    enum { FEWEST_ROWS = 100, ROWS_PER_COLUMN = 3 }; /* fewer leave the limits mostly to luck */
+    const ModelSummary *model = analysis->findings.model;
+    if (!model || analysis->saved || !model_fences(analysis->model))
+        return;
+    int enough = MAX(FEWEST_ROWS, ROWS_PER_COLUMN * model->column_count);
+    if (model->fitted_rows < enough)
+        list->items[list->count++] =
+            arena_format(arena,
+                         "the baseline has only %lld usable rows, so the limits are rough; these "
+                         "columns need at least %d, and far more are better",
+                         (long long)model->fitted_rows, enough);
+}
+
 static void add_all(TextList *list, TextList more) {
     for (int k = 0; k < more.count; k++)
         list->items[list->count++] = more.items[k];
@@ -17,13 +37,13 @@ static void add_all(TextList *list, TextList more) {
 bool gather_warnings(Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     Arena *arena = &analysis->arena;
-    int most = findings->source->warnings.count + NOTED_REJECTIONS;
+    int most = findings->source->warnings.count + NOTED_REJECTIONS + 1;
     TextList list = {NEW(arena, const char *, most), 0};
     if (!list.items)
         return FAIL_MEMORY(error);
     add_all(&list, findings->source->warnings);
-    for (int k = 0; k < MIN(findings->notes.rejected_rows, NOTED_REJECTIONS); k++)
-        list.items[list.count++] = rejection_warning(&findings->notes, k, arena);
+    warn_of_rejections(&findings->notes, &list, arena);
+    warn_of_short_baseline(analysis, &list, arena);
     findings->warnings = list;
     return !arena->failed || FAIL_MEMORY(error);
 }

@@ -88,7 +88,7 @@ static bool is_warm(const Tracker *tracker, int column, const Outlier *outlier) 
            is_near(tracker->search->pace, tracker->trails[column].last, outlier);
 }
 
-static void extend(Incident *incident, const Outlier *outlier, double limit) {
+static void extend(Incident *incident, const Outlier *outlier, const EventSearch *search) {
     Event *event = &incident->event;
     double score = outlier->score.score;
     if (event->rows++ == 0) {
@@ -103,7 +103,9 @@ static void extend(Incident *incident, const Outlier *outlier, double limit) {
     event->last_row = outlier->row;
     event->start = fmin(event->start, outlier->time);
     event->end = fmax(event->end, outlier->time);
-    incident->seriousness += 1 + log1p(fmin(fmax(score - limit, 0), FLT_MAX) / CLEAR_EXCESS);
+    incident->decisive |= score > search->chance.score || outlier->level & LEVEL_ATTRIBUTE;
+    incident->seriousness +=
+        1 + log1p(fmin(fmax(score - search->limit, 0), FLT_MAX) / CLEAR_EXCESS);
     docket_add(&incident->docket, &outlier->blame);
 }
 
@@ -121,7 +123,7 @@ static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *e
     Incident *pending = tracker->pending.data;
     if (!pending || tracker->pending.failed)
         return FAIL_MEMORY(error);
-    extend(&pending[place], outlier, tracker->search->limit);
+    extend(&pending[place], outlier, tracker->search);
     for (int k = 0; k < outlier->blame.count; k++) {
         int column = outlier->blame.suspects[k].column;
         if (!is_warm(tracker, column, outlier))

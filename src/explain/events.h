@@ -25,14 +25,22 @@ typedef struct {
     Docket docket;
     int first_suspect;  /* of its first row */
     Suspect peak_cause; /* of its peak row */
+    bool decisive;      /* some row of it is more than a false alarm could be */
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
 } Incident;
+
+/* The false alarms that a fixed rate allows for. Zeroes allow for none. */
+typedef struct {
+    double rows;  /* as many as chance could flag */
+    double score; /* as high as it could reach */
+} Chance;
 
 typedef struct {
     const Spool *outliers; /* Outlier, in row order */
     int width;
     Pace pace;
     double limit; /* on the score */
+    Chance chance;
     void *context;
     bool (*take)(void *context, const Incident *incident, Error *error); /* by first row */
 } EventSearch;

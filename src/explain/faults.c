@@ -14,9 +14,10 @@ enum { BRIEF = 4, WIDESPREAD = 8, MANNERS = 16 };
  * margin, which chance does less than once in 10,000 times at any share. */
 enum { SPIKE_MULTIPLE = 3, SPIKE_MARGIN = 6 };
 enum {
-    BRIEF_ROWS = 2,      /* an event this short is a spike */
-    FEW_FAULTS = 3,      /* so few are quicker named than summed up */
-    UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
+    BRIEF_ROWS = 2,       /* an event this short is a spike */
+    FEW_FAULTS = 3,       /* so few are quicker named than summed up */
+    LONG_ALARM_ROWS = 50, /* evidence from earlier rows is forgotten well within this many */
+    UPSET_SPARSENESS = 5  /* at least one row in this many is flagged while an upset lasts */
 };
 
 typedef struct Group Group;
@@ -25,6 +26,7 @@ struct Group {
     Docket docket;
     Lineup lineup;
     bool scattered; /* spikes, and no more of them than any column has */
+    bool decisive;
     Fault fault;
     double seriousness, worst_seriousness;
     Group *merged_into;
@@ -33,6 +35,7 @@ struct Group {
 
 typedef struct {
     Pace pace;
+    Chance chance;
     Group **by_key;
     Group **groups;
     int count;
@@ -60,6 +63,7 @@ static void absorb(Group *group, const Group *other) {
         fault->first_suspect = more->first_suspect;
         fault->peak_cause = more->peak_cause;
     }
+    group->decisive |= other->decisive;
     group->seriousness += other->seriousness;
     docket_merge(&group->docket, &other->docket);
 }
@@ -75,6 +79,7 @@ static int key_of(const Event *event, const Lineup *lineup) {
 static Group group_of_one(const Incident *incident, const Event *event, double step) {
     double span = event->end - event->start + step;
     return (Group){.docket = incident->docket,
+                   .decisive = incident->decisive || event->rows >= LONG_ALARM_ROWS,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
                              .peak_cause = incident->peak_cause,
@@ -217,6 +222,20 @@ static void sum_up_spikes(const Sorter *sorter, bool *seen) {
         first->seriousness /= sqrt(columns);
 }
 
+/* Drops the least serious groups, for as long as false alarms could account for their rows. */
+static int64_t dismiss_chance(Sorter *sorter) {
+    int64_t rows = 0;
+    for (int k = sorter->count - 1; k >= 0; k--) {
+        Group **group = &sorter->groups[k];
+        if ((*group)->decisive || (double)(rows + (*group)->fault.rows) > sorter->chance.rows)
+            continue;
+        rows += (*group)->fault.rows;
+        *group = sorter->groups[--sorter->count];
+    }
+    close_ranks(sorter);
+    return rows;
+}
+
 static Fault describe(const Group *group) {
     Fault fault = group->fault;
     fault.worst.fault = group->place;
@@ -250,6 +269,7 @@ static bool list_faults(Sorter *sorter, int width, int signals, FaultList *list,
     do /* a merged upset reaches further, so more may follow */
         merge_alike(sorter);
     while (close_ranks(sorter));
+    list->chance_rows = dismiss_chance(sorter);
     if (sorter->count > FEW_FAULTS)
         sum_up_spikes(sorter, seen);
     close_ranks(sorter);
@@ -277,7 +297,9 @@ static bool file_events(const Sorter *sorter, Spool *events, Error *error) {
 
 bool faults_find(EventSearch search, int signals, Spool *events, FaultList *list, Arena *arena,
                  Error *error) {
-    Sorter sorter = {.pace = search.pace, .drafts = spool_make(sizeof(Event), events->budget)};
+    Sorter sorter = {.pace = search.pace,
+                     .chance = search.chance,
+                     .drafts = spool_make(sizeof(Event), events->budget)};
     sorter.by_key = NEW(&sorter.arena, Group *, (search.width + 1) * MANNERS);
     sorter.groups = NEW(&sorter.arena, Group *, (search.width + 1) * MANNERS);
     search.context = &sorter;

@@ -39,7 +39,8 @@ enum { MOST_FAULTS = 50 };
 typedef struct {
     Fault *faults; /* the most serious first */
     int count;
-    int64_t total; /* before the list was cut short */
+    int64_t total;       /* before the list was cut short */
+    int64_t chance_rows; /* in events that were put down to chance, and so to no fault */
 } FaultList;
 
 /* Runs the search, whose `context` and `take` are not used, and fills the empty spool `events`.

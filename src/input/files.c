@@ -46,14 +46,14 @@ static bool join_parts(Files *files, const Options *options, const Job *job, Err
     return !parts->arena.failed || FAIL_MEMORY(error);
 }
 
-bool input_open_files(const char *const *paths, int count, const Options *options, const Job *job,
-                      Source **source, Error *error) {
+bool input_open_files(const char *const *paths, int count, const Options *options,
+                      const Schema *like, const Job *job, Source **source, Error *error) {
     if (count < 1)
         return FAIL(error, ASTRAY_BAD_USAGE, "expected a file, or - for standard input");
     Files *files = calloc(1, sizeof *files);
     if (!files)
         return FAIL_MEMORY(error);
-    if (!parts_open(&files->parts, paths, count, options, job, error) ||
+    if (!parts_open(&files->parts, paths, count, options, like, job, error) ||
         !join_parts(files, options, job, error)) {
         close_files(&files->source);
         return false;

@@ -86,7 +86,7 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
 }
 
 bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
-                const Job *job, Error *error) {
+                const Schema *like, const Job *job, Error *error) {
     Arena *arena = &parts->arena;
     parts->sources = NEW(arena, Source *, count);
     parts->files = NEW(arena, PartFile, count);
@@ -100,7 +100,7 @@ bool parts_open(Parts *parts, const char *const *paths, int count, const Options
             source_add_warning(&parts->remarks, arena_format(arena, "%s is empty", text->name),
                                arena);
             parts->count--;
-        } else if (!open_part(parts, parts->count - 1, options, NULL, job, error)) {
+        } else if (!open_part(parts, parts->count - 1, options, like, job, error)) {
             return false;
         }
     }

@@ -22,7 +22,7 @@ typedef struct {
 /* Start from zeroes, and close it even after a failure. Among several files, an empty one is
  * passed over. */
 bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
-                const Job *job, Error *error);
+                const Schema *like, const Job *job, Error *error);
 
 /* Gives their joint schema, and reopens each part that had come to another conclusion alone: on a
  * column's kind, on the order of day and month, or on the time zone. */

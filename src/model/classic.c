@@ -148,6 +148,10 @@ static bool repeats_an_earlier_column(const Survey *survey, int j, double most_c
     return false;
 }
 
+bool classic_factor(Gaussian *gaussian, const AlgebraKernels *kernels) {
+    return gaussian_factor_reduced(gaussian, kernels, RANK_TOLERANCE);
+}
+
 /* Builds the model in standard units, in which the covariance is the correlation matrix. */
 static bool build(const Survey *survey, const Options *options, int *kept, Model *model) {
     Arena *arena = &model->arena;
@@ -180,7 +184,7 @@ static bool build(const Survey *survey, const Options *options, int *kept, Model
     for (int j = 0; j < dims; j++)
         for (int k = 0; k <= j; k++)
             gaussian_covariance_row(gaussian, j)[k] = correlation(survey, kept[j], kept[k]);
-    return gaussian_factor_reduced(gaussian, survey->kernels, RANK_TOLERANCE);
+    return classic_factor(gaussian, survey->kernels);
 }
 
 static bool check_rows(const Model *model, const char *name, Error *error) {

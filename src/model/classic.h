@@ -7,6 +7,9 @@
 bool classic_fit(const Job *job, const Options *options, const Training *training, Model *model,
                  Error *error);
 
+/* Derives the rest of the cloud from its correlations. False if that fails. */
+bool classic_factor(Gaussian *gaussian, const AlgebraKernels *kernels);
+
 /* Exact for one of the n fitted rows: n d2 / (n - 1)^2 is Beta(r / 2, (n - r - 1) / 2).
  * For a new row, d2 n (n - r) / (r (n^2 - 1)) is F(r, n - r). */
 double classic_log_p(const Model *model, double d2, int cells);

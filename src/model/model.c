@@ -113,3 +113,7 @@ void model_free(Model *model) {
 const ModelSummary *model_summary(const Model *model) {
     return &model->summary;
 }
+
+bool model_is_in_order(const Model *model) {
+    return model->in_order;
+}

@@ -4,15 +4,11 @@
 
 #include "model/model.h"
 
-/* What the baseline says of one column by itself. A value beyond the fence is odd in its column. */
-typedef struct {
-    bool watched; /* the rest is set only if the column is part of the model */
-    double low, high, typical;
-    Codes codes;
-} Fence;
-
 /* One for each column of the table, or NULL unless the model is for new rows. */
 const Fence *model_fences(const Model *model);
+
+/* Whether the baseline's rows were in time order. */
+bool model_is_in_order(const Model *model);
 
 /* The limit that was set on the baseline, at the rate `alpha` or, for 0, at the model's own. */
 Limit model_fixed_limit(const Model *model, double alpha);

@@ -31,12 +31,15 @@ static bool is_lasting(const char *path) {
            S_ISREG(status.st_mode);
 }
 
+static void put_path(Buffer *line, const char *path, const char *placeholder) {
+    path = is_lasting(path) ? path : placeholder;
+    text_put(line, *path == '-' ? " ./" : " ");
+    put_quoted(line, path);
+}
+
 static void put_inputs(Buffer *line, TextList paths) {
-    for (int i = 0; i < MAX(paths.count, 1); i++) {
-        const char *path = paths.count > 0 && is_lasting(paths.items[i]) ? paths.items[i] : "FILE";
-        text_put(line, *path == '-' ? " ./" : " ");
-        put_quoted(line, path);
-    }
+    for (int i = 0; i < MAX(paths.count, 1); i++)
+        put_path(line, paths.count > 0 ? paths.items[i] : "-", "FILE");
 }
 
 static void put_setting(Buffer *line, Setting setting) {
@@ -74,9 +77,15 @@ const char *command_line(const Subject *subject, astray_command command, Arena *
     Buffer line = {0};
     if (demo)
         put_simulation(&line, options);
-    text_put(&line, command == ASTRAY_EXPLAIN   ? "astray explain"
-                    : command == ASTRAY_COLUMNS ? "astray columns"
-                                                : "astray scan");
+    if (subject->model_path) {
+        command = command == ASTRAY_EXPLAIN ? command : ASTRAY_SCORE;
+        text_put(&line, command == ASTRAY_EXPLAIN ? "astray explain --model" : "astray score");
+        put_path(&line, subject->model_path, "MODEL.json");
+    } else {
+        text_put(&line, command == ASTRAY_EXPLAIN   ? "astray explain"
+                        : command == ASTRAY_COLUMNS ? "astray columns"
+                                                    : "astray scan");
+    }
     if (demo)
         text_format(&line, " %s", DEMO_FILE);
     else

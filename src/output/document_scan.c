@@ -50,6 +50,11 @@ static void put_model(Document *document) {
     document_put_estimate(document, "limit_score", findings->limit.score);
     document_put_estimate(document, "limit_p_value", findings->limit.p_value);
     json_put_text(json, "limit_rule", findings->limit.rule);
+    if (findings->baseline) {
+        json_put_text(json, "baseline", findings->baseline);
+        document_put_estimate(document, "expected_false_alarms", findings_false_alarms(findings));
+        document_put_columns(document, "drifting", model->drifting, model->drifting_count);
+    }
     document_put_columns(document, "columns", model->columns, model->column_count);
     document_put_columns(document, "dropped", model->dropped, model->dropped_count);
     json_open_array(json, "relations");

@@ -110,7 +110,10 @@ void document_add_table(Document *document) {
     Json *json = &document->json;
     const Findings *findings = document->speaker.findings;
     put_input(document);
-    json_put_text(json, "gaps", findings->gaps == GAPS_CLASSIC ? "classic" : "tested");
+    json_put_text(json, "gaps",
+                  findings->baseline               ? "baseline"
+                  : findings->gaps == GAPS_CLASSIC ? "classic"
+                                                   : "tested");
     json_open_array(json, "columns");
     for (int j = 0; j < document->speaker.schema->width; j++)
         put_column(document, j);

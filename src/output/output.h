@@ -12,6 +12,7 @@ typedef struct {
     const Findings *findings;
     const char *name;               /* of the table */
     TextList paths;                 /* of its files, if it came from any */
+    const char *model_path;         /* NULL unless the rows were scored with a saved model */
     double seconds;                 /* that the analysis took */
     const Explanation *explanation; /* for the outputs that show one */
 } Subject;
@@ -33,6 +34,8 @@ bool output_explanation_json(const Subject *subject, const Sink *sink, Error *er
 bool output_report(const Subject *subject, const Sink *sink, Error *error);
 
 /* As CSV. */
+#define ROWS_HEADER "row,time,score,d2,p_value,level,outlier,cause,value,expected,mode\n"
+void output_verdict(const Findings *findings, const Verdict *verdict, Buffer *text);
 bool output_rows(const Subject *subject, bool all_rows, const Sink *sink, Error *error);
 bool output_events(const Subject *subject, const Sink *sink, Error *error);
 

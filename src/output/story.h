@@ -10,6 +10,8 @@
 const char *story_table(const Speaker *speaker);
 /* "19,412 outlier rows (0.54%) in 2,807 events" */
 const char *story_headline(const Speaker *speaker);
+/* "chance would flag about 12", for rows that were judged against a baseline. */
+const char *story_chance(const Speaker *speaker);
 /* What to try, if so many rows are flagged that the model may not fit. */
 const char *story_advice(const Speaker *speaker);
 /* "flow settles about 3.4 lower from 11 Jan 03:10.", and how to look into that. */

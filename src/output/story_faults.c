@@ -39,7 +39,7 @@ bool story_is_lasting(const Findings *findings, const Fault *fault) {
 }
 
 bool story_is_step(const Findings *findings, const Fault *fault) {
-    return story_is_lasting(findings, fault) && is_unbroken(fault) &&
+    return !findings->baseline && story_is_lasting(findings, fault) && is_unbroken(fault) &&
            10 * fault->first_row < stretch_of(fault);
 }
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "base/text.h"
 
 enum { MOST_NAMED = 3 };
@@ -32,24 +33,55 @@ const char *story_table(const Speaker *speaker) {
     return joined(arena, size, ", ", say_period(speaker));
 }
 
+const char *story_chance(const Speaker *speaker) {
+    double rows = findings_false_alarms(speaker->findings);
+    if (rows < 1)
+        return "chance would flag less than one";
+    return say(speaker->arena, "chance would flag about %s",
+               say_count(speaker->arena, llround(number_round(rows, 2))));
+}
+
 const char *story_headline(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
     if (findings->outliers == 0 && findings->model->rank == 0)
         return "No outliers: no sensor varies, so there is nothing to judge the rows by.";
     if (findings->outliers == 0)
-        return "No outliers: no row stands out from the rest.";
+        return findings->baseline ? "No outliers: every row is in keeping with the baseline."
+                                  : "No outliers: no row stands out from the rest.";
+    if (findings->chance_rows == findings->outliers)
+        return say(arena, "No sign of a change: %s %s just over the limit, where %s.",
+                   say_counted(arena, findings->outliers, "row"),
+                   agreeing(findings->outliers, "is", "are"), story_chance(speaker));
     const char *rows = say(arena, "%s (%s)", say_counted(arena, findings->outliers, "outlier row"),
                            say_percent(arena, share_of_rows(findings, findings->outliers)));
-    if (!findings->in_order || findings->outliers == 1)
-        return rows;
-    return say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
+    if (findings->in_order && findings->outliers > 1)
+        rows = say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
+    return findings->baseline ? say(arena, "%s, where %s", rows, story_chance(speaker)) : rows;
+}
+
+/* Against a baseline, many outliers are news of the machine rather than of the model. */
+static const char *say_change(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    const Fault *first = findings->faults;
+    if (findings->fault_count == 0 || findings->rows < FEWEST_FOR_ORDER)
+        return "";
+    const char *when = "";
+    if (findings->in_order && story_is_lasting(findings, first))
+        when = say(speaker->arena, " from %s",
+                   say_moment(speaker, first->worst.first_row, first->worst.start));
+    return say(speaker->arena,
+               "Something differs from the baseline%s. If the change was meant, learn a baseline "
+               "that includes it.",
+               when);
 }
 
 const char *story_advice(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
         return "";
+    if (findings->baseline)
+        return say_change(speaker);
     const Fault *first = findings->faults;
     int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
     const char *advice =
@@ -94,7 +126,8 @@ const char *story_shifts(const Speaker *speaker) {
 
 const char *story_order(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
-    if (findings->in_order || findings->rows < FEWEST_FOR_ORDER || speaker->schema->time != NONE)
+    if (findings->in_order || findings->baseline || findings->rows < FEWEST_FOR_ORDER ||
+        speaker->schema->time != NONE)
         return "";
     return "There is no time column. If the rows are in time order, --sequence finds milder "
            "events.";
@@ -103,7 +136,7 @@ const char *story_order(const Speaker *speaker) {
 const char *story_levels(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const int64_t *rows = speaker->findings->levels.by_level;
-    if (speaker->findings->outliers == 0)
+    if (speaker->findings->fault_count == 0)
         return "";
     return say(arena,
                "Outliers by level: %s system (across columns only), %s attribute (in one column "
@@ -115,7 +148,7 @@ const char *story_levels(const Speaker *speaker) {
 const char *story_levels_meaning(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     int64_t hidden = findings->levels.by_level[LEVEL_SYSTEM];
-    if (findings->outliers < 2)
+    if (findings->outliers < 2 || findings->fault_count == 0)
         return "";
     if (hidden == 0)
         return "Each has a value that stands apart in its own column.";
@@ -212,6 +245,14 @@ static const char *say_relations(const Speaker *speaker) {
                agreeing(more, "is derived", "are derived"));
 }
 
+static const char *say_baseline(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    if (!findings->baseline)
+        return "";
+    return say(speaker->arena, "Judged against the baseline %s.",
+               text_printable(speaker->arena, findings->baseline));
+}
+
 const char *story_model(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const ModelSummary *model = speaker->findings->model;
@@ -219,19 +260,23 @@ const char *story_model(const Speaker *speaker) {
     if (model->rank < model->column_count)
         used = say(arena, "%s of %s", used, say_count(arena, model->column_count));
 
-    const char *parts[] = {say_role(speaker, ROLE_CONSTANT, "is constant", "are constant"),
-                           say_role(speaker, ROLE_EMPTY, "is empty", "are empty"),
-                           say_role(speaker, ROLE_COUNTER, "is a counter", "are counters"),
-                           say_role(speaker, ROLE_TEXT, "is text", "are text"),
-                           model->dropped_count
-                               ? say(arena, "--drop-correlated left out %s",
-                                     say_columns(speaker, model->dropped, model->dropped_count))
-                               : "",
-                           say_relations(speaker)};
+    const char *parts[] = {
+        say_role(speaker, ROLE_CONSTANT, "is constant", "are constant"),
+        say_role(speaker, ROLE_EMPTY, "is empty", "are empty"),
+        say_role(speaker, ROLE_COUNTER, "is a counter", "are counters"),
+        say_role(speaker, ROLE_TEXT, "is text", "are text"),
+        model->dropped_count ? say(arena, "--drop-correlated left out %s",
+                                   say_columns(speaker, model->dropped, model->dropped_count))
+                             : "",
+        model->drifting_count ? say(arena, "only jumps are watched in %s",
+                                    say_columns(speaker, model->drifting, model->drifting_count))
+                              : "",
+        say_relations(speaker)};
     const char *rest = "";
     for (int i = 0; i < COUNT_OF(parts); i++)
         rest = joined(arena, rest, "; ", parts[i]);
-    return say(arena, "%s.", joined(arena, used, ". ", rest));
+    return joined(arena, say_baseline(speaker), " ",
+                  say(arena, "%s.", joined(arena, used, ". ", rest)));
 }
 
 const char *story_status_text(const Speaker *speaker) {

@@ -91,7 +91,8 @@ static bool put_fault(Page *page, int index) {
 static bool put_faults(Page *page) {
     const Findings *findings = page->speaker.findings;
     int shown = findings->fault_count <= SHOWN_FAULTS + 1 ? findings->fault_count : SHOWN_FAULTS;
-    int64_t rows_left = findings->outliers, faults_left = findings->fault_total - shown;
+    int64_t rows_left = findings->outliers - findings->chance_rows,
+            faults_left = findings->fault_total - shown;
     bool has_rule = false;
     for (int i = 0; i < shown; i++) {
         has_rule |= put_fault(page, i);
@@ -101,6 +102,9 @@ static bool put_faults(Page *page) {
         text_format(&page->text, "And %s: %s. --json and --events list them.\n",
                     say_counted(&page->arena, faults_left, "lesser fault"),
                     say_counted(&page->arena, rows_left, "row"));
+    if (shown > 0 && findings->chance_rows > 0)
+        text_format(&page->text, "Chance can account for the other %s.\n",
+                    say_counted(&page->arena, findings->chance_rows, "row"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_OUTLIERS, NONE);
     if (rule && !has_rule)
         put_line(page, "Taken together: ", story_rule(&page->speaker, rule));

@@ -42,7 +42,7 @@ static char *next_field(char *end) {
     return end + 1;
 }
 
-static void put_verdict(const Findings *findings, const Verdict *verdict, Buffer *text) {
+void output_verdict(const Findings *findings, const Verdict *verdict, Buffer *text) {
     const Schema *schema = &findings->source->schema;
     const Suspect *cause = &verdict->cause;
     bool blamed = cause->column != NONE, has_modes = findings->model->mode_count > 1;
@@ -73,7 +73,7 @@ static bool take_as_text(void *context, int worker, const Verdict *verdicts, int
     const RowWriter *writer = context;
     Buffer *text = &writer->lanes[worker].pending;
     for (int i = 0; i < count; i++)
-        put_verdict(writer->findings, &verdicts[i], text);
+        output_verdict(writer->findings, &verdicts[i], text);
     return !text->failed || FAIL_MEMORY(error);
 }
 
@@ -83,11 +83,9 @@ static bool flush_text(void *context, int worker, Error *error) {
 }
 
 bool output_rows(const Subject *subject, bool all_rows, const Sink *sink, Error *error) {
-    static const char header[] =
-        "row,time,score,d2,p_value,level,outlier,cause,value,expected,mode\n";
     RowWriter writer = {.findings = subject->findings, .sink = sink};
     VerdictSink verdicts = {&writer, take_as_text, flush_text};
-    return sink->write(sink->context, header, strlen(header), error) &&
+    return sink->write(sink->context, ROWS_HEADER, strlen(ROWS_HEADER), error) &&
            run_lanes(subject, all_rows, &verdicts, &writer.lanes, error);
 }
 

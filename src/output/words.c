@@ -71,6 +71,10 @@ const char *say_percent(Arena *arena, double share) {
     return say(arena, "%s%%", say_number(arena, percent, digits));
 }
 
+const char *say_rate(Arena *arena, double rate) {
+    return say(arena, "1 in %s", say_number(arena, 1 / rate, 2));
+}
+
 const char *say_duration(Arena *arena, double seconds) {
     static const struct {
         const char *name;

@@ -24,6 +24,9 @@ int digits_to_tell_apart(double number, double other);
 /* "0.54%", "97%". Only none is "0%", and only all is "100%". */
 const char *say_percent(Arena *arena, double share);
 
+/* "1 in 1,000" */
+const char *say_rate(Arena *arena, double rate);
+
 /* "0.4 seconds", "59 minutes", "3.5 days" */
 const char *say_duration(Arena *arena, double seconds);
 

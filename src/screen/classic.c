@@ -64,9 +64,9 @@ static int compare_places(const void *a, const void *b) {
     return ORDER(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-/* Values first..end-1 as a group, to which a value within `spread` would belong. */
-static bool add_group(const Spool *distinct, int64_t first, int64_t end, double spread,
-                      Buffer *groups, Error *error) {
+/* Values first..end-1 as a group. */
+static bool add_group(const Spool *distinct, int64_t first, int64_t end, Buffer *groups,
+                      Error *error) {
     Distinct values[CHUNK];
     Group group = {.min = INFINITY};
     for (; first < end; first += CHUNK) {
@@ -78,21 +78,19 @@ static bool add_group(const Spool *distinct, int64_t first, int64_t end, double 
         group.min = MIN(group.min, values[0].value);
         group.max = values[count - 1].value;
     }
-    group.reach = (Interval){group.min - spread, group.max + spread};
     return buffer_append(groups, &group, sizeof group) || FAIL_MEMORY(error);
 }
 
 static bool find_groups(const Spool *distinct, CutSettings settings, Buffer *groups, Error *error) {
     Buffer places = {0};
-    double spread = 0;
     int64_t last = distinct->count - 1;
-    bool ok = cut_points(distinct, settings, &places, &spread, error) &&
+    bool ok = cut_points(distinct, settings, &places, error) &&
               (buffer_append(&places, &last, sizeof last) || FAIL_MEMORY(error));
     int64_t *ends = places.data, count = BUFFER_COUNT(&places, int64_t);
     if (ok)
         qsort(ends, (size_t)count, sizeof *ends, compare_places);
     for (int64_t i = 0; ok && i < count; i++)
-        ok = add_group(distinct, i ? ends[i - 1] + 1 : 0, ends[i] + 1, spread, groups, error);
+        ok = add_group(distinct, i ? ends[i - 1] + 1 : 0, ends[i] + 1, groups, error);
     buffer_free(&places);
     return ok;
 }

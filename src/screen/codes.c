@@ -138,3 +138,9 @@ bool codes_match(const Codes *codes, double value) {
             return true;
     return is_customary(value);
 }
+
+void codes_blank(const Codes *codes, double *x, int count) {
+    for (int i = 0; i < count; i++)
+        if ((x[i] < codes->low || x[i] > codes->high) && codes_match(codes, x[i]))
+            x[i] = NAN;
+}

@@ -15,3 +15,5 @@ typedef struct {
 Codes codes_find(const double *sorted, int count);
 
 bool codes_match(const Codes *codes, double value);
+/* Turns those among `count` values into NaN. */
+void codes_blank(const Codes *codes, double *x, int count);

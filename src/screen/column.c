@@ -31,23 +31,3 @@ bool screen_is_outlier(const ColumnScreen *column, double value) {
     return column->outliers && !isnan(value) &&
            column->groups[sorted_count_below(column->cuts, column->cut_count, value)].outlying;
 }
-
-int screen_ordinary(const ColumnScreen *column, Interval *intervals) {
-    int count = 0;
-    for (int i = 0; column->groups && i <= column->cut_count; i++) {
-        if (column->groups[i].outlying)
-            continue;
-        Interval reach = column->groups[i].reach;
-        if (i > 0 && column->groups[i - 1].outlying)
-            reach.low = MAX(reach.low, column->cuts[i - 1]);
-        if (i < column->cut_count && column->groups[i + 1].outlying)
-            reach.high = MIN(reach.high, column->cuts[i]);
-        for (; count && intervals[count - 1].high >= reach.low; count--)
-            reach = (Interval){MIN(reach.low, intervals[count - 1].low),
-                               MAX(reach.high, intervals[count - 1].high)};
-        intervals[count++] = reach;
-    }
-    if (count == 0)
-        intervals[count++] = (Interval){-INFINITY, INFINITY};
-    return count;
-}

@@ -11,8 +11,7 @@ typedef struct {
 typedef struct {
     double min, max;
     int64_t count;
-    bool outlying;  /* small and detached; otherwise a level of the column */
-    Interval reach; /* for a level: where one more value would still belong to it */
+    bool outlying; /* small and detached; otherwise a level of the column */
 } Group;
 
 enum { MOST_BINS = 48 };
@@ -45,7 +44,3 @@ int64_t screen_few(int64_t count);
 bool screen_set_groups(ColumnScreen *column, const Group *groups, int count, Arena *arena);
 
 bool screen_is_outlier(const ColumnScreen *column, double value);
-
-/* The intervals, ascending, in which a new value would be ordinary. `intervals` has room for one
- * more than the cuts; returns how many there are, which is at least one. */
-int screen_ordinary(const ColumnScreen *column, Interval *intervals);

@@ -174,8 +174,7 @@ static bool search_parts(Search *search, Buffer *queue, Buffer *places, Error *e
     return !(queue->failed || places->failed) || FAIL_MEMORY(error);
 }
 
-bool cut_points(const Spool *distinct, CutSettings settings, Buffer *places, double *spread,
-                Error *error) {
+bool cut_points(const Spool *distinct, CutSettings settings, Buffer *places, Error *error) {
     Arena arena = {0};
     Buffer queue = {0};
     int64_t room = MAX((int64_t)(settings.memory / 2 / sizeof(double)), CHUNK);
@@ -184,7 +183,6 @@ bool cut_points(const Spool *distinct, CutSettings settings, Buffer *places, dou
                      .gaps = NEW(&arena, double, MIN(room, distinct->count)),
                      .room = room};
     bool ok = search.gaps ? search_parts(&search, &queue, places, error) : FAIL_MEMORY(error);
-    *spread = search.spread;
     gap_index_free(&search.index);
     buffer_free(&queue);
     arena_free(&arena);

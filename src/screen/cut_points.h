@@ -12,7 +12,6 @@ typedef struct {
     size_t memory;
 } CutSettings;
 
-/* Appends to `places`, in no order, the int64_t place of each Distinct record that a cut follows,
- * and gives the final S. */
-bool cut_points(const Spool *distinct, CutSettings settings, Buffer *places, double *spread,
-                Error *error);
+/* Appends to `places`, in no order, the int64_t place of each Distinct record that a cut follows.
+ */
+bool cut_points(const Spool *distinct, CutSettings settings, Buffer *places, Error *error);

@@ -1,4 +1,4 @@
-/* The two ways of finding gaps, behind one interface. */
+/* The ways of finding a column's odd values, behind one interface. */
 #pragma once
 
 #include "kernels/screen.h"
@@ -12,6 +12,7 @@ typedef struct {
     View view;
     const Block *sample;
     const Profile *profiles;
+    const Fence *fences; /* NULL unless there is a baseline */
     const ScreenKernels *kernels;
     int width;
 } Subject;
@@ -31,6 +32,7 @@ struct GapFinder {
 /* NULL if memory runs out. The subject outlives the finder. */
 GapFinder *tested_finder(const Subject *subject);
 GapFinder *classic_finder(const Subject *subject);
+GapFinder *fenced_finder(const Subject *subject);
 
 static inline bool role_is_measurement(Role role) {
     return role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_CONSTANT || role == ROLE_EMPTY;

@@ -168,10 +168,6 @@ static void absorb(Group *group, Group part) {
     group->count += part.count;
 }
 
-static double reach_of(const Trial *trial, const Tail *tail, double edge) {
-    return trial->constant ? edge : edge + tail->direction * tail_widest_gap(tail, edge, 1);
-}
-
 static Group outlying(Space space, int first, int last) {
     Group group = gather(space, first, last);
     group.outlying = true;
@@ -181,15 +177,12 @@ static Group outlying(Space space, int first, int last) {
 /* The group that begins above `gap`, in the space below level `index`. */
 static Group open_level(const Trial *trial, int index, int gap) {
     Space space = space_of(trial->outline, index);
-    Group group = gather(space, gap + 1, space.count - 1);
-    group.reach.low = reach_of(trial, &trial->down[index], group.min);
-    return group;
+    return gather(space, gap + 1, space.count - 1);
 }
 
 /* Ends a group below `gap`, in the space above level `index`. */
 static Group close_level(const Trial *trial, Group group, int index, int gap) {
     absorb(&group, gather(space_of(trial->outline, index + 1), 0, gap));
-    group.reach.high = reach_of(trial, &trial->up[index], group.max);
     return group;
 }
 

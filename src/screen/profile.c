@@ -12,6 +12,7 @@ enum { MOST_STATES = 8, ROWS_PER_STATE = 4 };
 typedef struct {
     const Schema *schema;
     const bool *ignored;
+    const Fence *fences;
     bool in_order;
     Block *sample;
     Profile *profiles;
@@ -32,12 +33,6 @@ double profile_spread(const double *sorted, int count) {
     if (2 * others >= count)
         return sorted_spread(sorted, count, median);
     return sorted_reach(sorted, count, median, count - others / 2) * sqrt((double)others / count);
-}
-
-static void blank_codes(const Codes *codes, double *x, int count) {
-    for (int i = 0; i < count; i++)
-        if ((x[i] < codes->low || x[i] > codes->high) && codes_match(codes, x[i]))
-            x[i] = NAN;
 }
 
 static void sort_readings(Profile *profile, const double *x, int rows, double *sorted,
@@ -107,13 +102,18 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
     if (profiling->schema->columns[column].kind == KIND_NUMBER && !is_ignored(profiling, column)) {
         double *x = block_column(profiling->sample, column);
         double *scratch = profiling->scratch + (size_t)worker * (size_t)rows;
+        bool known = profiling->fences && profiling->fences[column].watched;
+        if (known) {
+            profile->codes = profiling->fences[column].codes;
+            codes_blank(&profile->codes, x, rows);
+        }
         sort_readings(profile, x, rows, profiling->sorted + task * rows, scratch);
-        if (column != profiling->schema->time)
+        if (!known && column != profiling->schema->time)
             profile->codes =
                 profile->count ? codes_find(profile->sorted, profile->count) : (Codes){0};
         if (profile->codes.count) {
             drop_codes(profile);
-            blank_codes(&profile->codes, x, rows);
+            codes_blank(&profile->codes, x, rows);
         }
         if (profile->count)
             measure(profile, scratch);
@@ -122,12 +122,13 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
     return true;
 }
 
-bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, bool in_order,
-                     Block *sample, Profile **profiles, Arena *arena, Error *error) {
+bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, const Fence *fences,
+                     bool in_order, Block *sample, Profile **profiles, Arena *arena, Error *error) {
     Arena scratch = {0};
     size_t rows = (size_t)sample->count;
     Profiling profiling = {.schema = schema,
                            .ignored = ignored,
+                           .fences = fences,
                            .in_order = in_order,
                            .sample = sample,
                            .profiles = NEW(arena, Profile, schema->width),
@@ -145,5 +146,5 @@ bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, 
 
 void profile_blank_codes(const Profile *profiles, Block *block) {
     for (int j = 0; j < block->width; j++)
-        blank_codes(&profiles[j].codes, block_column(block, j), block->count);
+        codes_blank(&profiles[j].codes, block_column(block, j), block->count);
 }

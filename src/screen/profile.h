@@ -3,7 +3,7 @@
 
 #include "base/job.h"
 #include "base/options.h"
-#include "screen/codes.h"
+#include "screen/fence.h"
 #include "table/block.h"
 #include "table/schema.h"
 
@@ -32,9 +32,10 @@ typedef struct {
     Codes codes;
 } Profile;
 
-/* Profiles each column, and turns the sample's missing-value codes into NaN. */
-bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, bool in_order,
-                     Block *sample, Profile **profiles, Arena *arena, Error *error);
+/* Profiles each column, and turns the sample's missing-value codes into NaN. A column that
+ * `fences` watches has the codes that they give; they may be NULL. */
+bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, const Fence *fences,
+                     bool in_order, Block *sample, Profile **profiles, Arena *arena, Error *error);
 
 /* Turns missing-value codes into NaN. */
 void profile_blank_codes(const Profile *profiles, Block *block);

@@ -26,15 +26,17 @@ static void add_totals(Totals *sum, Totals more) {
 }
 
 bool screen_begin(const Job *job, const Options *options, View view, const Block *sample,
-                  const Profile *profiles, bool in_order, Screen **result, Error *error) {
+                  const Profile *profiles, const Fence *fences, bool in_order, Screen **result,
+                  Error *error) {
     Screen *screen = *result = calloc(1, sizeof *screen);
     if (!screen)
         return FAIL_MEMORY(error);
     int width = view.source->schema.width;
     screen->subject = (Subject){
-        job, options, view, sample, profiles, KERNELS_FOR(screen_kernels, job->isa), width};
-    screen->finder = options->gaps == GAPS_CLASSIC ? classic_finder(&screen->subject)
-                                                   : tested_finder(&screen->subject);
+        job, options, view, sample, profiles, fences, KERNELS_FOR(screen_kernels, job->isa), width};
+    screen->finder = fences                          ? fenced_finder(&screen->subject)
+                     : options->gaps == GAPS_CLASSIC ? classic_finder(&screen->subject)
+                                                     : tested_finder(&screen->subject);
     screen->watch = watch_new(&screen->subject, in_order);
     screen->totals = calloc((size_t)job->threads * (size_t)width, sizeof(Totals));
     if (!screen->finder || !screen->watch || !screen->totals) {
@@ -100,7 +102,7 @@ static bool complete_column(const Screen *screen, int j, ColumnScreen *column, A
     column->max = ranged ? totals.max + 0 : NAN;
     if (!ranged || kind != KIND_NUMBER)
         return true;
-    Group whole = {column->min, column->max, totals.present, false, {-INFINITY, INFINITY}};
+    Group whole = {column->min, column->max, totals.present, false};
     if (!column->groups && !screen_set_groups(column, &whole, 1, arena))
         return false;
     column->histogram = histogram_of(column, profile);

@@ -12,10 +12,12 @@ typedef struct {
     Bitmap outlier_rows; /* those with a value in an outlying group */
 } ScreenFindings;
 
-/* The screen rides along with a pass that reads every column. Its arguments outlive it. */
+/* The screen rides along with a pass that reads every column. Its arguments outlive it.
+ * `fences`, unless NULL, take the place of the search for gaps. */
 typedef struct Screen Screen;
 bool screen_begin(const Job *job, const Options *options, View view, const Block *sample,
-                  const Profile *profiles, bool in_order, Screen **screen, Error *error);
+                  const Profile *profiles, const Fence *fences, bool in_order, Screen **screen,
+                  Error *error);
 
 /* Also turns missing-value codes into NaN, so it sees each block first. */
 bool screen_visit(Screen *screen, int worker, Block *block, Error *error);

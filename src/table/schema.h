@@ -18,6 +18,9 @@ typedef struct {
     Dictionary *categories; /* for KIND_CATEGORY */
 } Column;
 
+/* In a schema that a table is expected to have: the table keeps its own zone. */
+enum { OWN_OFFSET = INT32_MIN };
+
 typedef struct {
     Column *columns;
     int width;

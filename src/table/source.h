@@ -46,7 +46,11 @@ struct Stream {
     const char *name;
     Schema schema;
     TextList warnings;
-    /* Waits for one row, then fills `block` with all that have arrived; with none at the end. */
+    bool ended;
+    /* As a reader's `wanted`, from the next row on. False if memory runs out. */
+    bool (*want)(Stream *stream, const bool *wanted);
+    /* Waits for one row, then fills `block` with all that have arrived. It is empty only at the
+     * end, or if each was rejected and noted. */
     bool (*next)(Stream *stream, Block *block, ReadNotes *notes, Error *error);
     void (*close)(Stream *stream);
 };

@@ -99,7 +99,7 @@ const char *input_dump_files(const char *const *paths, int count, const Options 
     Job job = test_job(2);
     Source *source = NULL;
     Error error;
-    if (!input_open_files(paths, count, options ? options : &defaults, &job, &source, &error))
+    if (!input_open_files(paths, count, options ? options : &defaults, NULL, &job, &source, &error))
         return arena_format(&kept, "error: %s", error.message);
     const char *text = input_dump(source, 2, NULL);
     source->close(source);

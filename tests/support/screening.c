@@ -23,12 +23,12 @@ void screening_run(Screening *screening, const TestTable *table) {
     for (int i = 0; i < table->all.count; i++)
         if (i / RUN_ROWS % screening->sample_every == 0)
             block_copy_row(&sample, sample.count++, &table->all, i);
-    assert_ok(profile_columns(job, &table->source.schema, NULL, screening->in_order, &sample,
+    assert_ok(profile_columns(job, &table->source.schema, NULL, NULL, screening->in_order, &sample,
                               &screening->profiles, &screening->arena, &error));
 
     View view = {.source = &table->source};
     Screen *screen = NULL;
-    assert_ok(screen_begin(job, &screening->options, view, &sample, screening->profiles,
+    assert_ok(screen_begin(job, &screening->options, view, &sample, screening->profiles, NULL,
                            screening->in_order, &screen, &error));
     Pass pass = {.stage = "screening", .context = screen, .visit = visit, .commit = commit};
     assert_ok(pass_run(job, view, &pass, &error));

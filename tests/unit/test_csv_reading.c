@@ -293,9 +293,12 @@ TEST(a_stream_gives_each_row_when_its_line_is_complete) {
     send_text(&pipe, "4,125;5\" pipe\r\n");
     assert_next(&pipe, 1, 2, 34.125);
     send_text(&pipe, "bad\r\nworse\r\ntime;x;recipe\r\n;5;\"a\r\nb\"\r\n;6;\"cu");
+    assert_next(&pipe, 0, 0, 0); /* rejections are told at once */
+    assert_false(pipe.stream->ended);
     assert_next(&pipe, 1, 5, 5);
     close(pipe.writer);
     assert_next(&pipe, 0, 0, 0);
+    assert_true(pipe.stream->ended);
     assert_contains(pipe.notes.rejections[0], "line 7: 1 field");
     assert_contains(pipe.notes.rejections[2], "line 12: the file ends in the middle");
     close_pipe(&pipe);

@@ -128,7 +128,8 @@ TEST(the_wait_for_a_pipe_can_be_cancelled) {
     Options options = options_default();
     Source *source = NULL;
     Error error;
-    assert_false(input_open_files(&(const char *){line.path}, 1, &options, &job, &source, &error));
+    assert_false(
+        input_open_files(&(const char *){line.path}, 1, &options, NULL, &job, &source, &error));
     assert_int_equal(error.status, ASTRAY_CANCELLED);
     close(line.ends[0]);
     close(line.ends[1]);
@@ -191,7 +192,7 @@ TEST(notes_follow_their_columns) {
     Job job = test_job(1);
     Source *source = NULL;
     ReadNotes notes;
-    assert_ok(input_open_files(paths, 2, &options, &job, &source, &error));
+    assert_ok(input_open_files(paths, 2, &options, NULL, &job, &source, &error));
     input_dump(source, 1, &notes);
     assert_int_equal(notes.status[0].count, 1);
     assert_int_equal(notes.status[1].count, 0);

@@ -17,7 +17,7 @@ static const char *read_columns(const astray_column *columns, int width, int row
     Options options = options_default();
     Job job = test_job(2);
     Source *source = NULL;
-    assert_ok(input_open_columns(columns, width, rows, &options, &job, &source, &error));
+    assert_ok(input_open_columns(columns, width, rows, &options, NULL, &job, &source, &error));
     return dump_and_close(source);
 }
 
@@ -119,7 +119,7 @@ static const char *read_arrow(Producer *producer, bool lazy) {
     Job job = test_job(2);
     job.memory = 1 << 20;
     Source *source = NULL;
-    bool ok = input_open_arrow(&stream, lazy, &options, &job, &source, &error);
+    bool ok = input_open_arrow(&stream, lazy, &options, NULL, &job, &source, &error);
     const char *text = ok ? dump_and_close(source) : error.message;
     assert_null(stream.release);
     assert_int_equal(producer->held, 0);

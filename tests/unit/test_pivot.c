@@ -80,7 +80,7 @@ TEST(any_order_gives_the_wide_twin_in_little_memory) {
         Job job = test_job(2);
         job.memory = 1 << 19;
         Source *source = NULL;
-        assert_ok(input_open_files(&path, 1, &options, &job, &source, &error));
+        assert_ok(input_open_files(&path, 1, &options, NULL, &job, &source, &error));
         assert_string_equal(input_dump(source, 2, NULL), wide.data);
         source->close(source);
         buffer_free(&texts[by_tag]);

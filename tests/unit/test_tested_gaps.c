@@ -192,20 +192,6 @@ TEST(the_histogram_shows_the_bulk_on_its_own_grid) {
     screening_end(&screening, table);
 }
 
-TEST(ordinary_intervals_reach_past_the_levels_but_not_across) {
-    Random random = {4};
-    TestTable *table = table_of(IDLING, ROWS, 1, &random);
-    Screening screening = screening_make();
-    screening_run(&screening, table);
-    Interval intervals[2];
-    assert_int_equal(screening.found.columns[0].cut_count, 1);
-    assert_int_equal(screen_ordinary(&screening.found.columns[0], intervals), 2);
-    assert_true(intervals[0].low <= 0 && intervals[0].high >= 0 && intervals[0].high < 20);
-    assert_near(intervals[1].low, 88, 6);
-    assert_near(intervals[1].high, 112, 6);
-    screening_end(&screening, table);
-}
-
 TEST(clusters_stay_bounded_and_keep_wide_gaps) {
     Random random = {5};
     Clusters clusters = {0};
@@ -252,7 +238,6 @@ int main(void) {
         cmocka_unit_test(a_blip_in_a_constant_is_found_but_a_new_setting_is_not),
         cmocka_unit_test(groups_are_exact_with_a_sparse_sample_and_little_memory),
         cmocka_unit_test(the_histogram_shows_the_bulk_on_its_own_grid),
-        cmocka_unit_test(ordinary_intervals_reach_past_the_levels_but_not_across),
         cmocka_unit_test(clusters_stay_bounded_and_keep_wide_gaps),
         cmocka_unit_test(kernels_agree_with_plain_loops),
     };

@@ -25,6 +25,7 @@ const METHODS = {
   classic: "Classic: each row’s Mahalanobis distance from the mean of all complete rows.",
 };
 const SCREENS = {
+  baseline: "Fenced: a value is odd far beyond its column’s range in the baseline.",
   tested: "Tested: a gap is cut only where it is improbable, given the spacing beside it.",
   classic: "Classic: Don McCormack’s cut points.",
 };

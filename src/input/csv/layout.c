@@ -143,6 +143,11 @@ static bool name_columns(Format *format, const Head *head, const Header *header,
     Arena *arena = &format->arena;
     Schema *schema = &format->schema;
     bool borrow = header->names == NONE && like && like->width == schema->width;
+    if (borrow && strcmp(like->columns[0].name, "column_1") != 0)
+        format_warn(format, arena_format(arena,
+                                         "%s has no header, so its %d columns are taken to be the "
+                                         "expected ones, in their order",
+                                         format->name, like->width));
     schema->columns = NEW(arena, Column, schema->width);
     for (int j = 0; schema->columns && j < schema->width; j++) {
         const char *name = borrow ? arena_format(arena, "%s", like->columns[j].name)

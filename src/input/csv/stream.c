@@ -64,11 +64,13 @@ static bool survey_ahead(CsvStream *csv, Scanner ahead, int64_t most, int64_t *c
 
 static bool next_rows(Stream *stream, Block *block, ReadNotes *notes, Error *error) {
     CsvStream *csv = (CsvStream *)stream;
+    int64_t rejected = notes ? notes->rejected_rows : 0;
     for (block->count = 0;;) {
         int64_t end = csv->row + block->capacity, surveyed = 0;
         if (!parser_read(csv->parser, &csv->scanner, &csv->row, end, block, notes, error))
             return false;
-        if (block->count || (csv->scanner.complete && csv->row < end))
+        stream->ended = csv->scanner.complete && csv->row < end;
+        if (block->count || stream->ended || (notes && notes->rejected_rows > rejected))
             return true;
         if (csv->row == end)
             continue;
@@ -82,16 +84,24 @@ static bool next_rows(Stream *stream, Block *block, ReadNotes *notes, Error *err
     }
 }
 
+static bool want_columns(Stream *stream, const bool *wanted) {
+    CsvStream *csv = (CsvStream *)stream;
+    parser_free(csv->parser);
+    csv->parser = parser_new(&csv->format, wanted);
+    return csv->parser != NULL;
+}
+
 /* ---- Opening ---- */
 
-/* Whether most of the expected columns are there, with a value under one of them. */
+/* Whether most of the expected columns are there, or few but those, with a value under one of them.
+ */
 static bool is_as_expected(const Format *format, Scanner rows, const Schema *like) {
     int found = 0;
     for (int j = 0; like && j < like->width; j++) {
         const char *name = like->columns[j].name;
         found += dictionary_find(format->names, name, strlen(name)) != NONE;
     }
-    if (!like || 2 * found <= like->width)
+    if (!like || 2 * found <= MIN(like->width, format->schema.width))
         return false;
     for (Record row; scanner_next_row(&rows, &format->dialect, &row);) {
         Fields fields = fields_of(row.text, format->dialect.delimiter);
@@ -154,6 +164,7 @@ bool csv_open_stream(ByteStream *bytes, const Options *options, const Schema *li
     csv->stream = (Stream){.name = csv->format.name,
                            .schema = csv->format.schema,
                            .warnings = {csv->format.warnings, csv->format.warning_count},
+                           .want = want_columns,
                            .next = next_rows,
                            .close = close_stream};
     *stream = &csv->stream;

@@ -332,7 +332,7 @@ bool survey_finish(Survey *survey, const Options *options, const Schema *like, E
         if (schema->columns[j].kind == KIND_TIME && styles[j].zoned)
             schema->utc_offset = styles[j].utc_offset;
     }
-    if (like)
+    if (like && like->utc_offset != OWN_OFFSET)
         schema->utc_offset = like->utc_offset;
     join_clocks(format, styles);
     if (!choose_decimals(survey, options->decimal, error) ||

@@ -182,11 +182,12 @@ static bool read_batches(Batches *table, struct ArrowArrayStream *stream,
 }
 
 static bool read_table(struct ArrowArrayStream *stream, struct ArrowSchema *schema, bool lazy,
-                       const Options *options, const Job *job, Source **source, Error *error) {
+                       const Options *options, const Schema *like, const Job *job, Source **source,
+                       Error *error) {
     int width = is_table(schema) ? (int)schema->n_children : 1;
     if (width < 1)
         return FAIL(error, ASTRAY_BAD_INPUT, "the table has no columns");
-    Batches *table = batches_new(width, options);
+    Batches *table = batches_new(width, options, like);
     if (!table)
         return FAIL_MEMORY(error);
     table->release = release_batch;
@@ -198,12 +199,12 @@ static bool read_table(struct ArrowArrayStream *stream, struct ArrowSchema *sche
 }
 
 bool input_open_arrow(struct ArrowArrayStream *stream, bool lazy, const Options *options,
-                      const Job *job, Source **source, Error *error) {
+                      const Schema *like, const Job *job, Source **source, Error *error) {
     if (!stream->release)
         return FAIL(error, ASTRAY_BAD_USAGE, "the Arrow stream has been read already");
     struct ArrowSchema schema = {0};
     bool ok = stream->get_schema(stream, &schema) == 0
-                  ? read_table(stream, &schema, lazy, options, job, source, error)
+                  ? read_table(stream, &schema, lazy, options, like, job, source, error)
                   : stream_failed(stream, error);
     if (schema.release)
         schema.release(&schema);

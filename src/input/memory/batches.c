@@ -124,11 +124,12 @@ static void close_table(Source *source) {
     free(table);
 }
 
-Batches *batches_new(int width, const Options *options) {
+Batches *batches_new(int width, const Options *options, const Schema *like) {
     Batches *table = calloc(1, sizeof *table);
     if (!table)
         return NULL;
     Format *format = &table->format;
+    table->like = like;
     Error ignored; /* the arena remembers */
     format_init(format, options->name ? options->name : "table", options, ISA_PORTABLE, &ignored);
     format->schema = (Schema){NEW(&format->arena, Column, width), width, NONE, 0};

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Source source;
     Format format;
+    const Schema *like;         /* may be NULL */
     const char **time_examples; /* by column */
     void (*release)(void *owner);
     Buffer batches;    /* Batch: the rows after those that are stored */
@@ -26,7 +27,7 @@ typedef struct {
 } Batches;
 
 /* NULL if memory runs out. */
-Batches *batches_new(int width, const Options *options);
+Batches *batches_new(int width, const Options *options, const Schema *like);
 
 /* For a column that stores times as numbers, `time_example` spells one with the same parts and
  * zone; it outlives the table. Any of the texts may be NULL. */

@@ -42,15 +42,18 @@ static bool survey_sample(const Batches *table, Survey *survey, Error *error) {
 }
 
 /* What a column's type says, and its spelling cannot. */
-static void apply_types(Format *format, const Array *arrays) {
+static void apply_types(Format *format, const Array *arrays, const Schema *like) {
     for (int j = 0; j < format->schema.width; j++) {
         Column *column = &format->schema.columns[j];
         const Array *levels = arrays[j].levels;
         if (arrays[j].type == CELLS_OTHER)
             column->kind = KIND_TEXT;
         if (levels && array_holds_text(levels) && levels->length <= FEW_LEVELS &&
-            column->kind == KIND_NUMBER && j != format->schema.time)
+            column->kind == KIND_NUMBER && j != format->schema.time &&
+            !(like && schema_find(like, column->name) != NONE))
             column->kind = KIND_CATEGORY;
+        if (column->kind == KIND_CATEGORY && !array_holds_text(&arrays[j]))
+            column->kind = KIND_NUMBER;
     }
 }
 
@@ -60,13 +63,16 @@ bool kinds_settle(Batches *table, const Options *options, Error *error) {
     format->dialect.delimiter = ',';
     for (int j = 0; j < width; j++)
         format->has_header |= format->schema.columns[j].name[0] != '\0';
+    const Schema *like = table->like;
+    for (int j = 0; !format->has_header && like && like->width == width && j < width; j++)
+        format->schema.columns[j].name = source_keep_text(like->columns[j].name, &format->arena);
     if (!columns_make_names_unique(&format->schema, &format->arena, error))
         return false;
     Survey *survey = survey_new(format);
     bool ok = (survey || FAIL_MEMORY(error)) && survey_sample(table, survey, error) &&
-              survey_finish(survey, options, NULL, error);
+              survey_finish(survey, options, like, error);
     survey_free(survey);
     if (ok)
-        apply_types(format, batches_find(table, 0)->arrays);
+        apply_types(format, batches_find(table, 0)->arrays, like);
     return ok && columns_add_dictionaries(&format->schema, error);
 }

@@ -51,10 +51,11 @@ static bool add_columns(Batches *table, const astray_column *columns, int64_t ro
 }
 
 bool input_open_columns(const astray_column *columns, int width, int64_t rows,
-                        const Options *options, const Job *job, Source **source, Error *error) {
+                        const Options *options, const Schema *like, const Job *job, Source **source,
+                        Error *error) {
     if (width < 1 || rows < 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "the table has no %s", width < 1 ? "columns" : "rows");
-    Batches *table = batches_new(width, options);
+    Batches *table = batches_new(width, options, like);
     if (!table)
         return FAIL_MEMORY(error);
     if (add_columns(table, columns, rows, error))

@@ -1,0 +1,146 @@
+#include "engine/live.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/analysis.h"
+
+struct Live {
+    Analysis analysis; /* as much of one as examining a row needs */
+    Source source;     /* the stream's name and schema */
+    Stream *stream;
+    Expression where;
+    Examiner examiner;
+    History *history;
+    Block block;
+    bool *chosen;
+    RowScore *scores;
+    Verdict *verdicts;
+    Arena passing; /* for one arrival */
+};
+
+static bool choose_live_columns(const Options *options, const SavedModel *saved, Live *live,
+                                Error *error) {
+    const Schema *schema = &live->source.schema;
+    Analysis *analysis = &live->analysis;
+    if (!model_bind(saved, &live->source, options->alpha, &analysis->model, error))
+        return false;
+    live->where = (Expression){schema, options->date_order, &analysis->arena, NULL};
+    for (int i = 0; i < options->where.count; i++)
+        if (!expression_parse(&live->where, options->where.items[i], "--where", error))
+            return false;
+    /* An unread column of names cannot fill a dictionary, however long the stream lasts. */
+    bool *wanted = NEW(&analysis->arena, bool, schema->width);
+    if (!wanted)
+        return FAIL_MEMORY(error);
+    for (int j = 0; j < schema->width; j++)
+        wanted[j] = j == schema->time || model_needs(analysis->model, j);
+    expression_mark_columns(&live->where, wanted);
+    return live->stream->want(live->stream, wanted) || FAIL_MEMORY(error);
+}
+
+static bool prepare(const Job *job, Live *live) {
+    Analysis *analysis = &live->analysis;
+    Arena *arena = &analysis->arena;
+    int width = live->source.schema.width, rows = block_rows_for(width);
+    analysis->view.source = &live->source;
+    analysis->fences = model_fences(analysis->model);
+    analysis->findings = (Findings){.source = &live->source,
+                                    .model = model_summary(analysis->model),
+                                    .limit = model_fixed_limit(analysis->model, 0)};
+    block_init(&live->block, width, rows, arena);
+    live->block.time_text = NEW(arena, TimeText, rows);
+    live->chosen = NEW(arena, bool, rows);
+    live->scores = NEW(arena, RowScore, rows);
+    live->verdicts = NEW(arena, Verdict, rows);
+    live->history = history_new(analysis->model, job->isa);
+    return examiner_init(&live->examiner, analysis, job->isa, arena) && live->history &&
+           !arena->failed;
+}
+
+bool live_begin(const Job *job, const Options *options, Stream *stream, const SavedModel *saved,
+                Live **result, Error *error) {
+    Live *live = calloc(1, sizeof *live);
+    if (!live)
+        return FAIL_MEMORY(error);
+    live->stream = stream;
+    live->source = (Source){.name = stream->name, .schema = stream->schema};
+    bool ok = choose_live_columns(options, saved, live, error) &&
+              (prepare(job, live) || FAIL_MEMORY(error));
+    if (ok)
+        *result = live;
+    else
+        live_free(live);
+    return ok;
+}
+
+void live_free(Live *live) {
+    if (!live)
+        return;
+    examiner_free(&live->examiner);
+    history_free(live->history);
+    model_free(live->analysis.model);
+    arena_free(&live->analysis.arena);
+    arena_free(&live->passing);
+    free(live);
+}
+
+const Findings *live_findings(const Live *live) {
+    return &live->analysis.findings;
+}
+
+static void keep_chosen_rows(Live *live) {
+    Block *block = &live->block;
+    int count = 0;
+    expression_evaluate(&live->where, block, live->chosen);
+    for (int i = 0; i < block->count; i++)
+        if (live->chosen[i])
+            block_copy_row(block, count++, block, i);
+    block->count = count;
+}
+
+static Verdict judge_row(Live *live, int i) {
+    Analysis *analysis = &live->analysis;
+    const Block *block = &live->block;
+    int time = live->source.schema.time;
+    Outlier row = {.row = block->row[i],
+                   .time = time == NONE ? NAN : block_column(block, time)[i],
+                   .score = live->scores[i]};
+    if (model_flags(analysis->model, &analysis->findings.limit, row.score))
+        row.level = LEVEL_SYSTEM;
+    for (int j = 0; j < block->width; j++)
+        row.level |= is_odd_cell(analysis, block, i, j) ? LEVEL_ATTRIBUTE : 0;
+    if (row.level != LEVEL_NONE)
+        row.blame = examine_at_level(&live->examiner, block, i, row.score, row.level);
+    analysis->findings.rows++;
+    analysis->findings.outliers += row.level != LEVEL_NONE;
+    return verdict_on(analysis, &row, time == NONE ? "" : block->time_text[i].text);
+}
+
+static void judge_block(Live *live) {
+    Block *block = &live->block;
+    for (int j = 0; j < block->width; j++)
+        if (live->analysis.fences[j].watched)
+            codes_blank(&live->analysis.fences[j].codes, block_column(block, j), block->count);
+    scorer_score(live->examiner.scorer, block, live->scores);
+    history_weigh(live->history, live->examiner.scorer, live->scores, block->count);
+    for (int i = 0; i < block->count; i++)
+        live->verdicts[i] = judge_row(live, i);
+}
+
+bool live_next(Live *live, Arrival *arrival, Error *error) {
+    ReadNotes notes;
+    arena_free(&live->passing);
+    const char **warnings = NEW(&live->passing, const char *, NOTED_REJECTIONS);
+    if (!warnings || !notes_init(&notes, live->block.width, &live->passing))
+        return FAIL_MEMORY(error);
+    if (!live->stream->next(live->stream, &live->block, &notes, error))
+        return false;
+    if (live->where.clauses)
+        keep_chosen_rows(live);
+    if (live->block.count > 0)
+        judge_block(live);
+    *arrival = (Arrival){live->verdicts, live->block.count, {warnings, 0}};
+    warn_of_rejections(&notes, &arrival->warnings, &live->passing);
+    return !live->passing.failed || FAIL_MEMORY(error);
+}

@@ -1,0 +1,126 @@
+#include "output/monitoring.h"
+
+#include "base/text.h"
+#include "output/output.h"
+#include "output/story.h"
+
+enum { MOST_NAMED = 3, SCORE_DIGITS = 3 };
+
+/* ---- A model ---- */
+
+static const char *say_signals(const Speaker *speaker, const Fence *fences) {
+    Arena *arena = speaker->arena;
+    const ModelSummary *model = speaker->findings->model;
+    int *steady = NEW(arena, int, speaker->schema->width), count = 0;
+    for (int j = 0, k = 0; steady && j < speaker->schema->width; j++) {
+        bool is_signal = k < model->column_count && model->columns[k] == j;
+        k += is_signal;
+        if (fences[j].watched && !is_signal)
+            steady[count++] = j;
+    }
+    const char *text = say(arena, "Learned %s", say_counted(arena, model->column_count, "column"));
+    if (model->rank < model->column_count)
+        text =
+            say(arena, "%s, with %s", text, say_counted(arena, model->rank, "independent signal"));
+    text = say(arena, "%s: %s.\n", text, say_columns(speaker, model->columns, model->column_count));
+    if (count == 0)
+        return text;
+    return say(arena, "%s%s did not vary, so any change in %s is an outlier.\n", text,
+               say_columns(speaker, steady, count), agreeing(count, "it", "them"));
+}
+
+static const char *say_modes(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const ModelSummary *model = speaker->findings->model;
+    const char *names[MOST_NAMED];
+    int shown = MIN(model->mode_count, MOST_NAMED);
+    if (model->mode_count < 2)
+        return "";
+    for (int i = 0; i < shown; i++)
+        names[i] = text_printable(arena, model->modes[i].name);
+    return say(arena, "%d operating modes: %s.\n", model->mode_count,
+               say_list(arena, names, shown, model->mode_count));
+}
+
+static const char *say_order(const Speaker *speaker, const Model *model) {
+    const ModelSummary *summary = speaker->findings->model;
+    int drifting = summary->drifting_count;
+    if (summary->method == METHOD_CLASSIC)
+        return "";
+    if (!model_is_in_order(model))
+        return speaker->schema->time == NONE
+                   ? "There is no time column, so each row will be judged alone. If the rows are "
+                     "in time order,\n--sequence catches small lasting shifts too.\n"
+                   : "The rows are not in time order, so each will be judged alone. Sorting them "
+                     "lets small\nlasting shifts be caught too.\n";
+    if (drifting == 0)
+        return "";
+    return say(speaker->arena, "%s drifted during the baseline, so only %s jumps are watched.\n",
+               say_columns(speaker, summary->drifting, drifting),
+               agreeing(drifting, "its", "their"));
+}
+
+const char *output_model_summary(const SavedModel *saved, Arena *arena) {
+    const Origin *origin = &saved->origin;
+    Source source = {.schema = origin->schema};
+    Findings findings = {.source = &source, .model = model_summary(saved->model)};
+    Speaker speaker = speaker_for(&findings, arena);
+    return say(arena,
+               "%s: a baseline of %s, %s\n%s%s%s"
+               "About %s normal rows will be flagged by chance; --alpha sets that rate.\n",
+               text_printable(arena, origin->name), say_counted(arena, origin->rows, "row"),
+               say_counted(arena, origin->schema.width, "column"),
+               say_signals(&speaker, model_fences(saved->model)), say_modes(&speaker),
+               say_order(&speaker, saved->model),
+               say_rate(arena, model_fixed_limit(saved->model, 0).p_value));
+}
+
+/* ---- A live run ---- */
+
+void output_live_opening(const Findings *findings, astray_format format, Buffer *text) {
+    Arena arena = {0};
+    if (format == ASTRAY_SUMMARY)
+        text_format(text, "Watching %s. About %s normal rows score over the limit of %s.\n",
+                    text_printable(&arena, findings->source->name),
+                    say_rate(&arena, findings->limit.p_value),
+                    say_number(&arena, findings->limit.score, SCORE_DIGITS));
+    else
+        text_put(text, ROWS_HEADER);
+    text->failed |= arena.failed;
+    arena_free(&arena);
+}
+
+static void put_sentence(const Findings *findings, const Verdict *verdict, Buffer *text) {
+    Arena arena = {0};
+    Speaker speaker = speaker_for(findings, &arena);
+    const Suspect *cause = &verdict->cause;
+    text_format(text, "row %lld", (long long)verdict->row + 1);
+    if (*verdict->time_text)
+        text_format(text, " (%s)", text_printable(&arena, verdict->time_text));
+    text_format(text, ", score %s", say_number(&arena, verdict->score.score, SCORE_DIGITS));
+    if (cause->column != NONE)
+        text_format(text, ": %s %s", say_column(&speaker, cause->column),
+                    say_suspect(&speaker, cause));
+    text_put(text, "\n");
+    text->failed |= arena.failed;
+    arena_free(&arena);
+}
+
+void output_live_rows(const Findings *findings, astray_format format, const Arrival *arrival,
+                      Buffer *text) {
+    for (int i = 0; i < arrival->count; i++)
+        if (format == ASTRAY_ALL_ROWS || arrival->verdicts[i].level != LEVEL_NONE)
+            (format == ASTRAY_SUMMARY ? put_sentence : output_verdict)(findings,
+                                                                       &arrival->verdicts[i], text);
+}
+
+void output_live_closing(const Findings *findings, astray_format format, Buffer *text) {
+    Arena arena = {0};
+    Speaker speaker = speaker_for(findings, &arena);
+    if (format == ASTRAY_SUMMARY)
+        text_format(text, "%s in %s, where %s.\n",
+                    say_counted(&arena, findings->outliers, "outlier"),
+                    say_counted(&arena, findings->rows, "row"), story_chance(&speaker));
+    text->failed |= arena.failed;
+    arena_free(&arena);
+}

@@ -11,5 +11,14 @@ typedef struct {
     _Alignas(max_align_t) char page[16384];
 } Cursor;
 
-/* Valid until the next call. NULL at the end, or after a failure, which sets `failed`. */
-const void *cursor_next(Cursor *cursor, Error *error);
+/* False at the end, or after a failure, which sets `failed`. */
+bool cursor_turn_page(Cursor *cursor, Error *error);
+
+/* Valid until the next call. NULL when no page is left to turn to. */
+static inline const void *cursor_next(Cursor *cursor, Error *error) {
+    if (cursor->used == cursor->size && !cursor_turn_page(cursor, error))
+        return NULL;
+    cursor->next++;
+    cursor->used += cursor->spool->record_size;
+    return cursor->page + cursor->used - cursor->spool->record_size;
+}

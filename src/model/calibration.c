@@ -1,5 +1,6 @@
 #include "model/calibration.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "math/sort.h"
@@ -13,6 +14,9 @@ static const double LEAST_CENTRE = -0.7;
 static const double NORMAL_WITHIN = 0.12;
 /* Two standard errors of a MAD, times the root of the count. */
 static const double MAD_DOUBT = 2.3;
+
+/* A smaller power is as good as the logarithm, and loses digits. */
+static const double LEAST_POWER = 0.02;
 
 enum { MOST_ROUNDS = 10 };
 
@@ -43,13 +47,23 @@ double calibration_log_ratio(const Calibration *calibration, double d2, int cell
     return log(fmax(d2, LEAST_D2) / chi_square_median(cells * calibration->degrees_per_cell));
 }
 
+Scale calibration_scale(const Calibration *calibration, int cells) {
+    double degrees = cells * calibration->degrees_per_cell;
+    return (Scale){cells, exp(-calibration->centre) / chi_square_median(degrees),
+                   calibration->power, cells > 0 ? 1 / spread_at(calibration, degrees) : 0};
+}
+
+/* In single precision, which is all that a score keeps and half the time. */
+float scale_score(const Scale *scale, double d2) {
+    float ratio = (float)CLAMP(d2 * scale->per_usual, LEAST_D2, FLT_MAX),
+          power = (float)scale->power;
+    return (power > 0 ? (powf(ratio, power) - 1) / power : logf(ratio)) * (float)scale->per_spread +
+           0.0F;
+}
+
 double calibration_score(const Calibration *calibration, double d2, int cells) {
-    if (cells == 0)
-        return 0;
-    double power = calibration->power;
-    double t = calibration_log_ratio(calibration, d2, cells) - calibration->centre;
-    return (power > 0 ? (exp(power * t) - 1) / power : t) /
-           spread_at(calibration, cells * calibration->degrees_per_cell);
+    Scale scale = calibration_scale(calibration, cells);
+    return scale_score(&scale, d2);
 }
 
 double calibration_distance(const Calibration *calibration, double score, int cells) {
@@ -98,5 +112,6 @@ void calibration_measure(Calibration *calibration, const Evidence *evidence, dou
     double doubt = fabs(bulk.spread / chance - 1) + MAD_DOUBT / sqrt(bulk.count);
     calibration->centre = fmax(bulk.median, LEAST_CENTRE);
     calibration->excess = fmax(measured, chance_spread(evidence->spare_rows));
-    calibration->power = CHI_SQUARE.power * fmax(1 - doubt / NORMAL_WITHIN, 0);
+    double power = CHI_SQUARE.power * (1 - doubt / NORMAL_WITHIN);
+    calibration->power = power > LEAST_POWER ? power : 0;
 }

@@ -20,6 +20,15 @@ typedef struct {
 /* For distances that are chi-square, by Wilson and Hilferty's cube root. */
 static const Calibration CHI_SQUARE = {.degrees_per_cell = 1, .power = 1.0 / 3};
 
+/* A calibration worked out for one count of cells, since most rows have the same. */
+typedef struct {
+    int cells;
+    double per_usual, power, per_spread;
+} Scale;
+
+Scale calibration_scale(const Calibration *calibration, int cells);
+float scale_score(const Scale *scale, double d2);
+
 double calibration_score(const Calibration *calibration, double d2, int cells);
 double calibration_distance(const Calibration *calibration, double score, int cells);
 

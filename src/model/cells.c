@@ -98,7 +98,7 @@ static void seed(Means *means, const Points *points, int wanted, double *weight)
                 weight[i] = total += fmax(weight[i], 0);
         }
         for (int end = MIN(means->count + TILE_OUTPUTS, wanted); means->count < end;) {
-            double target = fmod(means->count * (sqrt(5) - 1) / 2, 1) * total;
+            double target = fmod(means->count * GOLDEN_FRACTION, 1) * total;
             int i = 0;
             while (weight[i] < target)
                 i++;

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-enum { TRIAL_STEPS = 2, FINAL_STEPS = 2, EM_STEPS = 4, POWER_STEPS = 8 };
+enum { TRIAL_STEPS = 2, FINAL_STEPS = 2, MOST_EM_STEPS = 25, POWER_STEPS = 8 };
 
 /* All but the wildest points, whose pull would drown a group that is merely shifted. */
 static const double TAME_SHARE = 0.9;
+/* EM has settled when a step shrinks the average direction's variance by less than this share. */
+static const double EM_SETTLED = 0.02;
 
 typedef struct {
     Estimator *estimator;
@@ -112,11 +114,18 @@ static bool try_lopsided(Search *search) {
     return try_start(search, from_all >= from_one ? search->start : search->rival);
 }
 
-static bool fit_share(const Search *search, const double *remoteness, double share, int steps) {
-    fit_keep(search->fit, remoteness, share);
-    for (int step = 0; step < steps; step++)
-        if (!fit_update(search->estimator, search->fit))
+static bool fit_share(const Search *search, const double *remoteness, double share) {
+    Fit *fit = search->fit;
+    const Gaussian *gaussian = &fit->local->gaussian;
+    fit_keep(fit, remoteness, share);
+    bool settled = false;
+    for (int step = 0; step < MOST_EM_STEPS && !settled; step++) {
+        double before = gaussian_log_determinant(gaussian);
+        if (!fit_update(search->estimator, fit))
             return false;
+        settled = !fit->incomplete ||
+                  fabs(before - gaussian_log_determinant(gaussian)) < EM_SETTLED * gaussian->dims;
+    }
     return true;
 }
 
@@ -126,10 +135,9 @@ static bool run_search(Search *search) {
     if (!fit_measure(search->estimator, fit))
         return false;
     const double *from_medians = memcpy(search->from_medians, fit->remoteness, bytes);
-    return fit_share(search, from_medians, 1, fit->incomplete ? EM_STEPS : 1) &&
-           try_lopsided(search) && try_start(search, from_medians) &&
-           fit_share(search, search->best, TAME_SHARE, 1) && try_lopsided(search) &&
-           take_steps(search, search->best, FINAL_STEPS);
+    return fit_share(search, from_medians, 1) && try_lopsided(search) &&
+           try_start(search, from_medians) && fit_share(search, search->best, TAME_SHARE) &&
+           try_lopsided(search) && take_steps(search, search->best, FINAL_STEPS);
 }
 
 bool concentrate(Estimator *estimator, Fit *fit) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "math/sort.h"
+#include "model/meter.h"
 
 enum {
     CHUNK = 512,
@@ -18,7 +19,7 @@ static const double RELATIVE_FLOOR = 1e-11;
 
 struct EstimatorWorker {
     Points chunk;
-    Residual residual;
+    Meter meter;
     int chosen[CHUNK];
     double *sums, *products;
 };
@@ -40,7 +41,7 @@ bool estimator_init(Estimator *estimator, const Job *job, int dims, Arena *arena
     for (int i = 0; i < threads && !arena->failed; i++) {
         struct EstimatorWorker *worker = &estimator->workers[i];
         points_init(&worker->chunk, dims, CHUNK, arena);
-        residual_init(&worker->residual, dims, estimator->kernels, arena);
+        meter_init(&worker->meter, dims, CHUNK, job->isa, arena);
         worker->sums = NEW(arena, double, dims);
         worker->products = NEW(arena, double, (size_t)dims *dims);
     }
@@ -90,7 +91,7 @@ static bool sum_chunk(void *context, int index, int64_t task, Error *error) {
         count += fit->member[i];
     }
     points_gather(chunk, &fit->points, worker->chosen, count);
-    residual_fill(&worker->residual, &fit->local->gaussian, chunk, worker->products);
+    meter_fill(&worker->meter, &fit->local->gaussian, chunk, worker->products);
     for (int j = 0; j < chunk->dims; j++)
         worker->sums[j] =
             step->estimator->kernels->shift(points_column(chunk, j), count, fit->origin[j]);
@@ -158,8 +159,8 @@ static bool measure_chunk(void *context, int index, int64_t task, Error *error) 
     const Local *local = fit->local;
     int first = (int)task * CHUNK;
     Points part = points_part(&fit->points, first, CHUNK);
-    residual_distances(&step->estimator->workers[index].residual, &local->gaussian, &part,
-                       fit->d2 + first);
+    meter_distances(&step->estimator->workers[index].meter, &local->gaussian, &part,
+                    fit->d2 + first);
     for (int i = first; i < first + part.count; i++) {
         if (fit->member[i])
             fit->d2[i] = leave_out(fit->d2[i], local->fitted_rows, local->leverage);
@@ -181,13 +182,13 @@ static bool errors_of_chunk(void *context, int index, int64_t task, Error *error
     (void)error;
     const Step *step = context;
     const Gaussian *gaussian = &step->fit->local->gaussian;
-    Residual *residual = &step->estimator->workers[index].residual;
+    Meter *meter = &step->estimator->workers[index].meter;
     int first = (int)task * CHUNK;
     Points part = points_part(&step->fit->points, first, CHUNK);
     Points completed = points_part(step->completed, first, CHUNK);
     points_assign(&completed, &part);
     Points errors = points_part(step->errors, first, CHUNK);
-    residual_errors(residual, gaussian, &completed, &errors, step->fit->scratch + first);
+    meter_errors(meter, gaussian, &completed, &errors, step->fit->scratch + first);
     return true;
 }
 

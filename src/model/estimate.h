@@ -4,7 +4,6 @@
 
 #include "base/job.h"
 #include "model/local.h"
-#include "model/residual.h"
 
 /* The share of rows that a fit takes to be good before it has seen them: room for 30% to be bad. */
 static const double CORE_SHARE = 0.65;

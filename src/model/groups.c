@@ -1,6 +1,6 @@
 #include "model/groups.h"
 
-#include <string.h>
+#include "model/meter.h"
 
 enum {
     MOST_FOUND_GROUPS = 16, /* more are batches or dates, which would excuse every event */
@@ -65,9 +65,9 @@ static bool comes_and_goes(const Block *sample, const Groups *groups) {
 
 typedef struct {
     const Local *whole;
-    Points points; /* a thinned copy, bent, with its missing cells filled in */
-    int step;
-    double *inside; /* by point: 1 if it belongs to the group at hand, and was fitted */
+    Points points;     /* a thinned copy, bent, with its missing cells filled in */
+    const int *chosen; /* their places among all the points */
+    double *inside;    /* by point: 1 if it belongs to the group at hand, and was fitted */
 } Survey;
 
 /* The squared distance of a group's mean, in the coordinates that are not states: a state is
@@ -92,7 +92,7 @@ static double effect_of(Learner *learner, const Survey *survey, const Groups *gr
     for (int group = 0; group < groups->count; group++) {
         double size = 0, fitted = 0;
         for (int i = 0; i < survey->points.count; i++) {
-            int place = learner->all.place[i * survey->step];
+            int place = learner->all.place[survey->chosen[i]];
             bool member = groups_find(groups, learner->training->sample, place) == group;
             survey->inside[i] = member && survey->whole->fitted[place];
             size += member;
@@ -123,13 +123,15 @@ static bool is_candidate(const Learner *learner, int column, Groups *groups) {
 static bool survey_init(Survey *survey, Learner *learner, const Local *whole, Arena *arena) {
     enum { SURVEY_POINTS = 4096 };
     Points thinned;
+    Meter meter;
     survey->whole = whole;
-    survey->step = points_thin(&learner->all.points, SURVEY_POINTS, &thinned, arena);
+    survey->chosen = points_thin(&learner->all.points, SURVEY_POINTS, &thinned, arena);
     survey->inside = NEW(arena, double, SURVEY_POINTS);
-    if (arena->failed || !points_copy(&thinned, &survey->points, arena))
+    if (!meter_init(&meter, thinned.dims, SURVEY_POINTS, learner->estimator.job.isa, arena) ||
+        !points_copy(&thinned, &survey->points, arena))
         return FAIL_MEMORY(learner->estimator.error);
     bend_points(whole->bends, &survey->points);
-    residual_fill(&learner->repair.residual, &whole->gaussian, &survey->points, NULL);
+    meter_fill(&meter, &whole->gaussian, &survey->points, NULL);
     return true;
 }
 

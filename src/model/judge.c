@@ -61,49 +61,26 @@ static double discovery_limit(const Histogram *histogram) {
     return HIGHEST;
 }
 
-/* The latest rows' scores. An outlier's is NaN: a spike says nothing about its neighbours. */
-typedef struct {
-    float scores[WINDOW];
-    double sum;
-    int count;
-} Window;
-
-static Window window_empty(void) {
-    Window window = {0};
-    for (int k = 0; k < WINDOW; k++)
-        window.scores[k] = NAN;
-    return window;
-}
-
-/* Returns the mean of the window that ends at `row`, or NaN if it holds too few scores. */
-static double window_push(Window *window, int64_t row, float score, double limit) {
-    float *slot = &window->scores[row % WINDOW];
-    if (!isnan(*slot)) {
-        window->sum -= *slot;
-        window->count--;
-    }
-    *slot = score <= limit ? score : NAN;
-    if (!isnan(*slot)) {
-        window->sum += *slot;
-        window->count++;
-    }
-    return window->count >= FEWEST_NEIGHBOURS ? window->sum / window->count : NAN;
-}
-
 typedef struct {
     Histogram rows, windows;
 } Tally;
 
+/* A window's mean leaves out rows that are outliers by themselves, since a spike says nothing about
+ * its neighbours. */
 static bool tally_scores(const Spool *scores, Tally *tally, Error *error) {
     Cursor cursor = {.spool = scores};
-    Window window = window_empty();
-    const RowScore *score = NULL;
-    for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
-        double mean = window_push(&window, row, score->score, LEAST_LIMIT);
-        if (!isnan(score->score))
-            histogram_add(&tally->rows, score->score);
-        if (!isnan(mean) && row % WINDOW == WINDOW - 1)
-            histogram_add(&tally->windows, mean);
+    double sum = 0;
+    int count = 0;
+    for (const RowScore *row; (row = cursor_next(&cursor, error));) {
+        if (!isnan(row->score))
+            histogram_add(&tally->rows, row->score);
+        sum += row->score <= LEAST_LIMIT ? row->score : 0;
+        count += row->score <= LEAST_LIMIT;
+        if (cursor.next % WINDOW != 0)
+            continue;
+        if (count >= FEWEST_NEIGHBOURS)
+            histogram_add(&tally->windows, sum / count);
+        sum = count = 0;
     }
     return !cursor.failed;
 }
@@ -116,18 +93,33 @@ static double window_limit(const Histogram *windows, double limit) {
     return fmax(median + LONG_TAIL * limit * spread, MILD_MEAN);
 }
 
+/* `window` has the scores up to row `last`, which is itself high enough to be in a mild event. */
+static void flag_mild_event(const float *window, int64_t last, double limit, double mean_limit,
+                            Bitmap *outliers) {
+    double sum = 0;
+    int count = 0;
+    for (int k = 0; k < WINDOW; k++) {
+        sum += window[k] <= limit ? window[k] : 0;
+        count += window[k] <= limit;
+    }
+    if (count < FEWEST_NEIGHBOURS || sum <= mean_limit * count)
+        return;
+    for (int64_t row = MAX(last - WINDOW + 1, 0); row <= last; row++)
+        if (window[row % WINDOW] > MILD_SCORE)
+            bitmap_add(outliers, row);
+}
+
 static bool flag_rows(const Spool *scores, double limit, double mean_limit, Bitmap *outliers,
                       Error *error) {
     Cursor cursor = {.spool = scores};
-    Window window = window_empty();
+    float window[WINDOW] = {0};
     const RowScore *score = NULL;
     for (int64_t row = 0; (score = cursor_next(&cursor, error)); row++) {
+        window[row % WINDOW] = score->score;
         if (score->score > limit)
             bitmap_add(outliers, row);
-        bool event = window_push(&window, row, score->score, limit) > mean_limit;
-        for (int64_t near = MAX(row - WINDOW + 1, 0); event && near <= row; near++)
-            if (window.scores[near % WINDOW] > MILD_SCORE)
-                bitmap_add(outliers, near);
+        if (score->score > MILD_SCORE)
+            flag_mild_event(window, row, limit, mean_limit, outliers);
     }
     return !cursor.failed;
 }

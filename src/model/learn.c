@@ -70,7 +70,7 @@ static bool fit_group(Learner *learner, const Options *options, int group, const
         return false;
 
     int first = model->local_count,
-        room = (learner->most_locals - first) / (model->groups.count - group);
+        room = (learner->most_locals - first) / MAX(model->groups.count - group, 1);
     if (options->modes == MODES_OFF || rows.points.count < 2 * learner_fewest_rows(learner))
         model->locals[model->local_count++] = single;
     else if (!modes_find(learner, &rows, &single, room))

@@ -3,7 +3,7 @@
 
 #include "model/bend.h"
 #include "model/calibration.h"
-#include "model/residual.h"
+#include "model/gaussian.h"
 
 typedef struct {
     Bend *bends;       /* by coordinate, or NULL for none */

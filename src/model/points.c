@@ -4,6 +4,9 @@
 
 enum { CACHE_LINE = 8 };
 
+/* Missing cells for each point; with fewer, no column can be rare. */
+static const double NOTABLY_ABSENT = 0.5;
+
 bool points_init(Points *points, int dims, int capacity, Arena *arena) {
     size_t stride = (size_t)ROUND_UP(capacity, TILE_POINTS) + CACHE_LINE;
     *points = (Points){.dims = dims,
@@ -30,19 +33,52 @@ void points_gather(Points *to, const Points *from, const int *chosen, int count)
     to->count = count;
 }
 
-int points_thin(const Points *points, int most, Points *thinned, Arena *arena) {
-    *thinned = *points;
-    if (points->count <= most)
-        return 1;
-    int step = CEIL_DIV(points->count, most) | 1; /* odd, so as not to fall in step with runs */
-    int count = CEIL_DIV(points->count, step);
-    int *chosen = NEW(arena, int, count);
-    if (!points_init(thinned, points->dims, count, arena))
-        return 0;
+/* Gives each point 1 / the count of the rarest column that it has. */
+static void weigh_by_rarity(const Points *points, double *weights) {
+    double absent = 0;
+    for (int i = 0; i < points->count; i++) {
+        weights[i] = 1.0 / points->count;
+        absent += points->absent[i];
+    }
+    for (int j = 0; absent > NOTABLY_ABSENT * points->count && j < points->dims; j++) {
+        const double *z = points_column(points, j);
+        int present = 0;
+        for (int i = 0; i < points->count; i++)
+            present += !is_absent(z[i]);
+        double weight = 1.0 / MAX(present, 1);
+        for (int i = 0; i < points->count; i++)
+            weights[i] = is_absent(z[i]) ? weights[i] : MAX(weights[i], weight);
+    }
+}
+
+/* Systematic sampling, with a scrambled step so as not to fall in with any period in the points. */
+static int choose_by_weight(const double *weights, int count, int most, int *chosen) {
+    double total = 0, due = 0;
     for (int i = 0; i < count; i++)
-        chosen[i] = i * step;
-    points_gather(thinned, points, chosen, count);
-    return step;
+        total += weights[i];
+    int taken = 0;
+    for (int i = 0; i < count && taken < most; i++) {
+        due += fmin(weights[i] * most / total, 1);
+        chosen[taken] = i;
+        taken += due > taken + fmod(taken * GOLDEN_FRACTION, 1);
+    }
+    return taken;
+}
+
+const int *points_thin(const Points *points, int most, Points *thinned, Arena *arena) {
+    *thinned = *points;
+    int *chosen = NEW(arena, int, MIN(most, points->count));
+    if (chosen && points->count <= most) {
+        for (int i = 0; i < points->count; i++)
+            chosen[i] = i;
+        return chosen;
+    }
+    double *weights = NEW(arena, double, points->count);
+    if (!points_init(thinned, points->dims, most, arena) || !chosen)
+        return NULL;
+    weigh_by_rarity(points, weights);
+    points_gather(thinned, points, chosen, choose_by_weight(weights, points->count, most, chosen));
+    return chosen;
 }
 
 bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena) {

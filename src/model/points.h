@@ -12,6 +12,9 @@ static inline bool is_absent(double z) {
     return z == 0 && signbit(z);
 }
 
+/* Its multiples, less their whole parts, spread more evenly than random numbers do. */
+static const double GOLDEN_FRACTION = 0.6180339887498949;
+
 typedef struct {
     int dims, count;
     size_t stride;
@@ -33,8 +36,8 @@ Points points_part(const Points *points, int first, int count);
 void points_assign(Points *to, const Points *from);
 void points_gather(Points *to, const Points *from, const int *chosen, int count);
 
-/* Every so many of the points, so that there are at most `most`; the points themselves if there
- * are no more than that. Returns how many it steps by, or 0 if memory runs out. */
-int points_thin(const Points *points, int most, Points *thinned, Arena *arena);
+/* At most `most` of the points, spread evenly, but favouring those with a column that few have.
+ * Returns their places among the points, or NULL if memory runs out. */
+const int *points_thin(const Points *points, int most, Points *thinned, Arena *arena);
 
 bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena);

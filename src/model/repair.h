@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/local.h"
+#include "model/residual.h"
 
 typedef struct {
     Residual residual;

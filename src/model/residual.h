@@ -24,24 +24,11 @@ static inline size_t triangle(int rows) {
 
 bool residual_init(Residual *residual, int dims, const AlgebraKernels *kernels, Arena *arena);
 
-/* Starts on point i, with its missing cells freed. Returns what that takes off its distance. */
-double residual_start(Residual *residual, const Gaussian *gaussian, const Points *points, int i);
+/* Starts on point i, with its missing cells freed. */
+void residual_start(Residual *residual, const Gaussian *gaussian, const Points *points, int i);
 
 /* Frees cell j too; returns what that takes off the distance. */
 double residual_free_cell(Residual *residual, int j);
 
 /* Moves the freed cells of `offset` to their expected values. Only once after each start. */
 void residual_settle(Residual *residual);
-
-/* Fills in every missing cell with its expected value. Unless `doubt` is NULL, adds those values'
- * covariance, given the other cells, to its lower triangle. */
-void residual_fill(Residual *residual, const Gaussian *gaussian, Points *points, double *doubt);
-
-/* Each point's squared distance, on the cells that it has. `d2` has room for whole tiles. */
-void residual_distances(Residual *residual, const Gaussian *gaussian, const Points *points,
-                        double *d2);
-
-/* Likewise at twice the cost, and also each cell's error from what the others imply, in standard
- * deviations. Fills in the points' missing cells. `errors` has the points' stride. */
-void residual_errors(Residual *residual, const Gaussian *gaussian, Points *points,
-                     const Points *errors, double *d2);

@@ -25,8 +25,8 @@ typedef struct {
     Estimator *estimator;
     const double *steps;
     Local *local;
-    Fit all, search; /* the second has every `step`-th point of the first */
-    int step;
+    Fit all, search;
+    const int *searched; /* the places of the second's points among the first's */
     double *origin;
     double *plain, *bent; /* each coordinate's log likelihood given the others */
     Arena arena;
@@ -123,7 +123,7 @@ static bool refine_on_all(Robust *robust) {
     Estimator *estimator = robust->estimator;
     Fit *fit = &robust->all;
     for (int i = 0; i < robust->search.points.count; i++)
-        fit->member[i * robust->step] = robust->search.member[i];
+        fit->member[robust->searched[i]] = robust->search.member[i];
     if (!fit_measure(estimator, fit))
         return false;
     for (int round = 0; round < REFINING_ROUNDS; round++)
@@ -149,8 +149,8 @@ bool robust_fit(Estimator *estimator, const Points *points, const double *steps,
 
     Robust robust = {.estimator = estimator, .steps = steps, .local = local};
     Points few;
-    robust.step = points_thin(points, MAX(SEARCH_POINTS, SEARCH_POINTS_PER_COLUMN * dims), &few,
-                              &robust.arena);
+    robust.searched = points_thin(points, MAX(SEARCH_POINTS, SEARCH_POINTS_PER_COLUMN * dims), &few,
+                                  &robust.arena);
     robust.origin = NEW(&robust.arena, double, dims);
     robust.plain = NEW(&robust.arena, double, dims);
     robust.bent = NEW(&robust.arena, double, dims);

@@ -53,6 +53,7 @@ Scorer *scorer_new(const Model *model, Isa isa) {
         scorer->traces =
             NEW(arena, double, (size_t)pass_batch_rows(model->width) * history_stride(dims));
     }
+    meter_init(&scorer->meter, dims, rows, isa, arena);
     scorer->d2 = NEW(arena, double, rows);
     scorer->group = NEW(arena, int, rows);
     scorer->route = NEW(arena, int, rows);
@@ -103,10 +104,10 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
         points_gather(points = &scorer->gathered, &scorer->points, scorer->chosen, count);
     bend_points(local->bends, points);
     if (scorer->traces)
-        residual_errors(&scorer->repair.residual, &local->gaussian, points, &scorer->errors,
-                        scorer->d2);
+        meter_errors(&scorer->meter, &local->gaussian, points, &scorer->errors, scorer->d2);
     else
-        residual_distances(&scorer->repair.residual, &local->gaussian, points, scorer->d2);
+        meter_distances(&scorer->meter, &local->gaussian, points, scorer->d2);
+    Scale scale = {.cells = NONE};
     for (int k = 0; k < count; k++) {
         int i = scorer->chosen[k], place = scorer->sample_place[i];
         int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
@@ -114,7 +115,9 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
         if (place != NONE && local->fitted[place])
             d2 = leave_out(d2, local->fitted_rows, local->leverage);
         d2 = MIN(d2, FLT_MAX);
-        float score = (float)calibration_score(&local->calibration, d2, cells);
+        if (cells != scale.cells)
+            scale = calibration_scale(&local->calibration, cells);
+        float score = scale_score(&scale, d2);
         if (score >= scores[i].score)
             continue;
         scores[i] =

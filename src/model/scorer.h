@@ -2,12 +2,14 @@
 #pragma once
 
 #include "model/fitted.h"
+#include "model/meter.h"
 #include "model/repair.h"
 
 struct Scorer {
     const Model *model;
     const AlgebraKernels *kernels;
     Points points, gathered, routes;
+    Meter meter;
     double *d2;
     int *group, *route, *chosen;
     int *sample_place; /* by row of the block, or NONE */

@@ -1,5 +1,5 @@
 /* Every instruction set that this processor has, against plain loops. */
-#include "model/points.h"
+#include "model/meter.h"
 #include "support/testing.h"
 
 static Points random_points(Random *random, int dims, int count, Arena *arena) {
@@ -84,10 +84,52 @@ TEST(only_a_missing_cell_is_marked_absent) {
     }
 }
 
+/* With unit variances and one correlation r, any k cells have a distance in closed form. */
+TEST(distances_and_expected_values_are_right_for_any_missing_cells) {
+    enum { DIMS = 11, COUNT = 90 };
+    const double r = 0.6;
+    for (Isa isa = ISA_PORTABLE; isa <= isa_detect(); isa++) {
+        Arena arena = {0};
+        Random random = {5};
+        Gaussian gaussian;
+        Meter meter;
+        gaussian_init(&gaussian, DIMS, &arena);
+        meter_init(&meter, DIMS, COUNT, isa, &arena);
+        for (int j = 0; j < DIMS; j++)
+            for (int k = 0; k <= j; k++)
+                gaussian_covariance_row(&gaussian, j)[k] = j == k ? 1 : r;
+        assert_true(gaussian_factor(&gaussian));
+        gaussian_invert(&gaussian);
+
+        Points points = random_points(&random, DIMS, COUNT, &arena);
+        double sums[COUNT] = {0}, squares[COUNT] = {0}, d2[ROUND_UP(COUNT, TILE_POINTS)];
+        for (int i = 0; i < COUNT; i++)
+            for (int j = 0; j < DIMS; j++) {
+                double *z = &points_column(&points, j)[i];
+                *z = j == 0 || random_below(&random, COUNT) < i ? -0.0 : *z;
+                points.absent[i] += is_absent(*z);
+                sums[i] += *z;
+                squares[i] += *z * *z;
+            }
+        double doubt[DIMS * DIMS] = {0}, first_doubt = 0;
+        meter_distances(&meter, &gaussian, &points, d2);
+        meter_fill(&meter, &gaussian, &points, doubt);
+        for (int i = 0; i < COUNT; i++) {
+            double cells = DIMS - points.absent[i], weight = r / (1 - r + cells * r);
+            assert_near(d2[i], (squares[i] - weight * sums[i] * sums[i]) / (1 - r), 1e-10);
+            assert_near(points_column(&points, 0)[i], weight * sums[i], 1e-10);
+            first_doubt += 1 - weight * cells * r;
+        }
+        assert_near(doubt[0], first_doubt, 1e-9);
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_match_plain_loops_at_every_size),
         cmocka_unit_test(only_a_missing_cell_is_marked_absent),
+        cmocka_unit_test(distances_and_expected_values_are_right_for_any_missing_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,6 +72,21 @@ TEST(rows_are_judged_on_the_cells_that_they_have) {
     assert_finds_only_the_fault(table, 1);
 }
 
+TEST(a_column_logged_at_a_slow_rate_is_still_checked_against_the_others) {
+    enum { LONG = 40000, SLOW_ROW = 20003 };
+    TestTable *table = correlated_table(&(Random){14}, LONG, WIDTH, 0.9);
+    for (int j = 5; j < WIDTH; j++)
+        for (int i = 0; i < LONG; i++)
+            if (i % (j < 8 ? 5 : 50) != 3)
+                test_column(table, j)[i] = NAN;
+    test_column(table, 10)[SLOW_ROW] += 1.6;
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, SLOW_ROW, SLOW_ROW + 1), 1);
+    assert_in_range(judged_count(&judged, 0, LONG), 1, 2);
+    assert_int_equal(judged_blame(&judged, SLOW_ROW).suspects[0].column, 10);
+    judged_free(&judged);
+}
+
 TEST(flags_and_mostly_zero_sensors_are_ordinary) {
     Random random = {5};
     TestTable *table = faulty_table(&random);
@@ -211,6 +226,7 @@ int main(void) {
         cmocka_unit_test(units_and_offsets_change_no_score),
         cmocka_unit_test(a_wild_reading_leaves_its_expected_value_intact),
         cmocka_unit_test(rows_are_judged_on_the_cells_that_they_have),
+        cmocka_unit_test(a_column_logged_at_a_slow_rate_is_still_checked_against_the_others),
         cmocka_unit_test(flags_and_mostly_zero_sensors_are_ordinary),
         cmocka_unit_test(skew_and_curves_are_ordinary),
         cmocka_unit_test(a_broken_sum_is_found_and_a_kept_one_does_not_shield_its_sensor),

@@ -104,8 +104,9 @@ static void fill_point(const Examiner *examiner, Block *block, int i, const Poin
                   examiner->columns);
     for (const Trace *trace = closeup->traces; trace < end; trace++) {
         double expected = examiner->columns[trace->column].expected;
-        trace->expected[place] =
-            isnan(expected) ? analysis->profiles[trace->column].median : expected;
+        if (!isnan(trace->readings[place]))
+            trace->expected[place] =
+                isnan(expected) ? analysis->profiles[trace->column].median : expected;
         block_column(block, trace->column)[i] = trace->readings[place];
     }
 }

@@ -119,7 +119,7 @@ test("it prints with every chart, and without its controls", () =>
     assert.doesNotMatch(text, /Show all|Sort by|Copy/);
     const sensors = (await dataOf(page)).columns.filter(({ role }) => role === "sensor");
     assert.equal(text.match(/^Value\b/gm).length, sensors.length);
-    assert.match(text, /Rows with the fault/);
+    assert.match(text, /oil_temp \(degC\)/);
   }));
 
 test("without scripts it shows the summary", () =>

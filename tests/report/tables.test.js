@@ -123,11 +123,11 @@ test("many modes share a lane, and are all listed", () => {
 test("an outlier whose event is not listed still gets a command", () => {
   const file = writeTable("spiky.csv", ["a", "b"], 70000, (row) => {
     const [a, b] = pair(0);
-    return [a, b + (row % 100 ? 0 : row === 70000 ? 3 : 30 + noise())];
+    return [a, b + (row === 70000 ? 3 : row % 100 || row > 60000 ? 0 : 30 + noise())];
   });
   return visit(report(["scan", file]), async (page) => {
     const { events, events_total } = await dataOf(page);
-    assert.ok(events.length < 600 && events_total >= 700);
+    assert.ok(events.length < 600 && events_total > 600);
     const { x, y, width, height } = await page.locator(".timeline .u-over").first().boundingBox();
     await page.mouse.click(x + width - 1, y + 0.6 * height);
     assert.equal(await page.textContent(".panel code"), "astray explain spiky.csv --row 70000");

@@ -11,6 +11,8 @@ const ORDERS = {
   "Highest score": (a, b) => b.peak - a.peak,
   Earliest: (a, b) => a.event - b.event,
 };
+/** So short a list goes above the chosen event, not beside it. */
+const FEW_EVENTS = 4;
 /** As in paper.css. */
 const PRINTED_EVENTS = 10;
 /** @type {Record<string, number>} */
@@ -40,7 +42,7 @@ export class EventBrowser {
         "div",
         "toolbar",
         h("h3", "", title),
-        choice("Sort by", Object.keys(ORDERS), (i) => this.sort(i)),
+        scan.events.length > 1 && choice("Sort by", Object.keys(ORDERS), (i) => this.sort(i)),
       ),
       this.scroller,
       paragraph(partial && "These are the largest of each fault; --events lists all.", "note"),
@@ -49,8 +51,11 @@ export class EventBrowser {
         "note on-paper",
       ),
     );
-    this.element = h("div", "events", list, this.panel);
+    this.stacked = scan.events.length <= FEW_EVENTS;
+    this.element = h("div", this.stacked ? "events stacked" : "events", list, this.panel);
     this.choose(eventsOf(scan, 1)[0] ?? this.listed[0]);
+    // The first fault has the same charts, so paper is spared until the reader chooses.
+    this.element.classList.add("untouched");
   }
 
   /** @param {HTMLElement} row @param {ListedEvent} event */
@@ -75,6 +80,7 @@ export class EventBrowser {
 
   /** @param {import("../dom.js").Child[]} children */
   show(...children) {
+    this.element.classList.remove("untouched");
     discardCharts(this.panel);
     fill(this.panel, ...children);
   }
@@ -88,13 +94,17 @@ export class EventBrowser {
     });
     this.timeline.choose(event.first_row, event.last_row);
     const place = event.fault_number;
-    const height = event.closeup.traces.length > 1 ? 150 : 200;
+    const height = event.closeup.traces.length > 1 && !this.stacked ? 150 : 200;
     const facts = `${capitalised(event.stretch)}${event.rows > 1 ? `, with ${count(event.rows)} outlier rows` : ""}.`;
     const fault = place && `Part of fault ${place}: ${splitFault(scan.faults[place - 1]).symptom}.`;
     this.show(
       h("div", "toolbar", h("h3", "", `Event ${event.event}`), closeupLegend()),
       paragraph(`${facts} ${fault || ""}`, "note"),
-      ...event.closeup.traces.map((trace) => closeupFigure(scan, event, trace, { height })),
+      h(
+        "div",
+        this.stacked ? "figures" : "",
+        ...event.closeup.traces.map((trace) => closeupFigure(scan, event, trace, { height })),
+      ),
       paragraph("To see every sensor in its worst row:", "note"),
       command(`${scan.words.explain} --event ${event.event}`),
     );

@@ -64,6 +64,9 @@ function columnFindings({ columns, outliers }) {
   ];
 }
 
+/** A warning may start with a name, which keeps its case. @param {string} text */
+const asSentence = (text) => text.replace(/^the /, "The ").replace(/\.?$/, ".");
+
 /** @param {string} title @param {(string | false)[]} texts */
 const aside = (title, ...texts) =>
   texts.some(Boolean) && h("div", "", h("h3", "", title), ...texts.map((text) => paragraph(text)));
@@ -84,7 +87,8 @@ export function findingsSection(report) {
         "div",
         "",
         ...(isScan(report) ? scanFindings(report) : columnFindings(report)),
-        ...report.warnings.map((warning) => paragraph(warning, "warning")),
+        report.warnings.length > 0 &&
+          h("div", "warning", ...report.warnings.map((text) => paragraph(asSentence(text)))),
       ),
       h(
         "aside",

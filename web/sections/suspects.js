@@ -1,6 +1,6 @@
 // Which columns are to blame, and whether they show it alone or only beside the others.
 import { foldAway, h, legend, paragraph, section, tableOf } from "../dom.js";
-import { count, percent } from "../format.js";
+import { capitalised, count, percent } from "../format.js";
 
 const SHOWN_SUSPECTS = 10;
 const LEVELS = /** @type {const} */ (["system", "both", "attribute"]);
@@ -49,7 +49,9 @@ function ranking(scan) {
   );
   table.body.append(...rows);
   const more = foldAway(rows, SHOWN_SUSPECTS, `Show all ${count(rows.length)} suspects`);
-  return h("div", "ranking", table.element, more);
+  const note =
+    more && h("p", "note on-paper", `${count(rows.length)} columns are suspects in all.`);
+  return h("div", "ranking", table.element, more, note);
 }
 
 /** @param {Scan} scan */
@@ -64,7 +66,7 @@ function levelSummary({ levels, outliers, rows, summary }) {
       "div",
       "level",
       legend({
-        [level]: `${level[0].toUpperCase()}${level.slice(1)}${level === "both" ? " levels" : " level only"}`,
+        [level]: `${capitalised(level)}${level === "both" ? " levels" : " level only"}`,
       }),
       h("b", "", count(levels[level])),
       paragraph(meanings[level], "note"),

@@ -155,7 +155,7 @@ interface Mode {
 
 interface Scan extends Table {
   summary: Record<
-    "headline" | "shifts" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice",
+    "headline" | "shifts" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice" | "baseline",
     string
   >;
   levels: Levels;

@@ -81,7 +81,7 @@ static const char *past_spaces(const char *dump) {
 static void append_tidily(Buffer *text, const char *dump) {
     const char *line_end = dump; /* of a list of numbers */
     while (*dump) {
-        if (*dump == '[' && dump[1 + strspn(dump + 1, "0123456789+-.e, \nul")] == ']')
+        if (*dump == '[' && dump[1 + strspn(dump + 1, "0123456789+-.e, \nnul")] == ']')
             line_end = strchr(dump, ']');
         if (*dump == '\n' && dump < line_end) {
             buffer_append(text, " ", dump[-1] == ',');

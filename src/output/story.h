@@ -24,6 +24,8 @@ const char *story_levels_meaning(const Speaker *speaker);
 /* The columns that are suspected most often. */
 const char *story_causes(const Speaker *speaker);
 const char *story_modes(const Speaker *speaker);
+/* What the rows were judged against, if not one another. */
+const char *story_baseline(const Speaker *speaker);
 /* The signals used, and the columns that add none. */
 const char *story_model(const Speaker *speaker);
 const char *story_relation(const Speaker *speaker, const Relation *relation);

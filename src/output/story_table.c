@@ -94,8 +94,9 @@ const char *story_advice(const Speaker *speaker) {
     else if (story_is_step(findings, first))
         advice =
             "so the model may not fit: it takes what most rows do for normal. If the early rows "
-            "are the good ones, the fault is in all that follows them. --from and --to scan each "
-            "part by itself.";
+            "are the good ones, the fault is in all that follows them: name them with --baseline, "
+            "as in "
+            "--baseline 1..500.";
     else if (story_is_lasting(findings, first))
         advice = say(speaker->arena,
                      "most in one stretch: check what changed at %s. If that was "
@@ -245,7 +246,7 @@ static const char *say_relations(const Speaker *speaker) {
                agreeing(more, "is derived", "are derived"));
 }
 
-static const char *say_baseline(const Speaker *speaker) {
+const char *story_baseline(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (!findings->baseline)
         return "";
@@ -275,8 +276,7 @@ const char *story_model(const Speaker *speaker) {
     const char *rest = "";
     for (int i = 0; i < COUNT_OF(parts); i++)
         rest = joined(arena, rest, "; ", parts[i]);
-    return joined(arena, say_baseline(speaker), " ",
-                  say(arena, "%s.", joined(arena, used, ". ", rest)));
+    return say(arena, "%s.", joined(arena, used, ". ", rest));
 }
 
 const char *story_status_text(const Speaker *speaker) {

@@ -161,6 +161,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     put_line(&page, "", story_levels(speaker));
     put_line(&page, "", story_levels_meaning(speaker));
     put_line(&page, "", story_modes(speaker));
+    put_line(&page, "", story_baseline(speaker));
     put_line(&page, "", story_model(speaker));
     put_line(&page, "", story_status_text(speaker));
     put_line(&page, "", story_order(speaker));

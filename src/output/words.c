@@ -72,7 +72,10 @@ const char *say_percent(Arena *arena, double share) {
 }
 
 const char *say_rate(Arena *arena, double rate) {
-    return say(arena, "1 in %s", say_number(arena, 1 / rate, 2));
+    double rows = number_round(1 / rate, 2);
+    bool countable = rows >= 10 && rows < 1e15;
+    return say(arena, "1 in %s",
+               countable ? say_count(arena, (int64_t)rows) : say_number(arena, rows, 0));
 }
 
 const char *say_duration(Arena *arena, double seconds) {

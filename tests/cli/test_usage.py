@@ -5,7 +5,7 @@ import shlex
 
 from harness import CommandTest, table_text
 
-COMMANDS = ["scan", "columns", "explain", "demo"]
+COMMANDS = ["scan", "columns", "explain", "fit", "score", "demo"]
 
 
 class Usage(CommandTest):

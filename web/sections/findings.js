@@ -36,6 +36,7 @@ function scanFindings(scan) {
     paragraph(lesser > 0 && `And ${counted(lesser, "lesser fault")}.`, "note"),
     paragraph(generalRule(scan)?.text, "when"),
     paragraph(scan.summary.shifts, "when"),
+    paragraph(scan.summary.baseline, "note"),
     paragraph(scan.unusual.length > 0 && "The most unusual, though within the limit:", "note"),
     h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", `R${text.slice(1)}`))),
     paragraph(scan.summary.target),

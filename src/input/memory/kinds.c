@@ -52,8 +52,11 @@ static void apply_types(Format *format, const Array *arrays, const Schema *like)
             column->kind == KIND_NUMBER && j != format->schema.time &&
             !(like && schema_find(like, column->name) != NONE))
             column->kind = KIND_CATEGORY;
-        if (column->kind == KIND_CATEGORY && !array_holds_text(&arrays[j]))
+        if (column->kind == KIND_CATEGORY && !array_holds_text(&arrays[j])) {
+            dictionary_free(column->categories);
+            column->categories = NULL;
             column->kind = KIND_NUMBER;
+        }
     }
 }
 

@@ -41,13 +41,14 @@ const sections = [
   methodSection(report),
 ].filter((section) => section !== null);
 
+const baseline = scanned && report.model.baseline;
 const kind = scanned ? "Outlier report" : "Column report";
 const title = h(
   "header",
   "title",
   h("p", "kind", h("span", "on-paper", "astray · "), kind),
   h("h1", { title: report.name }, report.words.title),
-  h("p", "", report.words.table),
+  h("p", "", report.words.table, baseline && ", judged against a baseline"),
 );
 document.title = `${report.words.title} · ${kind}`;
 document.body.prepend(navigation(sections));

@@ -168,6 +168,8 @@ interface Scan extends Table {
   model: {
     method: "robust" | "classic";
     fitted_rows: number;
+    /** What the rows were judged against, if not one another. */
+    baseline?: string;
     limit_score: number;
     limit_rule: string;
     relations: { text: string }[];

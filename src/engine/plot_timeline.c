@@ -70,8 +70,12 @@ static bool add_outliers(const Analysis *analysis, const Timeline *timeline, Err
 }
 
 static bool add_events(const Analysis *analysis, const Timeline *timeline, Error *error) {
-    Cursor cursor = {.spool = &analysis->findings.events};
+    const Findings *findings = &analysis->findings;
+    Cursor cursor = {.spool = &findings->events};
     for (const Event *event; (event = cursor_next(&cursor, error));) {
+        if (event->fault == NONE && findings->fault_total == findings->fault_count)
+            continue; /* put down to chance */
+
         Bucket *last = bucket_of(timeline, event->last_row);
         for (Bucket *bucket = bucket_of(timeline, event->first_row); bucket <= last; bucket++)
             bucket->faults |= lane_bit(event->fault, FAULT_LANES);

@@ -123,13 +123,13 @@ test("many modes share a lane, and are all listed", () => {
 test("an outlier whose event is not listed still gets a command", () => {
   const file = writeTable("spiky.csv", ["a", "b"], 70000, (row) => {
     const [a, b] = pair(0);
-    return [a, b + (row === 70000 ? 3 : row % 100 || row > 60000 ? 0 : 30 + noise())];
+    return [a, b + (row === 70000 ? 20 : row % 100 || row > 60000 ? 0 : 30 + noise())];
   });
   return visit(report(["scan", file]), async (page) => {
     const { events, events_total } = await dataOf(page);
     assert.ok(events.length < 600 && events_total > 600);
     const { x, y, width, height } = await page.locator(".timeline .u-over").first().boundingBox();
-    await page.mouse.click(x + width - 1, y + 0.6 * height);
+    await page.mouse.click(x + width - 4, y + 0.6 * height);
     assert.equal(await page.textContent(".panel code"), "astray explain spiky.csv --row 70000");
     assert.match(await page.innerText(".panel"), /[ab] reads .* is expected/);
   });
@@ -171,4 +171,45 @@ test("chosen rows, a target, a pipe and the classic methods", () => {
       await assertSound(page);
     },
   );
+});
+
+test("rows scored against a model get the same page, and a command that names the model", () => {
+  const rowsFrom = (start) => (row) => [timeOf(start + row), ...pair(start ? row : 0)];
+  run("astray", [
+    "fit",
+    writeTable("good.csv", ["time", "a", "b"], 2000, rowsFrom(0)),
+    "-o",
+    "m.json",
+  ]);
+  const file = writeTable("new.csv", ["time", "a", "b"], 400, rowsFrom(2000));
+  return visit(report(["score", "m.json", file]), async (page) => {
+    assert.match(await page.innerText(".title"), /judged against/);
+    assert.match(await page.textContent(".panel code"), /^astray explain --model m.json new.csv/);
+    assert.match(run("sh", ["-c", await page.textContent(".panel code")]), /Row 100 /);
+    await assertSound(page);
+  });
+});
+
+test("extreme values, steady columns and tiny tables are drawn", async () => {
+  const header = ["time", "huge", "offset", "tiny", "steady", "blank"];
+  const cellsOf = (row) => [
+    timeOf(row * 86400 * 9),
+    row === 40 ? "-1e300" : row === 41 ? "1e300" : noise(),
+    String(1e15 + Math.round(3 * noise()) + (row === 80 ? 900 : 0)),
+    String(1e-20 * (noise() + (row === 120 ? 90 : 0))),
+    row === 160 ? 6 : 5,
+    "",
+  ];
+  for (const [command, rows] of [
+    ["scan", 300],
+    ["scan", 3],
+    ["columns", 1],
+  ])
+    await visit(report([command, writeTable("t.csv", header, rows, cellsOf)]), async (page) => {
+      for (const event of await page.locator(".scroller tbody tr").all()) {
+        await event.click();
+        await assertSound(page);
+      }
+      await assertSound(page);
+    });
 });

@@ -160,15 +160,15 @@ export class TimelineChart {
 
   /** @param {import("./pen.js").Pen} pen */
   markOutliers(pen) {
-    const drawn = new Set();
+    /** @type {Map<number, number[]>} one for each pixel */
+    const dots = new Map();
     this.outlier.forEach((score, i) => {
       const row = this.outlierRows[i];
       if (score === null || row < this.view[0] || row > this.view[1]) return;
       const [x, y] = [pen.x(row), pen.y(score)];
-      const pixel = Math.round(x) * 1000 + Math.round(y);
-      if (!drawn.has(pixel)) pen.dot(x, y, this.scan.outliers > 200 ? 2 : 3.5, COLOURS.outlier);
-      drawn.add(pixel);
+      dots.set(Math.round(x) * 1000 + Math.round(y), [x, y]);
     });
+    dots.forEach(([x, y]) => pen.dot(x, y, dots.size > 100 ? 2 : 3.5, COLOURS.outlier));
     const limit = this.scan.model.limit_score;
     pen.line([pen.left, pen.y(limit)], [pen.right, pen.y(limit)], COLOURS.ink, [4, 3]);
   }

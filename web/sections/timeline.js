@@ -44,6 +44,9 @@ export function timelineSection(scan) {
     limit: `Limit (${number(scan.model.limit_score, 3)})`,
     span: scan.outliers > 0 && "Chosen event",
   });
+  const caveat = scan.model.baseline
+    ? "It compares the row with the baseline, and a few normal rows pass the limit by chance."
+    : "A row under the limit is still an outlier if one of its values stands apart, or if the rows around it are unusual too.";
   const hint = `Drag to zoom${events ? "; click an outlier to see its event" : ""}.`;
   frame.append(
     h("div", "toolbar", keys, controls(timeline, frame)),
@@ -53,9 +56,7 @@ export function timelineSection(scan) {
   return section(
     "timeline",
     scan.input.in_order ? "Timeline" : "Row by row",
-    "The score says how unusual a row is, taking all its sensors together. " +
-      "A row under the limit is still an outlier if one of its values stands apart, or if the " +
-      `rows around it are unusual too. ${scan.words.order}`,
+    `The score says how unusual a row is, taking all its sensors together. ${caveat} ${scan.words.order}`,
     frame,
     events?.element,
   );

@@ -40,7 +40,9 @@ function closeups(scan, fault, place) {
   );
   return (several || !second ? [worst] : [worst, second]).flatMap((event) => {
     const note = `in event ${event.event}, ${event.moment}`;
-    const traces = event.closeup.traces.slice(0, several ? undefined : 1);
+    const all = event.closeup.traces;
+    const own = all.filter((trace) => fault.columns.includes(trace.column));
+    const traces = several ? all : (own.length > 0 ? own : all).slice(0, 1);
     return traces.map((trace) => closeupFigure(scan, event, trace, { note }));
   });
 }

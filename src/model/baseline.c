@@ -54,8 +54,10 @@ static bool allow_for_drift(Learner *learner, Local *local, Arena *arena) {
     if (!own_rows(learner, local, 0, 0, &fit, arena))
         return false;
     bool any = false;
-    for (int j = 0; fit.points.count >= FEWEST_IN_ORDER && j < fit.points.dims; j++) {
-        if (drifts(&fit, j)) {
+    for (int j = 0; j < fit.points.dims; j++) {
+        /* The first local is the largest; a smaller one has too few visits to tell drift from
+         * chance. */
+        if (local == learner->model->locals ? drifts(&fit, j) : learner->drifting[j]) {
             local->floors[j] += DRIFT_ROOM * gaussian_variance(&local->gaussian, j);
             any = learner->drifting[j] = true;
             if (local->bends)

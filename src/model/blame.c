@@ -26,18 +26,24 @@ static double score_after_one_repair(const Repair *repair) {
     return best == NONE ? 0 : repair_score(repair, repair_relief(repair, best), 1);
 }
 
-/* One wild cell makes a row score best wherever that column is loosest, so the local to explain it
- * by is the one that fits its other cells. */
+static bool one_cell_mends(const Repair *repair, double limit) {
+    return score_after_one_repair(repair) < repair_target(repair, limit);
+}
+
+/* A row is explained by any local in which it has one bad cell. Failing that, it is by the local
+ * that is fitted to all of its mode: a patch's relations hold only close by. */
 static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowScore score,
                                 double limit) {
     const Model *model = scorer->model;
-    const Local *own = &model->locals[score.local], *best = own;
+    const Local *own = &model->locals[score.local], *best = NULL, *base = NULL;
     start_in(scorer, own, block, i);
-    double lowest = score_after_one_repair(&scorer->repair);
-    if (lowest < limit || score.score < limit)
+    if (model->local_count == 1 || score.score < limit || one_cell_mends(&scorer->repair, limit))
         return;
     int group = groups_find(&model->groups, block, i);
+    double lowest = repair_target(&scorer->repair, limit);
+
     for (const Local *local = model->locals; local < model->locals + model->local_count; local++) {
+        base = !base && local->mode == own->mode ? local : base;
         if (local == own || !local_admits(local, group))
             continue;
         start_in(scorer, local, block, i);
@@ -47,8 +53,7 @@ static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowSc
             best = local;
         }
     }
-    if (best != scorer->repair.local)
-        start_in(scorer, best, block, i);
+    start_in(scorer, best ? best : base, block, i);
 }
 
 /* Frees the culprits but one after the first `kept` cells, and returns what that takes off. */
@@ -61,8 +66,9 @@ static double refree(Residual *residual, int kept, const Culprits *culprits, int
     return relief;
 }
 
-/* `d2` is the distance with only the first `kept` cells freed. */
-static void drop_needless(Repair *repair, int kept, double d2, double limit, Culprits *culprits) {
+/* `d2` is the distance with only the first `kept` cells freed. Returns what the rest take off it.
+ */
+static double drop_needless(Repair *repair, int kept, double d2, double limit, Culprits *culprits) {
     for (int k = 0; k < culprits->count && culprits->count > 1;) {
         repair->d2 = d2 - refree(&repair->residual, kept, culprits, k);
         if (repair_score(repair, 0, 0) < limit)
@@ -71,7 +77,7 @@ static void drop_needless(Repair *repair, int kept, double d2, double limit, Cul
         else
             k++;
     }
-    refree(&repair->residual, kept, culprits, NONE);
+    return refree(&repair->residual, kept, culprits, NONE);
 }
 
 /* Replaces the culprits by the coordinates with the largest shares. */
@@ -88,8 +94,23 @@ static void rank_by_share(const double *shares, int dims, Culprits *culprits) {
     }
 }
 
-/* Each share is how far the cell moves times its pull, and they add up to what comes off. If no few
- * cells will do, all move to the mean, which gives the Shapley values (Mayrhofer and Filzmoser). */
+/* A cell's pull times its distance from the mean is its Shapley value (Mayrhofer and Filzmoser),
+ * which ranks best when many cells move together. Times its distance from its expected value, it is
+ * its part of what mending takes off, which ranks best when one breaks ranks. The larger counts. */
+static double share_of(double pull, double offset, double expected_offset) {
+    return fmax(pull * offset, pull * (offset - expected_offset));
+}
+
+/* Scales the shares to add up to `total`. */
+static void apportion(double *shares, int dims, double total) {
+    double sum = 0;
+    for (int j = 0; j < dims; j++)
+        sum += fmax(shares[j], 0);
+    for (int j = 0; sum > 0 && j < dims; j++)
+        shares[j] *= total / sum;
+}
+
+/* The fewest cells that mend the row or, if no few do, those with the largest shares of all. */
 static void find_several(Scorer *scorer, double limit, Culprits *culprits) {
     const Model *model = scorer->model;
     Repair *repair = &scorer->repair;
@@ -103,15 +124,19 @@ static void find_several(Scorer *scorer, double limit, Culprits *culprits) {
         shares[j] = repair->pivot[j] > 0 ? repair->pull[j] : 0;
 
     bool mended = repair_until(repair, limit, MOST_TRIED) && residual->freed_count > kept;
-    double *moves = memcpy(repair->pull, residual->offset, (size_t)dims * sizeof(double));
+    double *offsets = memcpy(repair->pull, residual->offset, (size_t)dims * sizeof(double));
+    double relief = d2;
     if (mended) {
         culprits->count = residual->freed_count - kept;
         memcpy(culprits->cells, residual->freed + kept, (size_t)culprits->count * sizeof(int));
-        drop_needless(repair, kept, d2, limit, culprits);
+        relief = drop_needless(repair, kept, d2, limit, culprits);
         residual_settle(residual);
     }
-    for (int j = 0; j < dims; j++)
-        shares[j] *= moves[j] - (mended ? residual->offset[j] : 0);
+    for (int j = 0; j < dims; j++) {
+        bool stays = mended && offsets[j] == residual->offset[j];
+        shares[j] = stays ? 0 : share_of(shares[j], offsets[j], mended ? residual->offset[j] : 0);
+    }
+    apportion(shares, dims, relief);
     culprits->widespread = !mended || culprits->count > MOST_SUSPECTS;
     rank_by_share(shares, dims, culprits);
 }
@@ -122,8 +147,8 @@ static Culprits find_culprits(Scorer *scorer, RowScore score, double limit) {
     Culprits culprits = {.cells = {led ? score.lead - 1 : repair_best(repair)}};
     if (culprits.cells[0] == NONE)
         return culprits;
-    if (!led && score_after_one_repair(repair) >= limit) {
-        find_several(scorer, limit, &culprits);
+    if (!led && !one_cell_mends(repair, limit)) {
+        find_several(scorer, repair_target(repair, limit), &culprits);
     } else {
         scorer->shares[culprits.cells[0]] = repair_relief(repair, culprits.cells[0]);
         culprits.count = 1;

@@ -10,7 +10,8 @@ static const double LEVEL_CLIP = 4, DISTANCE_CLIP = 6;
 static const double SELF_EVIDENT_SCORE = 6;
 /* The median of a squared normal variable. A coarse sensor mostly does not move at all. */
 static const double LEAST_SIGN = 0.45;
-/* Lower scores are no alarm at any sensible rate, and need no suspect. */
+/* Lower scores are no alarm at any sensible rate, and need no suspect. A row that is
+ * notable by itself names its own. */
 static const double NOTABLE_SCORE = 2;
 
 History *history_new(const Model *model, Isa isa) {
@@ -95,7 +96,7 @@ static void raise_score(History *history, RowScore *score) {
             winner = sign;
         }
     }
-    if (score->score > NOTABLE_SCORE && own < LEAST_LIMIT &&
+    if (score->score > NOTABLE_SCORE && own < NOTABLE_SCORE &&
         (winner == SIGN_SHIFT || winner == SIGN_JUMP))
         score->lead =
             (uint16_t)(1 + (winner == SIGN_SHIFT ? largest_shift(history) : history->jumper));

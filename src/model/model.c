@@ -7,7 +7,7 @@
 #include "model/scorer.h"
 
 /* The false-alarm rates for each row, unless the user gives one. */
-static const double CLASSIC_ALPHA = 0.05, BASELINE_ALPHA = 0.001;
+static const double CLASSIC_ALPHA = 0.05, BASELINE_ALPHA = 0.0005;
 /* A fit holds this many columns x columns matrices of doubles at its peak. */
 enum { PEAK_MATRICES = 24 };
 

@@ -78,11 +78,9 @@ static bool is_sensor_fault(const Search *search, const Local *local, int i) {
     points_gather(&learner->row, &search->rows->points, &i, 1);
     bend_points(local->bends, &learner->row);
     repair_start(&learner->repair, local, &learner->row, 0);
+    double target = repair_target(&learner->repair, STRAINED_SCORE);
     repair_free_followers(&learner->repair, model->followers, model->follower_count, &learner->row,
                           0);
-    /* Any two cells would bring a row that is barely strained back under, so it must come well
-     * under. */
-    double target = fmin(STRAINED_SCORE, repair_score(&learner->repair, 0, 0) / 2);
     return repair_until(&learner->repair, target, most);
 }
 

@@ -7,6 +7,9 @@ static const double CANCELLATION = 1e-9;
 /* Followers that agree take at most about 1 each off a distance; this allows for chance. */
 static const double AGREEMENT_EACH = 2, AGREEMENT_SLACK = 15;
 
+/* Of a row's score, what may be left once it is mended. */
+static const double MENDED_SHARE = 0.4;
+
 bool repair_init(Repair *repair, int dims, const AlgebraKernels *kernels, Arena *arena) {
     *repair = (Repair){.pull = NEW(arena, double, dims),
                        .pivot = NEW(arena, double, dims),
@@ -73,6 +76,10 @@ double repair_score(const Repair *repair, double relief, int freed) {
     int cells = repair->local->gaussian.whiten.outputs - repair->residual.freed_count - freed;
     double left = repair->d2 - relief - CANCELLATION * repair->first_d2;
     return calibration_score(&repair->local->calibration, left, MAX(cells, 0));
+}
+
+double repair_target(const Repair *repair, double limit) {
+    return fmin(limit, repair_score(repair, 0, 0) * MENDED_SHARE);
 }
 
 void repair_free_followers(Repair *repair, const int *followers, int count, const Points *points,

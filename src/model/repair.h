@@ -31,6 +31,10 @@ int repair_best(const Repair *repair);
 /* The score of what would be left after `relief` more came off for `freed` more cells. */
 double repair_score(const Repair *repair, double relief, int freed);
 
+/* The score under which the row counts as mended. Any cell or two would bring a row that is barely
+ * over the limit back under it, so such a row must come well under. Only straight after a start. */
+double repair_target(const Repair *repair, double limit);
+
 /* A sensor cannot be replaced while its copy in other units, or a total, still vouches for it. So
  * this frees the coordinates that follow from others, unless they disagree with those: then they
  * are evidence. Only straight after a start on the same point. */

@@ -21,6 +21,8 @@ static const double BEND_GAIN = 0.02;
  * alike and still agree, while any sum that they are part of came apart. */
 static const double STRAIGHT = 1e-4;
 
+static const double MANY = 0.1;
+
 typedef struct {
     Estimator *estimator;
     const double *steps;
@@ -133,11 +135,30 @@ static bool refine_on_all(Robust *robust) {
     return true;
 }
 
+static double share_beyond_bulk(Fit *fit) {
+    int beyond = 0;
+    fit_calibrate(fit);
+    for (int i = 0; i < fit->points.count; i++)
+        beyond += fit_score(fit, i) > LEAST_LIMIT;
+    return (double)beyond / fit->points.count;
+}
+
+/* A sharp peak with broad shoulders leaves a great many rows just beyond the bulk, and a second
+ * round of widening takes them in. Rows that stand apart gain nothing from it, and stay out. */
+static bool widen(Robust *robust) {
+    Estimator *estimator = robust->estimator;
+    Fit *fit = &robust->search;
+    if (share_beyond_bulk(fit) > MANY &&
+        !(widen_long_tails(estimator, fit) && reweight(estimator, fit)))
+        return false;
+    return widen_long_tails(estimator, fit);
+}
+
 static bool run_fit(Robust *robust, Bend *bends) {
     Estimator *estimator = robust->estimator;
     return search_straightened(robust, bends) &&
-           (!estimator->in_order || follow_fully(estimator, &robust->search)) &&
-           widen_long_tails(estimator, &robust->search) && refine_on_all(robust);
+           (!estimator->in_order || follow_fully(estimator, &robust->search)) && widen(robust) &&
+           refine_on_all(robust);
 }
 
 bool robust_fit(Estimator *estimator, const Points *points, const double *steps, Local *local,

@@ -7,8 +7,11 @@ enum { FEWEST_POINTS = 1000, PARTS = 4, END_POINTS = 5, BANDS = 24, BANDS_PER_SD
 
 /* 1% of normal errors are larger than this; a column's must be clearly more to count as heavy. */
 static const double NORMAL_TAIL = 2.576, HEAVY_TAIL = 1.15;
-/* The share of its errors' variance that makes a column a curve: four times what chance gives. */
-static const double CURVED = 0.1;
+/* The share of its errors' variance that makes a column a curve. */
+static const double CURVED = 0.5;
+/* With this share of its variance granted already, a column is a flag or mostly one value, and its
+ * errors have that shape. */
+static const double GRANTED = 0.3;
 
 /* One coordinate's errors, on the points of the bulk that have it. */
 typedef struct {
@@ -76,6 +79,8 @@ static void widen_each(const Fit *fit, const Points *all_errors, const bool *in_
     for (int j = 0; j < fit->points.dims; j++) {
         const double *z = points_column(&fit->points, j), *error = points_column(all_errors, j);
         double variance = gaussian_own_variance(&local->gaussian, j);
+        if (local->floors[j] > GRANTED * variance)
+            continue;
         double spread = sqrt(gaussian_variance(&local->gaussian, j));
         errors->count = 0;
         for (int i = 0; i < fit->points.count; i++) {

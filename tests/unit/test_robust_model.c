@@ -36,6 +36,23 @@ TEST(a_broken_correlation_is_blamed_on_its_sensor_with_the_right_expected_value)
     judged_free(&judged);
 }
 
+TEST(every_sensor_of_a_threefold_fault_is_named) {
+    TestTable *table = correlated_table(&(Random){15}, ROWS, 2 * WIDTH, 0);
+    for (int j = 4; j < 7; j++)
+        test_column(table, j)[BAD_ROW] -= copysign(FAULT, test_column(table, j)[BAD_ROW]);
+    Judged judged = judge(table);
+    Blame blame = judged_blame(&judged, BAD_ROW);
+    assert_false(blame.widespread);
+    assert_int_equal(blame.count, 3);
+    double shares = 0;
+    for (int k = 0; k < 3; k++) {
+        assert_in_range(blame.suspects[k].column, 4, 6);
+        shares += blame.suspects[k].share;
+    }
+    assert_near(shares, 0.98, 0.02);
+    judged_free(&judged);
+}
+
 TEST(units_and_offsets_change_no_score) {
     TestTable *table = faulty_table(&(Random){2});
     for (int j = 0; j < WIDTH; j++)
@@ -223,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             a_broken_correlation_is_blamed_on_its_sensor_with_the_right_expected_value),
+        cmocka_unit_test(every_sensor_of_a_threefold_fault_is_named),
         cmocka_unit_test(units_and_offsets_change_no_score),
         cmocka_unit_test(a_wild_reading_leaves_its_expected_value_intact),
         cmocka_unit_test(rows_are_judged_on_the_cells_that_they_have),

@@ -8,7 +8,7 @@ enum {
     LOWEST = -4,
     HIGHEST = 8, /* no table is long enough for its limit to be higher */
     BINS = (HIGHEST - LOWEST) * STEPS_PER_UNIT + 1,
-    WINDOW = 16, /* neighbouring rows that are weighed together */
+    WINDOW = 32, /* neighbouring rows that are weighed together */
     FEWEST_NEIGHBOURS = WINDOW / 4
 };
 
@@ -26,7 +26,7 @@ static const double ONE_SD = 0.8413;
     "The limit is the lowest score, of 4 or more, at which chance would explain at most 0.1% of "  \
     "the rows above it (Benjamini-Hochberg)."
 #define EVENT_RULE                                                                                 \
-    "A row that scores over 2 also counts if 16 neighbouring rows are far higher on average than " \
+    "A row that scores over 2 also counts if 32 neighbouring rows are far higher on average than " \
     "such runs usually are."
 
 typedef struct {

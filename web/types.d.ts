@@ -155,7 +155,15 @@ interface Mode {
 
 interface Scan extends Table {
   summary: Record<
-    "headline" | "shifts" | "causes" | "target" | "levels_meaning" | "modes" | "model" | "advice" | "baseline",
+    | "headline"
+    | "shifts"
+    | "causes"
+    | "target"
+    | "levels_meaning"
+    | "modes"
+    | "model"
+    | "advice"
+    | "baseline",
     string
   >;
   levels: Levels;

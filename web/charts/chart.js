@@ -87,6 +87,12 @@ export function discardCharts(part) {
   }
 }
 
+/** 1, 2, 5, 10 and so on, at any magnitude. @param {number} least */
+export function roundSteps(least) {
+  const power = Math.floor(Math.log10(least));
+  return [0, 1, 2, 3].flatMap((more) => [1, 2, 5].map((size) => Number(`${size}e${power + more}`)));
+}
+
 /** @param {string | undefined} label @param {uPlot.Axis} [more] @returns {uPlot.Axis} */
 export const axis = (label, more) => ({
   label,
@@ -98,6 +104,7 @@ export const axis = (label, more) => ({
   size: 24,
   grid: { show: false },
   ticks: { stroke: COLOURS.ordinary, width: 1, size: 4 },
+  incrs: (_, __, low, high) => roundSteps((high - low) / 100),
   values: (_, splits, __, ___, step) => splits.map((value) => numberNear(value, step)),
   ...more,
 });

@@ -2,7 +2,7 @@
 // This labels the rows with their times.
 import { numbers } from "../data.js";
 import { count } from "../format.js";
-import { axis } from "./chart.js";
+import { axis, roundSteps } from "./chart.js";
 
 const [MINUTE, HOUR, DAY, MONTH] = [60, 3600, 86400, 2629746];
 const STEPS = [
@@ -104,10 +104,8 @@ export class Clock {
 
   axis() {
     if (!this.pace) {
-      const incrs = Array.from(
-        { length: 36 },
-        (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3),
-      );
+      /** @type {import("uplot").Axis.Incrs} */
+      const incrs = (_, __, first, last) => roundSteps(Math.max((last - first) / 100, 1));
       return axis("Row", { space: TICK_PIXELS, incrs, values: (_, rows) => rows.map(count) });
     }
     /** @type {Map<number, string>} */

@@ -1,7 +1,7 @@
 // A column's histogram, with its cut points and a marker for each outlying group, however small.
 import { numbers } from "../data.js";
 import { count, counted, number, numberNear, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, UNDRAWN, axis, chart, sideAxis } from "./chart.js";
+import { COLOURS, UNDRAWN, axis, chart, roundSteps, sideAxis } from "./chart.js";
 import { withPen } from "./pen.js";
 
 /** In widths of the bins together. Values further out than REACH are drawn beyond a break. */
@@ -35,8 +35,7 @@ class Layout {
     const letters = Math.max(...[from, to].map((end) => numberNear(end, 3 * this.range).length));
     const span = this.place(this.ends[1]) - this.place(this.ends[0]);
     const least = (this.range * span * (14 + 6.5 * letters)) / pixels;
-    const power = 10 ** Math.floor(Math.log10(least));
-    const step = power * ([1, 2, 5].find((size) => size * power >= least) ?? 10);
+    const step = roundSteps(least).find((size) => size >= least) ?? least;
     const first = Math.ceil(from / step);
     const round = Array.from(
       { length: Math.floor(to / step) - first + 1 },
@@ -162,7 +161,7 @@ function drawHistogram(column, histogram) {
 export function sayRange({ min, max }, unit) {
   const step = (max - min) / 10;
   const text =
-    min === max ? number(min, 9) : `${numberNear(min, step)} to ${numberNear(max, step)}`;
+    min === max ? number(min, 15) : `${numberNear(min, step)} to ${numberNear(max, step)}`;
   return withUnit(text, unit);
 }
 

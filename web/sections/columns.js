@@ -1,7 +1,7 @@
 // A card for every column, to search, sort and filter.
 import { histogramChart, sayRange } from "../charts/histogram.js";
 import { button, choice, fill, h, legend, paragraph, section, table } from "../dom.js";
-import { count, counted, number, percent, withUnit } from "../format.js";
+import { count, counted, numberNear, percent, withUnit } from "../format.js";
 import { flaggedRows } from "./suspects.js";
 
 const [FIRST_CARDS, SHOWN_GROUPS, SHOWN_CUTS, ALL_PRINTED] = [12, 3, 3, 60];
@@ -38,6 +38,14 @@ const FILTERS = {
   "Not sensors": (card) => card.column.role !== "sensor",
 };
 
+/** @type {Record<string, string>} by role */
+const WITHOUT_NUMBERS = {
+  empty: "No values.",
+  ignored: "Left out.",
+  category: "Holds names, not readings.",
+  time: "Holds times.",
+};
+
 /** @param {Column} column */
 function groupSummary({ groups, groups_total, main_groups, outliers, unit }) {
   const rows = groups.map((group) => [
@@ -57,8 +65,10 @@ function groupSummary({ groups, groups_total, main_groups, outliers, unit }) {
 }
 
 /** @param {Table} report @param {Column} column */
-function remarks(report, { cuts, missing, status_text }) {
-  const shown = cuts.slice(0, SHOWN_CUTS).map((cut) => number(cut));
+function remarks(report, { cuts, groups, missing, status_text }) {
+  const shown = cuts
+    .slice(0, SHOWN_CUTS)
+    .map((cut, i) => numberNear(cut, (cut - groups[i].max) / 10));
   const more = cuts.length > SHOWN_CUTS ? ` and ${count(cuts.length - SHOWN_CUTS)} more` : "";
   return [
     cuts.length > 0 && `Cut at ${shown.join("; ")}${more}.`,
@@ -71,7 +81,7 @@ function remarks(report, { cuts, missing, status_text }) {
 
 /** In place of a histogram. @param {Column} column */
 function describe({ role, min, max, unit }) {
-  if (min === null) return { empty: "No values.", ignored: "Left out." }[role] ?? "Holds text.";
+  if (min === null) return WITHOUT_NUMBERS[role] ?? "Holds text, which is not analysed.";
   if (min === max) return `Always ${withUnit(String(min), unit)}.`;
   return `From ${min} to ${withUnit(String(max), unit)}.`;
 }

@@ -71,9 +71,9 @@ static Course course_of(const Analysis *analysis, const Fault *fault) {
 }
 
 /* False alarms come in runs of about five rows, at a rate that is only good to about a half. Four
- * standard deviations cover their count, and one table in a hundred would pass the score. */
+ * standard deviations cover their count, and one table in a thousand would pass the score. */
 static Chance chance_of(const Analysis *analysis) {
-    static const double RUN_ROWS = 5, RATE_DOUBT = 1.5, DEVIATIONS = 4, TABLE_RISK = 0.01;
+    static const double RUN_ROWS = 5, RATE_DOUBT = 1.5, DEVIATIONS = 4, TABLE_RISK = 0.001;
     const Findings *findings = &analysis->findings;
     if (!findings->baseline)
         return (Chance){0};

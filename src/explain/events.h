@@ -29,7 +29,7 @@ typedef struct {
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
 } Incident;
 
-/* The false alarms that a fixed rate allows for. Zeroes allow for none. */
+/* The false alarms that a fixed rate allows for. With no rows, it allows for none. */
 typedef struct {
     double rows;  /* as many as chance could flag */
     double score; /* as high as it could reach */

@@ -7,8 +7,8 @@
 
 #include "base/cursor.h"
 
-/* A manner is a Direction, with these flags. */
-enum { BRIEF = 4, WIDESPREAD = 8, MANNERS = 16 };
+/* A manner is a Direction, with these flags. A doubtful event may be a false alarm. */
+enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, MANNERS = 32 };
 
 /* A column's spikes are a fault of their own if they pass this multiple of an even share by this
  * margin, which chance does less than once in 10,000 times at any share. */
@@ -79,7 +79,6 @@ static int key_of(const Event *event, const Lineup *lineup) {
 static Group group_of_one(const Incident *incident, const Event *event, double step) {
     double span = event->end - event->start + step;
     return (Group){.docket = incident->docket,
-                   .decisive = incident->decisive || event->rows >= LONG_ALARM_ROWS,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
                              .peak_cause = incident->peak_cause,
@@ -101,14 +100,15 @@ static bool sort_event(void *context, const Incident *incident, Error *error) {
     event.column_count = lineup.count;
     for (int k = 0; k < lineup.count; k++)
         event.columns[k] = lineup.columns[k];
-    event.fault = key_of(&event, &lineup);
+    bool decisive = incident->decisive || event.rows >= LONG_ALARM_ROWS;
+    event.fault = key_of(&event, &lineup) | (decisive ? 0 : DOUBTFUL);
 
     Group **group = &sorter->by_key[event.fault];
     if (!*group) {
         *group = NEW(&sorter->arena, Group, 1);
         if (!*group)
             return FAIL_MEMORY(error);
-        **group = (Group){.key = event.fault, .place = NONE};
+        **group = (Group){.key = event.fault, .decisive = decisive, .place = NONE};
         sorter->groups[sorter->count++] = *group;
     }
     Group single = group_of_one(incident, &event, sorter->pace.step);

@@ -63,6 +63,7 @@ bool api_copy_options(Options *copy, const Options *given, const astray_model *m
     *copy = options_default();
     if (given && !options_copy(copy, given, error))
         return false;
+    copy->expect_commas = model && model->saved.origin.decimal_comma;
     return !model || (suit_a_model(copy, error) &&
                       (add_missing(copy, model->saved.origin.missing) || FAIL_MEMORY(error)));
 }

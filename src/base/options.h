@@ -27,6 +27,7 @@ typedef struct astray_options {
 
     /* Reading */
     char delimiter, decimal; /* 0 to find out */
+    bool expect_commas;      /* as decimal marks, where the numbers so far show none */
     int skip;                /* lines before the header, or NONE to find out */
     TextList missing;        /* further cell texts or numbers that mean "no reading" */
     const char *encoding, *sheet;

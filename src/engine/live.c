@@ -14,6 +14,7 @@ struct Live {
     History *history;
     Block block;
     bool *chosen;
+    bool *had_text; /* by column */
     RowScore *scores;
     Verdict *verdicts;
     Arena passing; /* for one arrival */
@@ -51,6 +52,7 @@ static bool prepare(const Job *job, Live *live) {
     block_init(&live->block, width, rows, arena);
     live->block.time_text = NEW(arena, TimeText, rows);
     live->chosen = NEW(arena, bool, rows);
+    live->had_text = NEW(arena, bool, width);
     live->scores = NEW(arena, RowScore, rows);
     live->verdicts = NEW(arena, Verdict, rows);
     live->history = history_new(analysis->model, job->isa);
@@ -128,10 +130,22 @@ static void judge_block(Live *live) {
         live->verdicts[i] = judge_row(live, i);
 }
 
+/* Once for each column, since a live run has no summary to say it in. */
+static void warn_of_text(Live *live, const ReadNotes *notes, TextList *list) {
+    for (int j = 0; j < notes->width; j++) {
+        if (notes->status[j].count == 0 || live->had_text[j] || !live->analysis.fences[j].watched)
+            continue;
+        live->had_text[j] = true;
+        list->items[list->count++] =
+            arena_format(&live->passing, "%s reads '%s'; such text counts as a missing reading",
+                         live->source.schema.columns[j].name, notes->status[j].kinds[0].text);
+    }
+}
+
 bool live_next(Live *live, Arrival *arrival, Error *error) {
     ReadNotes notes;
     arena_free(&live->passing);
-    const char **warnings = NEW(&live->passing, const char *, NOTED_REJECTIONS);
+    const char **warnings = NEW(&live->passing, const char *, NOTED_REJECTIONS + live->block.width);
     if (!warnings || !notes_init(&notes, live->block.width, &live->passing))
         return FAIL_MEMORY(error);
     if (!live->stream->next(live->stream, &live->block, &notes, error))
@@ -142,5 +156,6 @@ bool live_next(Live *live, Arrival *arrival, Error *error) {
         judge_block(live);
     *arrival = (Arrival){live->verdicts, live->block.count, {warnings, 0}};
     warn_of_rejections(&notes, &arrival->warnings, &live->passing);
+    warn_of_text(live, &notes, &arrival->warnings);
     return !live->passing.failed || FAIL_MEMORY(error);
 }

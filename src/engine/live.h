@@ -9,7 +9,7 @@ typedef struct Live Live;
 typedef struct {
     const Verdict *verdicts;
     int count;
-    TextList warnings; /* on rows that were rejected */
+    TextList warnings;
 } Arrival;
 
 /* The stream and the model outlive it. */

@@ -122,6 +122,7 @@ static void read_origin(Loader *loader, Node baseline) {
     loader->model->summary.fitted_rows =
         node_count(node_member(baseline, "fitted_rows"), 0, origin->rows);
     loader->model->in_order = node_flag(node_member(baseline, "in_order"));
+    origin->decimal_comma = node_flag(node_member(baseline, "decimal_comma"));
     origin->missing.count = node_length(missing, 0, MOST_MISSING);
     origin->missing.items = NEW(loader->arena, const char *, origin->missing.count);
     for (int k = 0; k < origin->missing.count && is_sound(loader, missing); k++)

@@ -176,6 +176,24 @@ class Live(ModelTest):
         process.stdin.close()
         self.assertIn(b"1 outlier in 10 rows", self.next_line(process.stdout))
 
+    def test_status_text_is_pointed_out_once(self):
+        process = self.follow(*ALL_ROWS)
+        dead = new_lines()[40].encode()
+        process.stdin.write(HEADER.encode() + dead)
+        self.assertIn(b"speed reads 'Bad'", self.next_line(process.stderr))
+        self.assertEqual(process.communicate(dead)[1], b"")
+
+    def test_a_first_row_of_whole_numbers_does_not_hide_decimal_commas(self):
+        tabs = str.maketrans(",.", "\t,")
+        self.write("good.csv", self.read("good.csv").decode().translate(tabs))
+        self.astray("fit", "good.csv", "-o", "model.json")
+        lines = ["2026-01-05 01:00:00,A,100,20,120,1,64,7\n", *new_lines()[:5]]
+        process = self.follow(*ALL_ROWS)
+        process.stdin.write((HEADER + lines[0]).translate(tabs).encode())
+        first = self.next_line(process.stdout)
+        rest = process.communicate("".join(lines[1:]).translate(tabs).encode())[0]
+        self.assertEqual(first + rest, self.verdicts(lines))
+
     def test_a_tail_of_another_width_is_refused(self):
         piped = "".join("1," + line for line in new_lines()).encode()
         self.refused(

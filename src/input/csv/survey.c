@@ -283,7 +283,8 @@ static NumberStyle number_style(const Tally *own, const Tally *all, char delimit
                          false};
 }
 
-static bool choose_decimals(Survey *survey, char given, Error *error) {
+static bool choose_decimals(Survey *survey, const Options *options, Error *error) {
+    char given = options->decimal;
     Format *format = survey->format;
     Tally all = {0};
     const Tally *unsure = NULL;
@@ -298,6 +299,7 @@ static bool choose_decimals(Survey *survey, char given, Error *error) {
         unsure = !unsure && tally->unsure_commas ? tally : unsure;
     }
     char delimiter = format->dialect.delimiter;
+    all.commas += options->expect_commas && delimiter != ',' && !all.points && !all.unsure_points;
     NumberStyle stated = {given, OTHER_MARK_GROUPS, true};
     NumberStyle usual = given ? stated : number_style(&all, &all, delimiter);
     for (int j = 0; j < format->schema.width; j++)
@@ -335,8 +337,8 @@ bool survey_finish(Survey *survey, const Options *options, const Schema *like, E
     if (like && like->utc_offset != OWN_OFFSET)
         schema->utc_offset = like->utc_offset;
     join_clocks(format, styles);
-    if (!choose_decimals(survey, options->decimal, error) ||
-        !choose_time(format, options, like, error) || !columns_add_dictionaries(schema, error))
+    if (!choose_decimals(survey, options, error) || !choose_time(format, options, like, error) ||
+        !columns_add_dictionaries(schema, error))
         return false;
     if (schema->time != NONE)
         describe_time(format, styles[schema->time]);

@@ -41,24 +41,23 @@ static bool check_request(const Options *options, astray_format format, Error *e
            FAIL(error, ASTRAY_BAD_USAGE, "a live run writes only rows, as CSV or in sentences");
 }
 
-astray_status astray_watch(const astray_model *model, const char *path, const astray_options *given,
-                           const astray_listener *listener, int64_t *outliers,
-                           astray_error *error) {
-    Options options;
+astray_status astray_watch(const astray_model *model, const char *path,
+                           const astray_options *options, const astray_listener *listener,
+                           int64_t *outliers, astray_error *error) {
+    Options own;
     Stream *stream = NULL;
     Live *live = NULL;
-    bool ok = api_copy_options(&options, given, model, error) &&
-              check_request(&options, listener->format, error);
-    Job job = api_job(&options);
-    ok = ok &&
-         input_open_stream(path, &options, &model->saved.origin.schema, &job, &stream, error) &&
-         live_begin(&job, &options, stream, &model->saved, &live, error) &&
+    bool ok = api_copy_options(&own, options, model, error) &&
+              check_request(&own, listener->format, error);
+    Job job = api_job(&own);
+    ok = ok && input_open_stream(path, &own, &model->saved.origin.schema, &job, &stream, error) &&
+         live_begin(&job, &own, stream, &model->saved, &live, error) &&
          relay(live, stream, listener, error);
     if (outliers)
         *outliers = live ? live_findings(live)->outliers : 0;
     live_free(live);
     if (stream)
         stream->close(stream);
-    options_free(&options);
+    options_free(&own);
     return api_conclude(ok, error);
 }

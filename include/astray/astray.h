@@ -173,6 +173,11 @@ int64_t astray_outlier_count(const astray_result *result);
 const char *astray_column_name(const astray_result *result, int index);
 const char *astray_warning(const astray_result *result, int index);
 
+/* The index of the time column, or -1; and whether it holds plain numbers, such as seconds since
+ * the start, which the verdicts' times then repeat. */
+int astray_time_column(const astray_result *result);
+bool astray_time_is_number(const astray_result *result);
+
 /* What to try if so many rows are flagged that the model may not fit, or NULL. The summary has it.
  */
 const char *astray_advice(const astray_result *result);

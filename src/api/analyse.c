@@ -170,6 +170,15 @@ const char *astray_column_name(const astray_result *result, int index) {
     return index >= 0 && index < schema->width ? schema->columns[index].name : NULL;
 }
 
+int astray_time_column(const astray_result *result) {
+    return result->subject.findings->source->schema.time;
+}
+
+bool astray_time_is_number(const astray_result *result) {
+    const Schema *schema = &result->subject.findings->source->schema;
+    return schema->time != NONE && schema->columns[schema->time].kind == KIND_NUMBER;
+}
+
 const char *astray_warning(const astray_result *result, int index) {
     return api_item(result->warnings, index);
 }

@@ -5,6 +5,7 @@ JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
+.PHONY: r-package r-install test-r
 
 build: configure
 	cmake --build $(BUILD) -j $(JOBS) --target astray_cli
@@ -31,7 +32,17 @@ test-report: build node_modules
 	@scripts/install-packages report
 	ASTRAY_BUILD=$(BUILD) npm test --silent
 
-test-all: test test-report sanitize
+r-package: build
+	@scripts/install-packages r
+	scripts/r-package $(BUILD) $(BUILD)-r
+
+r-install: r-package
+	R CMD INSTALL --library=$(BUILD)-r/library $(BUILD)-r/astray_*.tar.gz
+
+test-r: r-package
+	scripts/r-check $(BUILD)-r
+
+test-all: test test-report test-r sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint
@@ -54,4 +65,4 @@ install: configure
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint
+	rm -rf $(BUILD) $(BUILD)-r $(BUILD)-sanitize $(BUILD)-lint

@@ -22,7 +22,7 @@ LAYERS = [
     "output",
     "api",
 ]
-FRONTS = ["cli", "examples"]
+FRONTS = ["cli", "examples", "r/src"]
 THIRD_PARTY = {
     "expat.h",
     "fast_float/fast_float.h",

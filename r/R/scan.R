@@ -1,0 +1,62 @@
+astray_scan <- function(x, ..., all_rows = FALSE, report = NULL, json = NULL) {
+  options <- with_name(list(...), x, substitute(x))
+  judge("scan", x, options, all_rows, report, json)
+}
+
+astray_columns <- function(x, ..., report = NULL, json = NULL) {
+  options <- with_name(list(...), x, substitute(x))
+  answer <- analyse("columns", x, options, findings = TRUE, report = report, json = json)
+  columns_frame(answer$findings$columns)
+}
+
+cut_points <- function(x, ...) {
+  if (!is.numeric(x) || NCOL(x) != 1) fail("bad_usage", "x must be a numeric vector")
+  if (!any(is.finite(x))) return(numeric())
+  # A table's first column is taken for its time if the numbers could be such, so x comes second.
+  astray_columns(list2DF(list(empty = rep(NA, length(x)), x = x)), ...)$cuts[[2]]
+}
+
+judge <- function(command, x, options, all_rows, report, json, model = NULL) {
+  if (!isTRUE(all_rows) && !isFALSE(all_rows)) fail("bad_usage", "all_rows must be TRUE or FALSE")
+  answer <- analyse(command, x, options,
+    verdicts = TRUE, all_rows = all_rows, findings = TRUE, story = TRUE,
+    report = report, json = json, model = model
+  )
+  as_result(answer, x, all_rows)
+}
+
+# The rest of the request, in `...`, says which parts of the answer are wanted.
+analyse <- function(command, x, options, ..., report = NULL, json = NULL) {
+  answer <- .Call(c_analyse, list(
+    command = commands[[command]],
+    input = as_input(x),
+    options = as_settings(options, command, table_zone(x, options[["time"]])),
+    report = if (!is.null(report)) as_path(report, "report"),
+    json = if (!is.null(json)) as_path(json, "json"),
+    ...
+  ))
+  for (text in answer$warnings) {
+    warning(warningCondition(text, class = "astray_warning"))
+  }
+  answer
+}
+
+# A table in memory is called after its variable.
+with_name <- function(options, x, expression) {
+  if (is.name(expression) && !is.null(dim(x)) && is.null(options[["name"]])) {
+    options$name <- as.character(expression)
+  }
+  options
+}
+
+as_path <- function(path, argument) {
+  if (!is.character(path) || length(path) != 1 || is.na(path)) {
+    fail("bad_usage", paste(argument, "must be one path"))
+  }
+  path.expand(path)
+}
+
+# The C code calls this too.
+fail <- function(kind, message) {
+  stop(errorCondition(message, class = c(paste0("astray_", kind), "astray_error")))
+}

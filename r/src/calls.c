@@ -1,0 +1,211 @@
+/* The functions that R calls. Each takes a named list, and returns plain R data. */
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+#include "session.h"
+#include "values.h"
+
+static bool wants(const Session *session, const char *part) {
+    return Rf_asLogical(list_get(session->request, part)) == TRUE;
+}
+
+/* From a function that gives NULL past the last one. */
+static SEXP get_texts(const void *owner, const char *(*text)(const void *owner, int index)) {
+    int count = 0;
+    while (text(owner, count))
+        count++;
+    SEXP strings = PROTECT(Rf_allocVector(STRSXP, count));
+    for (int i = 0; i < count; i++)
+        SET_STRING_ELT(strings, i, string_of_text(text(owner, i)));
+    UNPROTECT(1);
+    return strings;
+}
+
+/* ---- Results ---- */
+
+static const char *result_column(const void *result, int index) {
+    return astray_column_name(result, index);
+}
+
+static const char *result_warning(const void *result, int index) {
+    return astray_warning(result, index);
+}
+
+static double *add_doubles(SEXP list, int index, R_xlen_t count) {
+    return REAL(SET_VECTOR_ELT(list, index, Rf_allocVector(REALSXP, count)));
+}
+
+static int *add_integers(SEXP list, int index, R_xlen_t count) {
+    return INTEGER(SET_VECTOR_ELT(list, index, Rf_allocVector(INTSXP, count)));
+}
+
+static SEXP get_verdicts(Session *session, bool all_rows) {
+    const char *names[] = {"row",   "time",  "score", "d2",       "log_p",
+                           "level", "cause", "value", "expected", ""};
+    R_xlen_t count = (all_rows ? astray_row_count : astray_outlier_count)(session->result);
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+    astray_verdict_arrays arrays = {.row = add_doubles(list, 0, count),
+                                    .time = add_doubles(list, 1, count),
+                                    .score = add_doubles(list, 2, count),
+                                    .d2 = add_doubles(list, 3, count),
+                                    .log_p = add_doubles(list, 4, count),
+                                    .level = add_integers(list, 5, count),
+                                    .cause = add_integers(list, 6, count),
+                                    .value = add_doubles(list, 7, count),
+                                    .expected = add_doubles(list, 8, count)};
+    session_check(session, astray_verdicts(session->result, all_rows, &arrays, &session->error));
+    UNPROTECT(1);
+    return list;
+}
+
+static SEXP get_findings(Session *session) {
+    json_error_t error;
+    const char *text = session_write(session, ASTRAY_JSON);
+    session->document = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    if (!session->document)
+        Rf_error("cannot read the findings: %s", error.text);
+    return value_of_json(session->document);
+}
+
+static SEXP get_result(Session *session) {
+    const char *names[] = {"names",    "time_column", "time_is_number", "warnings", "verdicts",
+                           "findings", "summary",     "events",         ""};
+    const astray_result *result = session->result;
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+    SET_VECTOR_ELT(list, 0, get_texts(result, result_column));
+    SET_VECTOR_ELT(list, 1, Rf_ScalarInteger(astray_time_column(result) + 1));
+    SET_VECTOR_ELT(list, 2, Rf_ScalarLogical(astray_time_is_number(result)));
+    SET_VECTOR_ELT(list, 3, get_texts(result, result_warning));
+    if (wants(session, "verdicts"))
+        SET_VECTOR_ELT(list, 4, get_verdicts(session, wants(session, "all_rows")));
+    if (wants(session, "findings"))
+        SET_VECTOR_ELT(list, 5, get_findings(session));
+    if (wants(session, "story")) {
+        SET_VECTOR_ELT(list, 6, value_of_text(session_write(session, ASTRAY_SUMMARY)));
+        SET_VECTOR_ELT(list, 7, value_of_text(session_write(session, ASTRAY_EVENTS)));
+    }
+    UNPROTECT(1);
+    return list;
+}
+
+/* ---- Models ---- */
+
+static const char *model_column(const void *model, int index) {
+    return astray_model_column(model, index);
+}
+
+static const char *model_warning(const void *model, int index) {
+    return astray_model_warning(model, index);
+}
+
+static SEXP get_model(const astray_model *model) {
+    const char *names[] = {"columns", "limit", "summary", "warnings", "json", ""};
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+    SET_VECTOR_ELT(list, 0, get_texts(model, model_column));
+    SET_VECTOR_ELT(list, 1, Rf_ScalarReal(astray_model_limit(model)));
+    SET_VECTOR_ELT(list, 2, value_of_text(astray_model_summary(model)));
+    SET_VECTOR_ELT(list, 3, get_texts(model, model_warning));
+    SET_VECTOR_ELT(list, 4, value_of_text(astray_model_bytes(model, NULL)));
+    UNPROTECT(1);
+    return list;
+}
+
+static void revive_model(Session *session) {
+    SEXP json = Rf_asChar(list_get(session->request, "model"));
+    session_check(session, astray_model_from_bytes(CHAR(json), (size_t)LENGTH(json),
+                                                   &session->model, &session->error));
+}
+
+/* ---- Commands ---- */
+
+static astray_status run_command(Session *session, astray_command command,
+                                 const astray_input *input) {
+    astray_error *error = &session->error;
+    switch (command) {
+    case ASTRAY_FIT:
+        return astray_fit(input, session->options, &session->model, error);
+    case ASTRAY_SCORE:
+        revive_model(session);
+        return astray_score(session->model, input, session->options, &session->result, error);
+    case ASTRAY_COLUMNS:
+        return astray_columns(input, session->options, &session->result, error);
+    default:
+        return astray_scan(input, session->options, &session->result, error);
+    }
+}
+
+static SEXP analyse(Session *session) {
+    SEXP report = list_get(session->request, "report"), json = list_get(session->request, "json");
+    const char *paths[2] = {0};
+    astray_format formats[2] = {0};
+    int count = 0;
+    if ((paths[count] = path_at(report, 0)))
+        formats[count++] = ASTRAY_REPORT;
+    if ((paths[count] = path_at(json, 0)))
+        formats[count++] = ASTRAY_JSON;
+
+    astray_command command = Rf_asInteger(list_get(session->request, "command"));
+    session_set_options(session, command);
+    astray_input input = input_of(list_get(session->request, "input"));
+    session_check(session, astray_check_outputs(&input, paths, count, &session->error));
+    session_check(session, run_command(session, command, &input));
+    for (int i = 0; i < count; i++)
+        session_check(session, astray_save(session->result, formats[i], paths[i], &session->error));
+    return session->result ? get_result(session) : get_model(session->model);
+}
+
+static SEXP load_model(Session *session) {
+    const char *path = path_at(list_get(session->request, "path"), 0);
+    session_check(session, astray_model_load(path, &session->model, &session->error));
+    return get_model(session->model);
+}
+
+static SEXP save_model(Session *session) {
+    const char *path = path_at(list_get(session->request, "path"), 0);
+    revive_model(session);
+    session_check(session, astray_model_save(session->model, path, &session->error));
+    return R_NilValue;
+}
+
+/* ---- Entry points ---- */
+
+static SEXP call_analyse(SEXP request) {
+    return session_run(analyse, request);
+}
+
+static SEXP call_load_model(SEXP request) {
+    return session_run(load_model, request);
+}
+
+static SEXP call_save_model(SEXP request) {
+    return session_run(save_model, request);
+}
+
+static SEXP call_option_at(SEXP index) {
+    const astray_option *option = astray_option_at(Rf_asInteger(index));
+    if (!option)
+        return R_NilValue;
+    const char *names[] = {"name",      "value",   "help",    "commands",
+                           "for_front", "is_list", "repeats", ""};
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+    SET_VECTOR_ELT(list, 0, value_of_text(option->name));
+    SET_VECTOR_ELT(list, 1, value_of_text(option->value));
+    SET_VECTOR_ELT(list, 2, value_of_text(option->help));
+    SET_VECTOR_ELT(list, 3, Rf_ScalarInteger((int)option->commands));
+    SET_VECTOR_ELT(list, 4, Rf_ScalarLogical(option->for_front));
+    SET_VECTOR_ELT(list, 5, Rf_ScalarLogical(option->kind == ASTRAY_LIST));
+    SET_VECTOR_ELT(list, 6, Rf_ScalarLogical(option->kind == ASTRAY_REPEAT));
+    UNPROTECT(1);
+    return list;
+}
+
+/* R looks for this name. NOLINTNEXTLINE(readability-identifier-naming) */
+attribute_visible void R_init_astray(DllInfo *library) {
+#define ENTRY(name)                                                                                \
+    { #name, (DL_FUNC)(void (*)(void))call_##name, 1 }
+    static const R_CallMethodDef entries[] = {
+        ENTRY(analyse), ENTRY(load_model), ENTRY(save_model), ENTRY(option_at), {0}};
+    R_registerRoutines(library, NULL, entries, NULL, NULL);
+    R_useDynamicSymbols(library, FALSE);
+    R_forceSymbols(library, TRUE);
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(astray)
+
+test_check("astray")

@@ -40,6 +40,8 @@ set_target_properties(astray_cli PROPERTIES OUTPUT_NAME astray)
 target_link_libraries(astray_cli PRIVATE astray_core)
 
 include(cmake/Install.cmake)
+include(cmake/Manual.cmake)
+include(cmake/Package.cmake)
 
 if(ASTRAY_TESTS)
   enable_testing()

@@ -2,10 +2,13 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+DEBIAN_ROOT ?= $(BUILD)-debian/base
+INSTALLED = astray_cli astray_shared astray_manual
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
 .PHONY: r-package r-install test-r
+.PHONY: packages test-packages test-clang test-debian test-aarch64
 
 build: configure
 	cmake --build $(BUILD) -j $(JOBS) --target astray_cli
@@ -42,7 +45,7 @@ r-install: r-package
 test-r: r-package
 	scripts/r-check $(BUILD)-r
 
-test-all: test test-report test-r sanitize
+test-all: test test-report test-r test-packages sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint
@@ -61,8 +64,33 @@ bench: build
 	scripts/python-tool python bench/speed.py $(BUILD)/astray $(BENCH_FLAGS)
 
 install: configure
-	cmake --build $(BUILD) -j $(JOBS) --target astray_cli astray_shared
+	cmake --build $(BUILD) -j $(JOBS) --target $(INSTALLED)
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
+packages: configure
+	@scripts/install-packages packages
+	cmake --build $(BUILD) -j $(JOBS) --target $(INSTALLED)
+	rm -rf $(BUILD)/packages
+	cd $(BUILD) && cpack -B packages && cpack -B packages --config CPackSourceConfig.cmake
+
+test-packages: packages
+	@scripts/install-packages test-packages
+	ASTRAY_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests/cli \
+	    python3 -B -m unittest discover -s tests/packages
+
+test-clang:
+	@scripts/install-packages clang
+	@CC=clang CXX=clang++ $(MAKE) test BUILD=$(BUILD)-clang CMAKE_FLAGS="-DASTRAY_WERROR=ON $(CMAKE_FLAGS)"
+
+# These two need root, and test the last commit in a clean Debian, leaving this machine's alone.
+test-debian: packages
+	scripts/in-debian-root $(DEBIAN_ROOT) 'make demo; make test'
+	scripts/in-debian-root $(DEBIAN_ROOT) 'apt-get install -y -qq ./astray_*.deb; astray demo' \
+	    $(BUILD)/packages/astray_*.deb
+
+test-aarch64:
+	scripts/in-debian-root $(DEBIAN_ROOT) 'scripts/install-packages aarch64; \
+	    make test CMAKE_FLAGS="--toolchain cmake/aarch64.cmake -DASTRAY_WERROR=ON"'
+
 clean:
-	rm -rf $(BUILD) $(BUILD)-r $(BUILD)-sanitize $(BUILD)-lint
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize lint clang r debian)

@@ -5,5 +5,8 @@
 
 #include "commands.h"
 
+/* The man page has these too. */
+extern const char help_purpose[], help_files[], help_exit_status[];
+
 void help_overview(FILE *out);
 void help_command(FILE *out, const Command *command);

@@ -6,6 +6,7 @@
 #include "arguments.h"
 #include "console.h"
 #include "deliver.h"
+#include "generate.h"
 #include "help.h"
 #include "openblas.h"
 
@@ -23,6 +24,22 @@ static int print_help(const Command *command) {
     else
         help_overview(stdout);
     return console_finish_printing();
+}
+
+static int print_generated(const char *kind) {
+    static const struct {
+        const char *kind;
+        void (*generate)(FILE *out);
+    } generators[] = {{"man", generate_man},
+                      {"bash", generate_bash},
+                      {"zsh", generate_zsh},
+                      {"fish", generate_fish}};
+    for (int i = 0; kind && i < COUNT_OF(generators); i++)
+        if (strcmp(generators[i].kind, kind) == 0) {
+            generators[i].generate(stdout);
+            return console_finish_printing();
+        }
+    return console_misuse("--generate takes man, bash, zsh or fish");
 }
 
 static int run(const Command *command, char **arguments) {
@@ -68,6 +85,8 @@ int main(int count, char **arguments) {
         printf("astray %s\n", astray_version());
         return console_finish_printing();
     }
+    if (strcmp(first, "--generate") == 0)
+        return print_generated(arguments[2]);
     if (access(first, F_OK) == 0)
         return console_misuse("a command comes first, as in `astray scan %s`", first);
     return console_misuse("there is no command '%s'; `astray --help` lists them", first);

@@ -14,7 +14,7 @@ set_target_properties(astray_shared PROPERTIES OUTPUT_NAME astray EXPORT_NAME as
 install(TARGETS astray_cli)
 install(TARGETS astray_shared EXPORT astray INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/astray TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES packaging/copyright CHANGELOG.md TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/astray)
 install(EXPORT astray NAMESPACE astray:: FILE astrayConfig.cmake DESTINATION ${package_folder})

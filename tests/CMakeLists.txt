@@ -18,11 +18,12 @@ endforeach()
 # Each cli/test_*.py runs the built command.
 find_program(PYTHON python3)
 add_library(faults MODULE cli/faults.c)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source ${cli_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME cli_${name} COMMAND ${PYTHON} -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT
-                       "ASTRAY_BUILD=${PROJECT_BINARY_DIR};ASTRAY_SANITIZE=${ASTRAY_SANITIZE}")
+    "ASTRAY_BUILD=${PROJECT_BINARY_DIR};ASTRAY_SANITIZE=${ASTRAY_SANITIZE};ASTRAY_EMULATOR=${emulator}")
 endforeach()

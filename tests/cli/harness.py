@@ -11,7 +11,8 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ.get("ASTRAY_BUILD", Path(__file__).resolve().parents[2] / "build"))
-ASTRAY = str(BUILD / "astray")
+EMULATOR = os.environ.get("ASTRAY_EMULATOR", "").split()
+ASTRAY = [*EMULATOR, str(BUILD / "astray")]
 SANITIZED = bool(os.environ.get("ASTRAY_SANITIZE"))
 
 SPIKE_ROW, BREAK_ROW = 101, 301
@@ -61,14 +62,19 @@ class CommandTest(unittest.TestCase):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return {"cwd": self.folder, "env": environment, **pipes, **more}
 
+    def call(self, *command, **environment):
+        done = subprocess.run(command, check=False, **self.settings(environment))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout.decode()
+
     def start(self, *arguments, **more):
-        process = subprocess.Popen([ASTRAY, *map(str, arguments)], **self.settings(**more))
+        process = subprocess.Popen([*ASTRAY, *map(str, arguments)], **self.settings(**more))
         self.enterContext(process)
         self.addCleanup(process.kill)
         return process
 
     def attempt(self, *arguments, **more):
-        command = [ASTRAY, *map(str, arguments)]
+        command = [*ASTRAY, *map(str, arguments)]
         return subprocess.run(command, timeout=120, check=False, **self.settings(**more))
 
     def astray(self, *arguments, **more):

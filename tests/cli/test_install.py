@@ -1,27 +1,21 @@
 """The installed copy: its command, and the example built against its library."""
 
 import os
-import subprocess
 import unittest
 from pathlib import Path
 
-from harness import BUILD, SANITIZED, SPIKE_ROW, CommandTest
+from harness import BUILD, EMULATOR, SANITIZED, SPIKE_ROW, CommandTest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
-@unittest.skipIf(SANITIZED, "the example would need the sanitizers too")
+@unittest.skipIf(SANITIZED or EMULATOR, "the example would need the same build flags")
 class Installed(CommandTest):
     def setUp(self):
         super().setUp()
         self.prefix = self.folder / "prefix"
         self.call("cmake", "--install", BUILD, "--prefix", self.prefix)
         self.library = next(self.prefix.rglob("libastray.so"))
-
-    def call(self, *command, **environment):
-        done = subprocess.run(command, check=False, **self.settings(environment))
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout.decode()
 
     def test_the_command(self):
         self.assertIn("2 outlier rows", self.call(self.prefix / "bin/astray", "scan", "table.csv"))

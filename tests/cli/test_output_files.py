@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BUILD, SANITIZED, CommandTest, table_text
+from harness import BUILD, EMULATOR, SANITIZED, CommandTest, table_text
 
 
 def limited(kind, amount):
@@ -65,7 +65,7 @@ class Destinations(CommandTest):
         self.assertEqual(json.loads(self.read("pipe"))["rows"], 600)
         self.assertEqual(process.wait(60), 0)
 
-    @unittest.skipIf(SANITIZED, "the sanitizers must be loaded first")
+    @unittest.skipIf(SANITIZED or EMULATOR, "the faults cannot be loaded first")
     def test_a_file_system_without_unnamed_files(self):
         self.write("old.json", "old")
         options = ["--json", "old.json", "--rows", "new.csv"]
@@ -117,14 +117,14 @@ class Mishaps(CommandTest):
         except FileNotFoundError:
             return False
 
-    @unittest.skipIf(SANITIZED, "the sanitizers need more address space")
+    @unittest.skipIf(SANITIZED or EMULATOR, "they need more address space")
     def test_a_limit_on_memory_never_hangs(self):
         small, ample = (limited(resource.RLIMIT_AS, size << 20) for size in (120, 400))
         done = self.attempt("scan", "table.csv", preexec_fn=small)
         self.assertTrue(done.returncode == 0 or b"out of memory" in done.stderr, done)
         self.assertEqual(self.json("scan", "table.csv", preexec_fn=ample)["outliers"], 2)
 
-    @unittest.skipIf(SANITIZED, "the sanitizers have their own allocator")
+    @unittest.skipIf(SANITIZED or EMULATOR, "the allocator cannot be replaced")
     def test_a_failed_allocation_is_an_error_or_does_no_harm(self):
         """FAULT_STRIDE=1 fails each allocation in turn, which takes a minute."""
         arguments = ["scan", "table.csv", "--threads", 1, "--json", "out.json", "--rows", "-"]

@@ -1,0 +1,7 @@
+# CPack reads this once for each package.
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian_layout.cmake)
+elseif(NOT CPACK_INSTALL_CMAKE_PROJECTS)
+  set(CPACK_INSTALLED_DIRECTORIES "")
+  set(CPACK_INSTALL_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/source_files.cmake)
+endif()

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "engine/analysis.h"
+#include "math/ranking.h"
 
 bool examiner_init(Examiner *examiner, const Analysis *analysis, Isa isa, Arena *arena) {
     *examiner = (Examiner){analysis, scorer_new(analysis->model, isa),
@@ -21,21 +22,11 @@ static double remoteness(const Analysis *analysis, Suspect suspect) {
     return spread > 0 ? fabs(suspect.value - suspect.expected) / spread : INFINITY;
 }
 
-static void add_by_remoteness(const Analysis *analysis, Blame *blame, Suspect suspect) {
-    int place = blame->count;
-    while (place > 0 &&
-           remoteness(analysis, suspect) > remoteness(analysis, blame->suspects[place - 1]))
-        place--;
-    blame->widespread |= blame->count == MOST_SUSPECTS;
-    blame->count = MIN(blame->count + 1, MOST_SUSPECTS);
-    for (int k = blame->count - 1; k >= place; k--)
-        blame->suspects[k] = k > place ? blame->suspects[k - 1] : suspect;
-}
-
 static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowScore score) {
     const Analysis *analysis = examiner->analysis;
     scorer_expect(examiner->scorer, block, i, score, &analysis->findings.limit, examiner->columns);
     Blame blame = {0};
+    Ranking ranking = RANKING(blame.suspects, MOST_SUSPECTS);
     for (int j = 0; j < block->width; j++) {
         if (!is_odd_cell(analysis, block, i, j))
             continue;
@@ -43,8 +34,10 @@ static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowS
         if (isnan(suspect.expected))
             suspect.expected =
                 analysis->fences ? analysis->fences[j].typical : analysis->profiles[j].median;
-        add_by_remoteness(analysis, &blame, suspect);
+        blame.widespread |= ranking.count == MOST_SUSPECTS;
+        ranking_offer(&ranking, remoteness(analysis, suspect), &suspect);
     }
+    blame.count = ranking.count;
     return blame;
 }
 
@@ -52,8 +45,7 @@ bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column
     double value = block_column(block, column)[i];
     if (analysis->fences)
         return fence_excludes(&analysis->fences[column], value);
-    const ColumnScreen *screened = &analysis->findings.screen.columns[column];
-    return screened->outliers > 0 && !isnan(value) && screen_is_outlier(screened, value);
+    return screen_is_outlier(&analysis->findings.screen.columns[column], value);
 }
 
 Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level) {

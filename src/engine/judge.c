@@ -3,6 +3,7 @@
 
 #include "base/cursor.h"
 #include "engine/analysis.h"
+#include "math/ranking.h"
 
 typedef struct {
     Examiner examiner;
@@ -111,25 +112,14 @@ static bool examine_rows(const Job *job, Analysis *analysis, const Bitmap *rows,
 }
 
 static bool mark_highest_scores(const Spool *scores, Bitmap *rows, Error *error) {
-    struct {
-        int64_t row;
-        float score;
-    } top[MOST_UNUSUAL + 1];
-    int count = 0;
+    int64_t highest[MOST_UNUSUAL] = {0}, row = 0;
+    Ranking ranking = RANKING(highest, MOST_UNUSUAL);
     Cursor cursor = {.spool = scores};
-    int64_t row = 0;
-    for (const RowScore *score; (score = cursor_next(&cursor, error)); row++) {
-        if (score->cells == 0 || !(score->d2 > 0))
-            continue;
-        int place = count;
-        for (; place > 0 && score->score > top[place - 1].score; place--)
-            top[place] = top[place - 1];
-        top[place].row = row;
-        top[place].score = score->score;
-        count = MIN(count + 1, MOST_UNUSUAL);
-    }
-    for (int k = 0; k < count; k++)
-        bitmap_add(rows, top[k].row);
+    for (const RowScore *score; (score = cursor_next(&cursor, error)); row++)
+        if (score->cells > 0 && score->d2 > 0)
+            ranking_offer(&ranking, score->score, &row);
+    for (int k = 0; k < ranking.count; k++)
+        bitmap_add(rows, highest[k]);
     return !cursor.failed;
 }
 

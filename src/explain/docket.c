@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "math/ranking.h"
+
 /* A column is common to a set of rows if it is a suspect in this share of them. */
 static const double COMMON_SHARE = 0.5;
 /* Where none is, those with this share are still worth naming. */
@@ -71,18 +73,13 @@ static void line_up(Lineup *lineup, const Charge *charge) {
 }
 
 Lineup docket_lineup(const Docket *docket) {
-    const Charge *ranked[MOST_CHARGES];
+    Charge ranked[MOST_CHARGES];
+    Ranking ranking = RANKING(ranked, MOST_CHARGES);
     double rows = (double)docket->rows, most = 0;
     for (int k = 0; k < docket->count; k++) {
         const Charge *charge = &docket->charges[k];
         /* An inherited weight is not the column's own, which cannot pass its rows. */
-        double weight = fmin(charge->weight, (double)charge->rows);
-        int place = k;
-        for (;
-             place > 0 && weight > fmin(ranked[place - 1]->weight, (double)ranked[place - 1]->rows);
-             place--)
-            ranked[place] = ranked[place - 1];
-        ranked[place] = charge;
+        ranking_offer(&ranking, fmin(charge->weight, (double)charge->rows), charge);
         most = fmax(most, (double)charge->rows);
     }
     Lineup lineup = {.columns = {NONE},
@@ -90,8 +87,8 @@ Lineup docket_lineup(const Docket *docket) {
                      .widespread = most < COMMON_SHARE * rows ||
                                    (double)docket->widespread_rows > COMMON_SHARE * rows};
     double least = (lineup.widespread ? NOTABLE_SHARE : COMMON_SHARE) * rows;
-    for (int k = 0; k < docket->count && lineup.count < MOST_SUSPECTS; k++)
-        if (k == 0 || (double)ranked[k]->rows > least)
-            line_up(&lineup, ranked[k]);
+    for (int k = 0; k < ranking.count && lineup.count < MOST_SUSPECTS; k++)
+        if (k == 0 || (double)ranked[k].rows > least)
+            line_up(&lineup, &ranked[k]);
     return lineup;
 }

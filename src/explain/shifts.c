@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "math/ranking.h"
+
 /* Each level lasts for at least this many rows, and this part of the sample. */
 enum { FEWEST_ROWS = 30, SHORTEST_PART = 20 };
 /* This part of the readings at each end is pulled in, so that a few wild ones decide nothing. */
@@ -82,22 +84,15 @@ bool shifts_find(const ShiftSearch *search, Shift shifts[MOST_SHIFTS], int *coun
     Series series = {.values = NEW(&arena, double, search->sample->count),
                      .places = NEW(&arena, int, search->sample->count)};
     bool ok = !arena.failed;
-    *count = 0;
+    Ranking ranking = RANKING(shifts, MOST_SHIFTS);
     for (int j = 0; ok && j < search->sample->width; j++) {
         if (search->profiles[j].role != ROLE_SENSOR || search->profiles[j].count == 0)
             continue;
         Shift shift = shift_in(search, j, &series);
-        if (!(shift.clarity >= LEAST_CLARITY))
-            continue;
-        /* Each clearer one keeps its place, and the rest move down. */
-        for (int k = 0; k < *count; k++) {
-            Shift held = shifts[k];
-            shifts[k] = shift.clarity > held.clarity ? shift : held;
-            shift = shift.clarity > held.clarity ? held : shift;
-        }
-        if (*count < MOST_SHIFTS)
-            shifts[(*count)++] = shift;
+        if (shift.clarity >= LEAST_CLARITY)
+            ranking_offer(&ranking, shift.clarity, &shift);
     }
+    *count = ranking.count;
     arena_free(&arena);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Which cells put a row over the limit, and what they should have been. */
 #include <string.h>
 
+#include "math/ranking.h"
 #include "model/scorer.h"
 
 /* Twice the suspects that are named: an early choice may turn out not to be needed. */
@@ -82,16 +83,11 @@ static double drop_needless(Repair *repair, int kept, double d2, double limit, C
 
 /* Replaces the culprits by the coordinates with the largest shares. */
 static void rank_by_share(const double *shares, int dims, Culprits *culprits) {
-    culprits->count = 0;
-    for (int j = 0; j < dims; j++) {
-        if (!(shares[j] > 0))
-            continue;
-        int place = culprits->count;
-        for (; place > 0 && shares[culprits->cells[place - 1]] < shares[j]; place--)
-            culprits->cells[place] = culprits->cells[place - 1];
-        culprits->cells[place] = j;
-        culprits->count = MIN(culprits->count + 1, MOST_SUSPECTS);
-    }
+    Ranking ranking = RANKING(culprits->cells, MOST_SUSPECTS);
+    for (int j = 0; j < dims; j++)
+        if (shares[j] > 0)
+            ranking_offer(&ranking, shares[j], &j);
+    culprits->count = ranking.count;
 }
 
 /* A cell's pull times its distance from the mean is its Shapley value (Mayrhofer and Filzmoser),

@@ -1,6 +1,7 @@
 #include "model/describe.h"
 
 #include "base/number.h"
+#include "math/ranking.h"
 #include "model/relations.h"
 
 /* A column sets a mode apart if it is this many standard deviations from its value elsewhere. */
@@ -62,8 +63,7 @@ static const Gaussian *typical_other(const Bases *bases, int mode, int j) {
 
 static void find_traits(const Model *model, const Bases *bases, int index, Mode *mode) {
     const Gaussian *own = &bases->local[index]->gaussian;
-    double contrasts[MOST_TRAITS + 1] = {0};
-    Trait traits[MOST_TRAITS + 1] = {0};
+    Ranking ranking = RANKING(mode->traits, MOST_TRAITS);
     for (int j = 0; bases->count > 1 && j < own->dims; j++) {
         const Gaussian *other = typical_other(bases, index, j);
         const Axis *axis = &model->space.axes[j];
@@ -71,18 +71,11 @@ static void find_traits(const Model *model, const Bases *bases, int index, Mode 
                           sqrt(gaussian_variance(own, j) + gaussian_variance(other, j));
         if (contrast < LEAST_CONTRAST || axis->column == model->groups.column)
             continue;
-        int place = mode->trait_count;
-        for (; place > 0 && contrasts[place - 1] < contrast; place--) {
-            contrasts[place] = contrasts[place - 1];
-            traits[place] = traits[place - 1];
-        }
-        contrasts[place] = contrast;
-        traits[place] =
-            (Trait){axis->column, axis_value(axis, own->mean[j]), axis_value(axis, other->mean[j])};
-        mode->trait_count = MIN(mode->trait_count + 1, MOST_TRAITS);
+        Trait trait = {axis->column, axis_value(axis, own->mean[j]),
+                       axis_value(axis, other->mean[j])};
+        ranking_offer(&ranking, contrast, &trait);
     }
-    for (int k = 0; k < mode->trait_count; k++)
-        mode->traits[k] = traits[k];
+    mode->trait_count = ranking.count;
 }
 
 static const char *mode_name(Learner *learner, const Bases *bases, int mode, bool is_main) {

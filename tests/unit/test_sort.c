@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "math/ranking.h"
 #include "math/sort.h"
 #include "support/testing.h"
 
@@ -38,9 +39,20 @@ TEST(sorting_selecting_and_counting_agree_with_qsort) {
     }
 }
 
+TEST(a_ranking_keeps_the_highest_and_the_earlier_of_equals) {
+    static const double keys[] = {2, 7, -1, 7, 9, 3, 7};
+    int kept[3] = {0};
+    Ranking ranking = RANKING(kept, 3);
+    for (int i = 0; i < 7; i++)
+        ranking_offer(&ranking, keys[i], &i);
+    assert_int_equal(ranking.count, 3);
+    assert_memory_equal(kept, ((int[]){4, 1, 3}), sizeof kept);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_selecting_and_counting_agree_with_qsort),
+        cmocka_unit_test(a_ranking_keeps_the_highest_and_the_earlier_of_equals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,16 @@ static Side side_of(Sample sample, const Bitmap *left_out, int64_t rows, Arena *
     return side;
 }
 
+int side_gather(const Side *side, int column, double *values) {
+    const double *cells = side_values(side, column);
+    int count = 0;
+    for (int i = 0; i < side->count; i++) {
+        values[count] = cells[side->chosen[i]];
+        count += !isnan(values[count]);
+    }
+    return count;
+}
+
 Cases cases_of(const RuleSearch *search, Arena *arena) {
     int64_t outcomes = bitmap_count(search->outcome);
     return (Cases){side_of(search->with, NULL, outcomes, arena),

@@ -24,6 +24,9 @@ static inline const double *side_values(const Side *side, int column) {
     return column == NONE ? side->sample.modes : block_column(side->sample.block, column);
 }
 
+/* Copies the cases' values that are not missing, and counts them. */
+int side_gather(const Side *side, int column, double *values);
+
 /* All of a search's cases. */
 Cases cases_of(const RuleSearch *search, Arena *arena);
 

@@ -26,17 +26,6 @@ typedef struct {
     Split *by_code;
 } Learner;
 
-/* Copies the values that are not missing, and counts them. */
-static int gather(const Side *side, int column, double *values) {
-    const double *cells = side_values(side, column);
-    int count = 0;
-    for (int i = 0; i < side->count; i++) {
-        values[count] = cells[side->chosen[i]];
-        count += !isnan(values[count]);
-    }
-    return count;
-}
-
 static Split less(Split whole, Split part) {
     return (Split){whole.with - part.with, whole.without - part.without};
 }
@@ -63,8 +52,8 @@ static void keep_better(Candidate *best, Candidate other) {
 static Candidate best_label(const Learner *learner, int column) {
     const RuleSearch *search = learner->search;
     int codes = code_count(search, column);
-    int with = gather(&learner->inside.with, column, learner->with);
-    int without = gather(&learner->inside.without, column, learner->without);
+    int with = side_gather(&learner->inside.with, column, learner->with);
+    int without = side_gather(&learner->inside.without, column, learner->without);
     Split *by_code = memset(learner->by_code, 0, (size_t)codes * sizeof(Split));
     for (int i = 0; i < with; i++)
         by_code[(int)learner->with[i]].with++;
@@ -98,8 +87,8 @@ static int count_at_most(const double *values, int count, double edge) {
 
 /* The best thresholds lie beside values that have the outcome, so it tries quantiles of those. */
 static Candidate rough_threshold(const Learner *learner, int column) {
-    int with = gather(&learner->inside.with, column, learner->with);
-    int without = gather(&learner->inside.without, column, learner->without);
+    int with = side_gather(&learner->inside.with, column, learner->with);
+    int without = side_gather(&learner->inside.without, column, learner->without);
     sort_doubles(learner->with, with, learner->scratch);
     Candidate best = {0};
     for (int k = 0; with > 0 && k < EDGES; k++) {
@@ -132,8 +121,8 @@ static double roundest(double low, double high) {
 
 /* Lists each distinct value, with the gain of cutting just above it. */
 static int try_every_cut(const Learner *learner, const Condition *condition) {
-    int with = gather(&learner->inside.with, condition->column, learner->with);
-    int without = gather(&learner->inside.without, condition->column, learner->without);
+    int with = side_gather(&learner->inside.with, condition->column, learner->with);
+    int without = side_gather(&learner->inside.without, condition->column, learner->without);
     sort_doubles(learner->with, with, learner->scratch);
     sort_doubles(learner->without, without, learner->scratch);
     int count = 0;

@@ -30,17 +30,15 @@ typedef struct {
 
 static Values values_of(const Side *side, int column, Arena *arena) {
     Values list = {NEW(arena, double, 2 * side->count), 0, side->weight};
-    for (int i = 0; list.values && i < side->count; i++) {
-        list.values[list.count] = side_values(side, column)[side->chosen[i]];
-        list.count += !isnan(list.values[list.count]);
-    }
-    if (list.values)
+    if (list.values) {
+        list.count = side_gather(side, column, list.values);
         sort_doubles(list.values, list.count, list.values + side->count);
+    }
     return list;
 }
 
 static int count_up_to(Values list, double bound) {
-    return (int)sorted_count_below(list.values, list.count, nextafter(bound, INFINITY));
+    return (int)sorted_count_up_to(list.values, list.count, bound);
 }
 
 /* For the values above `low` and up to `high`. */

@@ -70,20 +70,6 @@ void source_finish_read(const Source *source, int64_t first, int count, Block *b
     block->count += count;
 }
 
-void source_add_notes(ReadNotes *notes, const ReadNotes *later, const int *places) {
-    for (int j = 0; j < later->width; j++) {
-        if (!later->status[j].count)
-            continue;
-        StatusTexts status = later->status[j];
-        notes_take(&(ReadNotes){.status = &notes->status[places ? places[j] : j], .width = 1},
-                   &(ReadNotes){.status = &status, .width = 1});
-    }
-    int64_t rejected = notes->rejected_rows + later->rejected_rows;
-    for (int64_t i = 0; i < MIN(later->rejected_rows, NOTED_REJECTIONS); i++)
-        notes_add_rejection(notes, "%s", later->rejections[i]);
-    notes->rejected_rows = rejected;
-}
-
 int64_t source_sample_row(int64_t rows, int k, int count) {
     int64_t last_run = MAX((count - 1) / SAMPLE_RUN, 1);
     return k + (rows - count) * (k / SAMPLE_RUN) / last_run;

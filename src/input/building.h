@@ -17,10 +17,6 @@ void source_inherit(Source *source, const Source *from, Arena *arena);
  * `first`, spells their times if that is wanted, and counts them in. */
 void source_finish_read(const Source *source, int64_t first, int count, Block *block);
 
-/* Adds `later`, which is left as it is, to `notes`. `places` gives the place in `notes` of each of
- * its columns; NULL is the same place. */
-void source_add_notes(ReadNotes *notes, const ReadNotes *later, const int *places);
-
 /* The k-th of `count` rows that a sample takes from `rows`: short runs, evenly spread from the
  * first row to the last. */
 int64_t source_sample_row(int64_t rows, int k, int count);

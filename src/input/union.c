@@ -233,10 +233,8 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
             !append_part_rows(reader, block, error))
             return false;
         if (notes) {
-            source_add_notes(notes, &reader->notes, reader->places);
-            reader->notes.rejected_rows = 0;
-            for (int j = 0; j < reader->notes.width; j++)
-                reader->notes.status[j].count = reader->notes.status[j].kind_count = 0;
+            notes_add(notes, &reader->notes, reader->places);
+            notes_clear(&reader->notes);
         }
         row += rows;
     }

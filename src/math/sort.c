@@ -180,3 +180,7 @@ int64_t sorted_count_below(const double *sorted, int64_t count, double bound) {
         below += count / 2 * (sorted[below + count / 2 - 1] < bound);
     return below + (count == 1 && sorted[below] < bound);
 }
+
+int64_t sorted_count_up_to(const double *sorted, int64_t count, double bound) {
+    return sorted_count_below(sorted, count, nextafter(bound, INFINITY));
+}

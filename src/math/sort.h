@@ -16,3 +16,5 @@ double select_median(double *values, int64_t count);
 double sorted_quantile(const double *sorted, int64_t count, double p);
 
 int64_t sorted_count_below(const double *sorted, int64_t count, double bound);
+/* Likewise, with those that equal `bound`. */
+int64_t sorted_count_up_to(const double *sorted, int64_t count, double bound);

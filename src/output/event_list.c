@@ -2,17 +2,14 @@
 
 #include <stdlib.h>
 
+#include "base/cursor.h"
+
 bool event_list_visit(const Findings *findings, EventVisitor visit, void *context, Error *error) {
-    Event batch[128];
-    for (int64_t first = 0; first < findings->events.count; first += COUNT_OF(batch)) {
-        int64_t count = MIN(findings->events.count - first, COUNT_OF(batch));
-        if (!spool_read(&findings->events, first, count, batch, error))
+    Cursor cursor = {.spool = &findings->events};
+    for (const Event *event; (event = cursor_next(&cursor, error));)
+        if (!visit(context, &(ListedEvent){cursor.next - 1, *event}, error))
             return false;
-        for (int64_t i = 0; i < count; i++)
-            if (!visit(context, &(ListedEvent){first + i, batch[i]}, error))
-                return false;
-    }
-    return true;
+    return !cursor.failed;
 }
 
 static int by_place(const void *a, const void *b) {

@@ -18,8 +18,7 @@ static void discount_outliers(const ColumnScreen *column, const Profile *profile
         if (!group->outlying)
             continue;
         int64_t first = sorted_count_below(profile->sorted, profile->count, group->min);
-        int64_t end =
-            sorted_count_below(profile->sorted, profile->count, nextafter(group->max, INFINITY));
+        int64_t end = sorted_count_up_to(profile->sorted, profile->count, group->max);
         for (int edge = 0; edge < count; edge++)
             ranks[edge] -= CLAMP(ranks[edge], first, end) - first;
     }

@@ -28,7 +28,7 @@ const char *role_name(Role role) {
 
 double profile_spread(const double *sorted, int count) {
     double median = sorted_quantile(sorted, count, 0.5);
-    int others = count - (int)(sorted_count_below(sorted, count, nextafter(median, INFINITY)) -
+    int others = count - (int)(sorted_count_up_to(sorted, count, median) -
                                sorted_count_below(sorted, count, median));
     if (2 * others >= count)
         return sorted_spread(sorted, count, median);

@@ -35,8 +35,7 @@ static int rank_of(const Tail *tail, double edge) {
     const Level *level = tail->level;
     if (tail->direction == DOWNWARD)
         return (int)sorted_count_below(level->sorted, level->count, edge);
-    return level->count -
-           (int)sorted_count_below(level->sorted, level->count, nextafter(edge, INFINITY));
+    return level->count - (int)sorted_count_up_to(level->sorted, level->count, edge);
 }
 
 static int zone_rank(const Tail *tail) {

@@ -39,18 +39,22 @@ void notes_add_rejection(ReadNotes *notes, const char *format, ...) {
     va_end(arguments);
 }
 
-void notes_take(ReadNotes *notes, ReadNotes *later) {
+void notes_add(ReadNotes *notes, const ReadNotes *later, const int *places) {
     int64_t total = notes->rejected_rows + later->rejected_rows;
     for (int64_t i = 0; i < MIN(later->rejected_rows, NOTED_REJECTIONS); i++)
         notes_add_rejection(notes, "%s", later->rejections[i]);
     notes->rejected_rows = total;
-    later->rejected_rows = 0;
-
-    for (int j = 0; j < notes->width; j++) {
-        StatusTexts *status = &later->status[j];
-        notes->status[j].count += status->count;
-        for (int k = 0; k < status->kind_count; k++)
-            count_kind(&notes->status[j], &status->kinds[k]);
-        status->count = status->kind_count = 0;
+    for (int j = 0; j < later->width; j++) {
+        const StatusTexts *more = &later->status[j];
+        StatusTexts *status = &notes->status[places ? places[j] : j];
+        status->count += more->count;
+        for (int k = 0; k < more->kind_count; k++)
+            count_kind(status, &more->kinds[k]);
     }
+}
+
+void notes_clear(ReadNotes *notes) {
+    notes->rejected_rows = 0;
+    for (int j = 0; j < notes->width; j++)
+        notes->status[j].count = notes->status[j].kind_count = 0;
 }

@@ -29,5 +29,6 @@ void notes_add_status(ReadNotes *notes, int column, const char *text, size_t len
 void notes_add_rejection(ReadNotes *notes, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Adds `later` to `notes`, and empties it. */
-void notes_take(ReadNotes *notes, ReadNotes *later);
+/* `places` gives the place in `notes` of each of `later`'s columns; NULL is the same place. */
+void notes_add(ReadNotes *notes, const ReadNotes *later, const int *places);
+void notes_clear(ReadNotes *notes);

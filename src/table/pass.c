@@ -94,8 +94,10 @@ static bool visit_batch(void *context, int index, int64_t batch, Error *error) {
 static bool commit_batch(void *context, int index, int64_t batch, Error *error) {
     const Trip *trip = context;
     const Pass *pass = trip->pass;
-    if (pass->notes)
-        notes_take(pass->notes, &trip->workers[index].notes);
+    if (pass->notes) {
+        notes_add(pass->notes, &trip->workers[index].notes, NULL);
+        notes_clear(&trip->workers[index].notes);
+    }
     return !pass->commit || pass->commit(pass->context, index, batch_range(trip, batch), error);
 }
 

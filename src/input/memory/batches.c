@@ -76,7 +76,7 @@ static bool read_stored(BatchReader *reader, int64_t first, int count, Block *bl
             cells[i] = rows[(size_t)i * (size_t)block->width + (size_t)j];
     }
     if (notes && first == 0)
-        source_add_notes(notes, &table->stored_notes, NULL);
+        notes_add(notes, &table->stored_notes, NULL);
     return true;
 }
 

@@ -67,7 +67,7 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
                 return false;
     }
     if (notes && first == 0)
-        source_add_notes(notes, &pivot->notes, NULL);
+        notes_add(notes, &pivot->notes, NULL);
     source_finish_read(&pivot->source, first, count, block);
     return true;
 }

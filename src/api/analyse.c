@@ -44,7 +44,7 @@ static bool keep_warnings(astray_result *result, Error *error) {
 static TextList copy_paths(const astray_input *input, Arena *arena) {
     TextList paths = {NEW(arena, const char *, input->path_count), input->path_count};
     for (int i = 0; paths.items && i < paths.count; i++)
-        paths.items[i] = arena_format(arena, "%s", input->paths[i]);
+        paths.items[i] = arena_string(arena, input->paths[i]);
     return paths;
 }
 

@@ -105,7 +105,7 @@ static bool read_file(const char *path, Buffer *text, Error *error) {
 astray_status astray_model_load(const char *path, astray_model **model, astray_error *error) {
     bool ok = begin_model(model, error) && read_file(path, &(*model)->text, error);
     if (ok)
-        (*model)->path = arena_format(&(*model)->arena, "%s", path);
+        (*model)->path = arena_string(&(*model)->arena, path);
     return hand_over(ok, path, model, error);
 }
 

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,18 +35,26 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
     return copy && length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_string(Arena *arena, const char *string) {
+    return arena_text(arena, string, strlen(string));
+}
+
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = NEW(arena, char, size);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    return text;
+}
+
 char *arena_format(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
-
-    char *text = NEW(arena, char, size);
-    if (text) {
-        va_start(arguments, format);
-        vsnprintf(text, size, format, arguments);
-        va_end(arguments);
-    }
     return text;
 }
 

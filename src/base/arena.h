@@ -6,6 +6,8 @@
 
 #include "base/common.h"
 
+#include <stdarg.h>
+
 typedef struct {
     struct Allocation *newest;
     bool failed;
@@ -17,7 +19,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size);
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length);
+char *arena_string(Arena *arena, const char *string);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *arena_format_list(Arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Frees everything, and leaves the arena empty and usable. */
 void arena_free(Arena *arena);

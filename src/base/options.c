@@ -222,7 +222,7 @@ bool options_set(Options *options, const char *name, const char *value, Error *e
         double number;
     } unused = {0};
     void *member = option->for_front ? (void *)&unused : (char *)options + entry->offset;
-    Setting setting = {option, arena_text(&options->arena, value, strlen(value))};
+    Setting setting = {option, arena_string(&options->arena, value)};
     bool valid = setting.value && parse_value(entry, setting.value, member, &options->arena);
     if (options->arena.failed)
         return FAIL_MEMORY(error);

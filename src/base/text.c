@@ -70,6 +70,13 @@ bool text_is_valid(const char *text, size_t length) {
     return true;
 }
 
+size_t text_fitting(const char *text, size_t length, size_t room) {
+    size_t kept = MIN(length, room);
+    while (kept > 0 && kept < length && (text[kept] & 0xC0) == 0x80)
+        kept--;
+    return kept;
+}
+
 void text_make_valid(char *text) {
     for (const char *next = text, *end = text + strlen(text); next < end;)
         if (next_character(&next, end) == NONE)
@@ -92,7 +99,7 @@ void text_make_printable(char *text) {
 }
 
 const char *text_printable(Arena *arena, const char *text) {
-    char *copy = arena_text(arena, text, strlen(text));
+    char *copy = arena_string(arena, text);
     if (!copy)
         return "";
     text_make_printable(copy);

@@ -11,6 +11,8 @@ void text_format(Buffer *buffer, const char *format, ...) __attribute__((format(
 /* Whether the bytes are well-formed UTF-8, NULs included. */
 bool text_is_valid(const char *text, size_t length);
 
+/* The most of `length` bytes, up to `room`, that can be kept without cutting a character. */
+size_t text_fitting(const char *text, size_t length, size_t room);
 /* Overwrites with '?' each byte that is not part of well-formed UTF-8. */
 void text_make_valid(char *text);
 

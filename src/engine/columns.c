@@ -79,7 +79,7 @@ static bool mark_ignored(const Options *options, Analysis *analysis, Arena *scra
 static bool set_target(const Options *options, Analysis *analysis, Error *error) {
     Arena *arena = &analysis->arena;
     const Source *source = analysis->findings.source;
-    analysis->findings.target.text = arena_text(arena, options->target, strlen(options->target));
+    analysis->findings.target.text = arena_string(arena, options->target);
     if (!bitmap_init(&analysis->target_rows, source->rows, arena) || arena->failed)
         return FAIL_MEMORY(error);
     analysis->target = (Expression){&source->schema, options->date_order, arena, NULL};

@@ -173,8 +173,7 @@ static bool inspect(void *context, int worker, Block *block, Error *error) {
 
     const char *time = isnan(analysis->findings.start) ? "" : block->time_text[0].text;
     Explanation *explanation = inspection->explanation;
-    explanation->verdict =
-        verdict_on(analysis, &row, arena_text(inspection->arena, time, strlen(time)));
+    explanation->verdict = verdict_on(analysis, &row, arena_string(inspection->arena, time));
     explanation->columns = examiner->columns;
     explanation->blame = row.blame;
     return !inspection->arena->failed || FAIL_MEMORY(error);

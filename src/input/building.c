@@ -13,7 +13,7 @@ enum {
 };
 
 const char *source_keep_text(const char *text, Arena *arena) {
-    char *copy = text ? arena_text(arena, text, strlen(text)) : NULL;
+    char *copy = text ? arena_string(arena, text) : NULL;
     if (copy)
         text_make_valid(copy);
     return copy ? copy : "";

@@ -57,8 +57,7 @@ static bool add_file(Parts *parts, const char *path, const Options *options, con
     if (!unpack_open(path, options, job, &stream, &file->from_sheet, error))
         return false;
     const char *name = byte_stream_name(stream);
-    file->text =
-        (TextFile){.name = arena_text(&parts->arena, name, strlen(name)), .descriptor = NONE};
+    file->text = (TextFile){.name = arena_string(&parts->arena, name), .descriptor = NONE};
     parts->count++;
     bool may_reopen = parts->count > KEPT_OPEN && strcmp(name, path) == 0;
     bool ok = file->text.name ? locate_bytes(parts, stream, may_reopen, &file->text, error)

@@ -34,7 +34,7 @@ static double read_real(Node object, const char *key) {
 }
 
 static const char *read_text(Loader *loader, Node node) {
-    const char *text = node_text(node), *copy = arena_text(loader->arena, text, strlen(text));
+    const char *text = node_text(node), *copy = arena_string(loader->arena, text);
     return copy ? copy : "";
 }
 

@@ -18,9 +18,7 @@ static const char *say_name(Arena *arena, const char *name) {
     const char *text = text_printable(arena, name);
     if (text_width(text, strlen(text)) <= LONGEST_NAME)
         return text;
-    int length = LONGEST_NAME - 3;
-    while ((text[length] & 0xC0) == 0x80)
-        length--;
+    int length = (int)text_fitting(text, strlen(text), LONGEST_NAME - strlen("..."));
     return say(arena, "%.*s...", length, text);
 }
 

@@ -14,18 +14,11 @@
 enum { LONGEST_WHOLE = 6 };
 
 const char *say(Arena *arena, const char *format, ...) {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    const char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        arena->failed = true;
-        return "";
-    }
-    const char *kept = arena_text(arena, text, (size_t)length);
-    free(text);
-    return kept ? kept : "";
+    return text ? text : "";
 }
 
 const char *say_count(Arena *arena, int64_t count) {

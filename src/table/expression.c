@@ -65,7 +65,7 @@ static bool read_value(const Expression *expression, const char *value, Clause *
                     "%s: expected a time such as '2026-01-05 03:10', 2026-01-05 or 03:10, not '%s'",
                     option, value);
     case KIND_CATEGORY:
-        clause->category = arena_text(expression->arena, value, strlen(value));
+        clause->category = arena_string(expression->arena, value);
         return clause->comparison == COMPARE_EQUAL || clause->comparison == COMPARE_UNEQUAL ||
                FAIL(error, ASTRAY_BAD_USAGE, "%s: '%s' holds categories: expected == or !=", option,
                     column->name);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 bool notes_init(ReadNotes *notes, int width, Arena *arena) {
     *notes = (ReadNotes){.status = NEW(arena, StatusTexts, width), .width = width};
     return notes->status != NULL;
@@ -20,11 +22,8 @@ static void count_kind(StatusTexts *status, const TextCount *seen) {
 }
 
 void notes_add_status(ReadNotes *notes, int column, const char *text, size_t length) {
-    size_t kept = MIN(length, NOTED_TEXT_SIZE - 1);
-    while (kept > 0 && kept < length && (text[kept] & 0xC0) == 0x80)
-        kept--; /* never cut a UTF-8 character in two */
     TextCount seen = {.count = 1};
-    memcpy(seen.text, text, kept);
+    memcpy(seen.text, text, text_fitting(text, length, NOTED_TEXT_SIZE - 1));
     notes->status[column].count++;
     count_kind(&notes->status[column], &seen);
 }

@@ -7,7 +7,7 @@
 bool format_init(Format *format, const char *name, const Options *options, Isa isa, Error *error) {
     *format = (Format){.isa = isa, .missing.count = options->missing.count};
     Arena *arena = &format->arena;
-    format->name = arena_format(arena, "%s", name);
+    format->name = arena_string(arena, name);
     format->missing.items = NEW(arena, const char *, options->missing.count);
     format->missing_numbers = NEW(arena, double, options->missing.count);
     for (int i = 0; !arena->failed && i < options->missing.count; i++) {

@@ -150,7 +150,7 @@ static bool name_columns(Format *format, const Head *head, const Header *header,
                                          format->name, like->width));
     schema->columns = NEW(arena, Column, schema->width);
     for (int j = 0; schema->columns && j < schema->width; j++) {
-        const char *name = borrow ? arena_format(arena, "%s", like->columns[j].name)
+        const char *name = borrow ? arena_string(arena, like->columns[j].name)
                                   : copy_cell(head, header->names, j, arena);
         const char *below = copy_cell(head, header->units, j, scratch);
         if (!name || !below)

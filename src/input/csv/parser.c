@@ -234,9 +234,7 @@ static uint64_t convert_times(Parser *parser, int column, double *values) {
 
 /* Appends as much of a cell as fits, in whole characters, and returns the new length. */
 static size_t append_time_text(TimeText *time, size_t length, Text cell) {
-    size_t kept = MIN(cell.length, sizeof time->text - 1 - length);
-    while (kept > 0 && kept < cell.length && (cell.at[kept] & 0xC0) == 0x80)
-        kept--;
+    size_t kept = text_fitting(cell.at, cell.length, sizeof time->text - 1 - length);
     memcpy(time->text + length, cell.at, kept);
     time->text[length + kept] = '\0';
     return length + kept;

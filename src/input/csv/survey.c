@@ -212,7 +212,7 @@ static TimeStyle choose_kind(Survey *survey, int j, const Options *options, cons
     if (column->kind == KIND_TIME)
         column->unit = ""; /* a units row often has its own label there */
     if (column->kind == KIND_NUMBER && 2 * tally->with_unit > tally->numbers) {
-        rule->unit = arena_format(&format->arena, "%s", tally->unit);
+        rule->unit = arena_string(&format->arena, tally->unit);
         column->unit = rule->unit && !*column->unit ? rule->unit : column->unit;
     }
     return times;

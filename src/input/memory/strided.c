@@ -27,7 +27,7 @@ static Array make_array(const void *cells, astray_cell_type type, ptrdiff_t stri
 static const Array *copy_levels(const astray_column *column, Arena *arena) {
     const char **names = NEW(arena, const char *, column->category_count);
     for (int k = 0; names && k < column->category_count; k++)
-        names[k] = column->categories[k] ? arena_format(arena, "%s", column->categories[k]) : NULL;
+        names[k] = column->categories[k] ? arena_string(arena, column->categories[k]) : NULL;
     Array levels = make_array(names, ASTRAY_STRING, 0, column->category_count);
     return arena_copy(arena, &levels, 1, sizeof levels);
 }

@@ -34,7 +34,7 @@ int64_t xlsx_integer(const char *text, size_t length) {
 
 static const char *kept_attribute(Workbook *workbook, const char **attributes, const char *name) {
     const char *value = xml_attribute(attributes, name);
-    return arena_text(&workbook->arena, value, strlen(value));
+    return arena_string(&workbook->arena, value);
 }
 
 /* ---- Where the parts are ---- */
@@ -47,7 +47,7 @@ static bool start_relation(void *context, const char *tag, const char **attribut
         return true;
     const char *target = xml_attribute(attributes, "Target");
     const char *part = *target == '/'
-                           ? arena_format(&workbook->arena, "%s", target + 1)
+                           ? arena_string(&workbook->arena, target + 1)
                            : arena_format(&workbook->arena, "%.200s%s", loader->folder, target);
     if (is(type, "/officeDocument"))
         loader->main_part = part;

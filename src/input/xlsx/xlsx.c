@@ -59,7 +59,7 @@ bool xlsx_to_csv(const TextFile *file, const Options *options, const Job *job, S
     workbook.decimal_comma = options->decimal == ',';
     ok = ok && stage_sheet(&workbook, options->sheet, staging, choice, error);
     if (ok)
-        choice->name = arena_text(arena, choice->name, strlen(choice->name));
+        choice->name = arena_string(arena, choice->name);
     workbook_close(&workbook);
     return ok && (choice->name || FAIL_MEMORY(error));
 }

@@ -2,11 +2,11 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/options_table.h"
-#include "base/text.h"
+#include "base/suggestion.h"
 
 enum { MEGABYTE = 1 << 20, DEFAULT_MEGABYTES = 512, LEAST_MEGABYTES = 16 };
 
@@ -33,7 +33,7 @@ typedef struct {
 } Word;
 
 static bool find_word(const Word *words, const char *text, double *value) {
-    while (words->word && strcasecmp(words->word, text) != 0)
+    while (words->word && !ascii_alike(words->word, text))
         words++;
     *value = words->value;
     return words->word != NULL;
@@ -81,7 +81,7 @@ static bool parse_character(const char *text, const char *allowed, char *charact
 static bool parse_choice(const char *text, const char *choices, int *choice) {
     for (int i = 0; *choices; i++) {
         size_t length = strcspn(choices, "|");
-        if (strlen(text) == length && strncasecmp(text, choices, length) == 0) {
+        if (strlen(text) == length && ascii_starts_alike(text, choices, length)) {
             *choice = i;
             return true;
         }

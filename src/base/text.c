@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -106,6 +108,16 @@ const char *text_printable(Arena *arena, const char *text) {
     return copy;
 }
 
+bool text_matches(const char *name, const char *pattern) {
+    /* Where there is no such locale this is null, which leaves the caller's in place. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), callers = uselocale(utf8);
+    bool matches = fnmatch(pattern, name, FNM_NOESCAPE) == 0;
+    uselocale(callers);
+    if (utf8)
+        freelocale(utf8);
+    return matches;
+}
+
 int text_width(const char *text, size_t length) {
     /* The main blocks of Unicode's East Asian Wide; wcwidth would depend on the locale. */
     static const CodeRange wide[] = {{0x2E80, 0xA4CF}, {0xAC00, 0xD7A3}, {0xFF01, 0xFF60}};
@@ -113,39 +125,4 @@ int text_width(const char *text, size_t length) {
     for (const char *end = text + length; text < end;)
         width += 1 + is_among(next_character(&text, end), wide, COUNT_OF(wide));
     return width;
-}
-
-enum { LONGEST_COMPARED = 64 };
-
-static int folded(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-/* The letters to add, drop, change or swap that turn `a` into `b` (Damerau 1964). */
-static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
-    uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (int i = 0; i <= a_length; i++)
-        for (int j = 0; j <= b_length; j++) {
-            int least = i + j;
-            if (i > 0 && j > 0) {
-                least = cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
-                least = MIN(least, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                least = MIN(least, cost[i - 2][j - 2] + 1);
-            cost[i][j] = (uint8_t)least;
-        }
-    return cost[a_length][b_length];
-}
-
-void suggestion_consider(Suggestion *suggestion, const char *name) {
-    int typed_length = (int)strnlen(suggestion->typed, LONGEST_COMPARED);
-    int name_length = (int)strnlen(name, LONGEST_COMPARED);
-    int distance = edit_distance(suggestion->typed, typed_length, name, name_length);
-    bool cut_short = typed_length >= 3 && distance == name_length - typed_length;
-    bool near = cut_short || distance <= (typed_length + 1) / 3;
-    if (near && (!suggestion->best || distance < suggestion->distance)) {
-        suggestion->best = name;
-        suggestion->distance = distance;
-    }
 }

@@ -1,8 +1,8 @@
 /* Which columns take part. */
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "engine/analysis.h"
 
 typedef struct {
@@ -42,7 +42,7 @@ static bool mark_item(const Marking *marking, const char *item, Error *error) {
     }
     bool matched = false;
     for (int j = 0; j < schema->width; j++)
-        if (fnmatch(item, schema->columns[j].name, FNM_NOESCAPE) == 0)
+        if (text_matches(schema->columns[j].name, item))
             matched = marking->marked[j] = true;
     return matched || FAIL(error, ASTRAY_BAD_USAGE,
                            "%s: no column of %s matches '%s'; `astray columns` lists them",

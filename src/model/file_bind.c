@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/text.h"
+#include "base/suggestion.h"
 #include "model/fitted.h"
 
 bool model_needs(const Model *model, int column) {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "table/time_text.h"
 
@@ -129,7 +129,7 @@ static size_t match_joint(const char *at, const char *word, char sign) {
     size_t length = strlen(word);
     if (at[0] == sign && at[1] == sign)
         return 2;
-    bool found = at[0] == ' ' && strncasecmp(at + 1, word, length) == 0 &&
+    bool found = at[0] == ' ' && ascii_starts_alike(at + 1, word, length) &&
                  (at[length + 1] == ' ' || !at[length + 1]);
     return found ? length + 1 : 0;
 }
@@ -262,7 +262,7 @@ static const char *next_name(Dictionary *categories, const char *previous) {
 
 static bool occurs_in_another_case(Dictionary *categories, const char *name) {
     for (int code = 0; code < dictionary_size(categories); code++)
-        if (strcasecmp(dictionary_name(categories, code), name) == 0)
+        if (ascii_alike(dictionary_name(categories, code), name))
             return true;
     return false;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 
 enum {
@@ -32,14 +33,6 @@ typedef struct {
 } Parts;
 
 /* ---- Characters ---- */
-
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static inline bool is_letter(char c) {
-    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
-}
 
 static inline char peek(const Cursor *cursor, int ahead) {
     return (char)(cursor->end - cursor->at > ahead ? cursor->at[ahead] : 0);
@@ -84,7 +77,7 @@ static int take_name(Cursor *cursor, const char *const *names, int count) {
         length++;
     for (int i = 0; length >= 3 && i < count; i++) {
         int same = 0;
-        while (same < length && (cursor->at[same] | ' ') == names[i][same])
+        while (same < length && lower_case(cursor->at[same]) == names[i][same])
             same++;
         if (same == length) {
             cursor->at += length;

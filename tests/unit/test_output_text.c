@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "output/csv_field.h"
@@ -101,6 +102,21 @@ TEST(json_has_short_exact_numbers_and_valid_text) {
     buffer_free(&text);
 }
 
+TEST(a_pattern_counts_characters_in_the_c_locale_too) {
+    assert_true(text_matches("oil °C", "oil ?C"));
+    assert_false(text_matches("oil °C", "oil ?F"));
+    assert_true(text_matches("Öl_1", "[ÖO]l_*"));
+}
+
+TEST(only_ascii_letters_lose_their_case) {
+    assert_true(ascii_alike("MIN", "min"));
+    assert_false(ascii_alike("min", "mini"));
+    assert_false(ascii_alike("[", "{"));
+    assert_false(ascii_alike("\xC9", "\xE9"));
+    assert_true(ascii_contains("TagID", "id"));
+    assert_false(ascii_contains("TagI", "id"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_read_well),
@@ -109,6 +125,8 @@ int main(void) {
         cmocka_unit_test(csv_fields_stay_text),
         cmocka_unit_test(only_printable_text_is_left),
         cmocka_unit_test(json_has_short_exact_numbers_and_valid_text),
+        cmocka_unit_test(a_pattern_counts_characters_in_the_c_locale_too),
+        cmocka_unit_test(only_ascii_letters_lose_their_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

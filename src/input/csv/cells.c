@@ -1,17 +1,10 @@
 #include "input/csv/cells.h"
 
+#include "base/ascii.h"
 #include "base/number.h"
 #include "table/time_text.h"
 
 enum { LONGEST_NUMBER = 64, LONGEST_UNIT = 16 };
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c) {
-    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
-}
 
 static bool take_prefix(Text *text, const char *prefix) {
     size_t length = strlen(prefix);
@@ -194,8 +187,7 @@ bool cell_is_value(Text cell) {
 static bool is_one_of(Text word, const char *words) {
     while (*words) {
         size_t length = strcspn(words, " "), same = 0;
-        while (same < MIN(length, word.length) &&
-               (is_letter(word.at[same]) ? word.at[same] | ' ' : word.at[same]) == words[same])
+        while (same < MIN(length, word.length) && lower_case(word.at[same]) == words[same])
             same++;
         if (same == length && same == word.length)
             return true;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "input/building.h"
 #include "table/pass.h"
@@ -44,13 +45,13 @@ typedef struct {
 
 static bool has_word(const Column *column, const char *const *words) {
     for (; *words; words++)
-        if (strcasestr(column->name, *words))
+        if (ascii_contains(column->name, *words))
             return true;
     return false;
 }
 
 static bool is_named_value(const Column *column) {
-    return has_word(column, value_words) || strcasecmp(column->name, "val") == 0;
+    return has_word(column, value_words) || ascii_alike(column->name, "val");
 }
 
 /* The one column of numbers; or the one of several that is called a value; or NONE. */

@@ -1,7 +1,8 @@
 #include "input/xlsx/workbook.h"
 
 #include <string.h>
-#include <strings.h>
+
+#include "base/ascii.h"
 
 /* The most that a part may unpack to; these are held in memory. */
 enum { LIST_MB = 4, STYLES_MB = 64, STRINGS_MB = 256 };
@@ -89,7 +90,7 @@ static bool start_in_main(void *context, const char *tag, const char **attribute
                     MOST_SHEETS);
     Sheet sheet = {.name = kept_attribute(workbook, attributes, "name"),
                    .relation = kept_attribute(workbook, attributes, "id"),
-                   .hidden = strcasestr(xml_attribute(attributes, "state"), "hidden") != NULL};
+                   .hidden = ascii_contains(xml_attribute(attributes, "state"), "hidden")};
     return (!workbook->arena.failed && buffer_append(&workbook->sheets, &sheet, sizeof sheet)) ||
            FAIL_MEMORY(error);
 }
@@ -202,7 +203,7 @@ static bool find_main_part(Loader *loader, Error *error) {
     if (package_has(workbook->package, "_rels/.rels") && !load_relations(loader, "", error))
         return false;
     const char *extension = loader->main_part ? strrchr(loader->main_part, '.') : NULL;
-    return (extension && strcasecmp(extension, ".xml") == 0) ||
+    return (extension && ascii_alike(extension, ".xml")) ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "%s: this zip file is not an .xlsx workbook; unpack it, or if it is a spreadsheet "
                 "save it as .xlsx or CSV",

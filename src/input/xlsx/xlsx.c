@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "input/xlsx/sheet.h"
 
 enum { LISTED_SHEETS = 12 };
@@ -25,7 +25,7 @@ static bool find_sheet(const Workbook *workbook, const char *wanted, int64_t *in
     const Sheet *sheets = workbook->sheets.data;
     int64_t count = BUFFER_COUNT(&workbook->sheets, Sheet);
     for (*index = 0; *index < count; ++*index)
-        if (strcasecmp(sheets[*index].name, wanted) == 0)
+        if (ascii_alike(sheets[*index].name, wanted))
             return true;
     *index = xlsx_integer(wanted, strlen(wanted)) - 1;
     return (*index >= 0 && *index < count) || no_such_sheet(workbook, wanted, error);

@@ -49,13 +49,19 @@ static TextList copy_paths(const astray_input *input, Arena *arena) {
 }
 
 static bool run_engine(astray_command command, astray_result *result, Error *error) {
-    if (command == ASTRAY_SCORE)
-        return engine_score(&result->job, &result->options, result->source, &result->model->saved,
-                            &result->analysis, error);
-    return (command == ASTRAY_FIT       ? engine_fit
-            : command == ASTRAY_COLUMNS ? engine_columns
-                                        : engine_scan)(&result->job, &result->options,
-                                                       result->source, &result->analysis, error);
+    const Job *job = &result->job;
+    const Options *options = &result->options;
+    switch (command) {
+    case ASTRAY_SCORE:
+        return engine_score(job, options, result->source, &result->model->saved, &result->analysis,
+                            error);
+    case ASTRAY_FIT:
+        return engine_fit(job, options, result->source, &result->analysis, error);
+    case ASTRAY_COLUMNS:
+        return engine_columns(job, options, result->source, &result->analysis, error);
+    default:
+        return engine_scan(job, options, result->source, &result->analysis, error);
+    }
 }
 
 static bool fill_result(astray_command command, const astray_input *input, const Options *options,
@@ -147,8 +153,7 @@ astray_status astray_explain(const astray_result *scan, astray_pick by, const ch
 void astray_result_free(astray_result *result) {
     if (!result)
         return;
-    if (result->analysis)
-        analysis_free(result->analysis);
+    analysis_free(result->analysis);
     if (result->source)
         result->source->close(result->source);
     astray_model_free(result->model);

@@ -13,7 +13,7 @@ enum {
 /* The share of steps in time that go one way in an ordered table. Shuffled rows give a half. */
 static const double ORDERED_SHARE = 0.8;
 
-/* The finaliser of Vigna's SplitMix64. */
+/* The finaliser of SplitMix64 (Steele, Lea and Flood 2014). */
 static uint64_t scramble(uint64_t x) {
     x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);

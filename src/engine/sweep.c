@@ -148,8 +148,7 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
          screen_begin(job, options, analysis->view, &analysis->sample, analysis->profiles,
                       analysis->fences, analysis->findings.in_order, &context.screen, error) &&
          run(job, &context, error);
-    if (context.screen)
-        screen_free(context.screen);
+    screen_free(context.screen);
     for (int i = 0; context.sweepers && i < job->threads; i++)
         scorer_free(context.sweepers[i].scorer);
     history_free(context.history);

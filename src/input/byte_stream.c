@@ -160,7 +160,8 @@ static bool pull_decoder(ByteStream *stream, Bytes *out, Error *error) {
 static bool hold_more(ByteStream *stream, Error *error) {
     stream->held.data = memmove(stream->storage, stream->held.data, stream->held.size);
     Bytes out = {stream->storage + stream->held.size, HELD_SIZE - stream->held.size};
-    bool ok = (stream->decoder ? pull_decoder : pull_descriptor)(stream, &out, error);
+    bool ok =
+        stream->decoder ? pull_decoder(stream, &out, error) : pull_descriptor(stream, &out, error);
     stream->held.size = HELD_SIZE - out.size;
     return ok;
 }

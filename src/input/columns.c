@@ -42,8 +42,7 @@ bool columns_make_names_unique(Schema *schema, Arena *arena, Error *error) {
     Dictionary *names = dictionary_new();
     int *tries = NEW(&scratch, int, schema->width);
     bool ok = names && tries && make_unique(schema, names, tries, arena);
-    if (names)
-        dictionary_free(names);
+    dictionary_free(names);
     arena_free(&scratch);
     return ok || FAIL_MEMORY(error);
 }
@@ -92,6 +91,5 @@ bool columns_add_dictionaries(Schema *schema, Error *error) {
 
 void columns_free_dictionaries(Schema *schema) {
     for (int j = 0; schema->columns && j < schema->width; j++)
-        if (schema->columns[j].categories)
-            dictionary_free(schema->columns[j].categories);
+        dictionary_free(schema->columns[j].categories);
 }

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 
+/* One over the normal distribution's upper quartile. */
 static const double MAD_TO_SD = 1.4826;
 
 double sorted_reach(const double *sorted, int count, double centre, int nearest) {

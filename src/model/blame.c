@@ -155,9 +155,9 @@ static Culprits find_culprits(Scorer *scorer, RowScore score, double limit) {
 /* As if the culprits were missing, so that no trace of a wild reading is left in the arithmetic. */
 static void blank(Scorer *scorer, const Culprits *culprits) {
     for (int k = 0; k < culprits->count; k++)
-        *points_column(&scorer->row, culprits->cells[k]) = -0.0;
+        *points_column(&scorer->row, culprits->cells[k]) = ABSENT;
     for (int k = 0; culprits->followers_freed && k < scorer->model->follower_count; k++)
-        *points_column(&scorer->row, scorer->model->followers[k]) = -0.0;
+        *points_column(&scorer->row, scorer->model->followers[k]) = ABSENT;
 }
 
 static Suspect describe(const Scorer *scorer, const Block *block, int i, int j, double offset,

@@ -57,8 +57,10 @@ static bool survey_block(void *context, int index, Block *block, Error *error) {
         if (worker->points.absent[i] == 0)
             worker->chosen[count++] = i;
     Points *rows = &worker->points;
-    if (count < block->count)
-        points_gather(rows = &worker->complete, &worker->points, worker->chosen, count);
+    if (count < block->count) {
+        rows = &worker->complete;
+        points_gather(rows, &worker->points, worker->chosen, count);
+    }
     for (int j = 0; j < rows->dims; j++) {
         double *z = points_column(rows, j), min = moments->min[j], max = moments->max[j];
         for (int i = 0; i < count; i++) {
@@ -228,7 +230,10 @@ double classic_limit(const Model *model, int cells, double alpha) {
         high *= 2;
     while (high - low > LIMIT_PRECISION * high) {
         double middle = (low + high) / 2;
-        *(classic_log_p(model, middle, cells) > log(alpha) ? &low : &high) = middle;
+        if (classic_log_p(model, middle, cells) > log(alpha))
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }

@@ -15,7 +15,7 @@ typedef struct {
 static bool lies_within(Learner *learner, const Local *inner, const Local *outer) {
     for (int j = 0; j < inner->gaussian.dims; j++) {
         bool by = learner->model->space.axes[j].column == learner->model->groups.column;
-        *points_column(&learner->row, j) = by ? -0.0 : inner->gaussian.mean[j] + 0.0;
+        *points_column(&learner->row, j) = by ? ABSENT : as_present(inner->gaussian.mean[j]);
     }
     repair_start(&learner->repair, outer, &learner->row, 0);
     return repair_score(&learner->repair, 0, 0) < 0;

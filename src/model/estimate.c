@@ -8,6 +8,7 @@
 enum {
     CHUNK = 512,
     WORTH_THREADS = 4 << 20, /* multiplications */
+    WORKERS_SHARE = 8,       /* of the job's memory, as a divisor */
     FEWEST_MEMBERS = 4,
     AMPLE_ROWS = 3 /* for each column; with fewer, correlations are shrunk */
 };
@@ -35,7 +36,7 @@ bool estimator_init(Estimator *estimator, const Job *job, int dims, Arena *arena
     size_t worker_bytes = (size_t)(dims + 1) * (size_t)(dims + CHUNK) * sizeof(double);
     *estimator =
         (Estimator){.job = *job, .kernels = KERNELS_FOR(algebra_kernels, job->isa), .error = error};
-    int threads = (int)CLAMP(job->memory / 8 / worker_bytes, 1, (size_t)job->threads);
+    int threads = (int)CLAMP(job->memory / WORKERS_SHARE / worker_bytes, 1, (size_t)job->threads);
     estimator->job.threads = threads;
     estimator->workers = NEW(arena, struct EstimatorWorker, threads);
     for (int i = 0; i < threads && !arena->failed; i++) {

@@ -359,9 +359,7 @@ bool model_read(const char *text, size_t size, const char *name, SavedModel *sav
 void saved_model_free(SavedModel *saved) {
     const Schema *schema = &saved->origin.schema;
     for (int j = 0; schema->columns && j < schema->width; j++)
-        if (schema->columns[j].categories)
-            dictionary_free(schema->columns[j].categories);
-    if (saved->names)
-        dictionary_free(saved->names);
+        dictionary_free(schema->columns[j].categories);
+    dictionary_free(saved->names);
     model_free(saved->model);
 }

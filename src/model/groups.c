@@ -6,7 +6,9 @@ enum {
     MOST_FOUND_GROUPS = 16, /* more are batches or dates, which would excuse every event */
     MOST_LEVELS = 256,
     FEWEST_GIVEN_ROWS = 10,
-    FEWEST_RETURNS = 2
+    FEWEST_RETURNS = 2,
+    SHORTEST_STAY = 8 /* rows, on average; a column that changes faster is a coarse sensor */
+
 };
 
 static const double LEAST_COVER = 0.9;
@@ -60,7 +62,7 @@ static bool comes_and_goes(const Block *sample, const Groups *groups) {
     int changes = 0;
     for (int i = 1; i < sample->count; i++)
         changes += groups_find(groups, sample, i) != groups_find(groups, sample, i - 1);
-    return changes > FEWEST_RETURNS * groups->count && changes < sample->count / 8;
+    return changes > FEWEST_RETURNS * groups->count && changes < sample->count / SHORTEST_STAY;
 }
 
 typedef struct {
@@ -79,7 +81,7 @@ static double distance_of_mean(Learner *learner, const Survey *survey, double co
         double sum =
             kernels->dot(points_column(&survey->points, j), survey->inside, survey->points.count);
         bool state = learner->training->profiles[space->axes[j].column].role == ROLE_STATE;
-        *points_column(&learner->row, j) = state ? -0.0 : sum / count + 0.0;
+        *points_column(&learner->row, j) = state ? ABSENT : as_present(sum / count);
     }
     repair_start(&learner->repair, survey->whole, &learner->row, 0);
     return learner->repair.d2;

@@ -8,6 +8,8 @@
  * cause does. */
 static const double LEVEL_CLIP = 4, DISTANCE_CLIP = 6;
 static const double SELF_EVIDENT_SCORE = 6;
+/* Of the usual one: rows at the very centre must still leave the sign a logarithm. */
+static const double LEAST_DISTANCE = 1e-3;
 /* The median of a squared normal variable. A coarse sensor mostly does not move at all. */
 static const double LEAST_SIGN = 0.45;
 /* Lower scores are no alarm at any sensible rate, and need no suspect. A row that is
@@ -68,7 +70,7 @@ bool history_step(History *history, const double *errors, RowScore score) {
     double shift = history->kernels->smooth(history->levels, errors, model->habits.shift_weights,
                                             dims, SMOOTHING, LEVEL_CLIP);
     history->signs[SIGN_DISTANCE] +=
-        SMOOTHING * (fmax(distance, 1e-3) - history->signs[SIGN_DISTANCE]);
+        SMOOTHING * (fmax(distance, LEAST_DISTANCE) - history->signs[SIGN_DISTANCE]);
     history->signs[SIGN_SHIFT] = fmax(shift, LEAST_SIGN);
     history->signs[SIGN_JUMP] = largest_jump(history, errors);
     return true;

@@ -93,9 +93,10 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
     model->for_new_rows = training->for_new_rows;
     model->in_order = training->in_order;
     model->groups = (Groups){.column = NONE, .count = 1};
+    bool classic = options->method == METHOD_CLASSIC;
     bool ok = check_width(job, training, error) &&
-              (options->method == METHOD_CLASSIC ? fit_classic : fit_robust)(job, options, training,
-                                                                             model, error) &&
+              (classic ? fit_classic(job, options, training, model, error)
+                       : fit_robust(job, options, training, model, error)) &&
               (complete(training, model) || FAIL_MEMORY(error));
     if (ok)
         *fitted = model;

@@ -8,8 +8,15 @@
 
 /* A missing cell is stored as -0.0: arithmetic takes it for the column's centre, so the kernels
  * need no special case, and it can still be told from a reading. */
+static const double ABSENT = -0.0;
+
 static inline bool is_absent(double z) {
     return z == 0 && signbit(z);
+}
+
+/* Adding zero turns -0.0 into 0.0, so that a computed coordinate is never taken for missing. */
+static inline double as_present(double z) {
+    return z + 0.0;
 }
 
 /* Its multiples, less their whole parts, spread more evenly than random numbers do. */

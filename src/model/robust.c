@@ -21,7 +21,8 @@ static const double BEND_GAIN = 0.02;
  * alike and still agree, while any sum that they are part of came apart. */
 static const double STRAIGHT = 1e-4;
 
-static const double MANY = 0.1;
+/* The share of rows beyond the bulk that calls for a second round of widening. */
+static const double MANY_BEYOND = 0.1;
 
 typedef struct {
     Estimator *estimator;
@@ -148,7 +149,7 @@ static double share_beyond_bulk(Fit *fit) {
 static bool widen(Robust *robust) {
     Estimator *estimator = robust->estimator;
     Fit *fit = &robust->search;
-    if (share_beyond_bulk(fit) > MANY &&
+    if (share_beyond_bulk(fit) > MANY_BEYOND &&
         !(widen_long_tails(estimator, fit) && reweight(estimator, fit)))
         return false;
     return widen_long_tails(estimator, fit);

@@ -72,13 +72,21 @@ void scorer_free(Scorer *scorer) {
     free(scorer);
 }
 
+static int count_sampled_before(const Model *model, int64_t row) {
+    int low = 0, high = model->sample_count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (model->sample_rows[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void find_sample_places(Scorer *scorer, const Block *block) {
     const Model *model = scorer->model;
-    int place = 0;
-    for (int step = 1 << 30; step > 0; step /= 2)
-        if (step <= model->sample_count - place &&
-            model->sample_rows[place + step - 1] < block->row[0])
-            place += step;
+    int place = count_sampled_before(model, block->row[0]);
     for (int i = 0; i < block->count; i++) {
         while (place < model->sample_count && model->sample_rows[place] < block->row[i])
             place++;
@@ -100,8 +108,11 @@ static void trace(Scorer *scorer, int k, int i) {
 static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
     const Local *local = &scorer->model->locals[index];
     Points *points = &scorer->points;
-    if (scorer->model->local_count > 1 && (count < points->count || local->bends || scorer->traces))
-        points_gather(points = &scorer->gathered, &scorer->points, scorer->chosen, count);
+    bool alters_points = local->bends || scorer->traces; /* which other locals still need */
+    if (scorer->model->local_count > 1 && (count < points->count || alters_points)) {
+        points = &scorer->gathered;
+        points_gather(points, &scorer->points, scorer->chosen, count);
+    }
     bend_points(local->bends, points);
     if (scorer->traces)
         meter_errors(&scorer->meter, &local->gaussian, points, &scorer->errors, scorer->d2);

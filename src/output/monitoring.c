@@ -108,10 +108,15 @@ static void put_sentence(const Findings *findings, const Verdict *verdict, Buffe
 
 void output_live_rows(const Findings *findings, astray_format format, const Arrival *arrival,
                       Buffer *text) {
-    for (int i = 0; i < arrival->count; i++)
-        if (format == ASTRAY_ALL_ROWS || arrival->verdicts[i].level != LEVEL_NONE)
-            (format == ASTRAY_SUMMARY ? put_sentence : output_verdict)(findings,
-                                                                       &arrival->verdicts[i], text);
+    for (int i = 0; i < arrival->count; i++) {
+        const Verdict *verdict = &arrival->verdicts[i];
+        if (verdict->level == LEVEL_NONE && format != ASTRAY_ALL_ROWS)
+            continue;
+        if (format == ASTRAY_SUMMARY)
+            put_sentence(findings, verdict, text);
+        else
+            output_verdict(findings, verdict, text);
+    }
 }
 
 void output_live_closing(const Findings *findings, astray_format format, Buffer *text) {

@@ -9,6 +9,7 @@
 
 enum { CHUNK = 512 };
 
+/* A gap this wide detaches a group even in a shattered column; normal values seldom leave one. */
 static const double DETACHED_SPREADS = 2;
 
 typedef struct {
@@ -189,7 +190,7 @@ static bool reread_outliers(Classic *classic, Error *error) {
         any |= wanted[j];
     }
     Pass pass = {
-        .stage = "finding outliers", .wanted = wanted, .context = classic, .visit = mark_block};
+        .stage = "Finding outliers", .wanted = wanted, .context = classic, .visit = mark_block};
     return !any || pass_run(subject->job, subject->view, &pass, error);
 }
 
@@ -199,7 +200,7 @@ static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_row
     classic->columns = columns;
     classic->outlier_rows = outlier_rows;
     classic->results = arena;
-    Tasks tasks = {"finding cut points", classic->subject->width, classic, cut_column, keep_column};
+    Tasks tasks = {"Finding cut points", classic->subject->width, classic, cut_column, keep_column};
     if ((classic->sorter && !sorter_close(classic->sorter, error)) ||
         !job_run(classic->subject->job, &tasks, error))
         return false;

@@ -7,6 +7,7 @@
 /* A gap is this many times the step that nine in ten do not exceed. Even among rows that arrive at
  * random, one step in a hundred million is that long. */
 static const double GAP_STEPS = 8;
+/* With more repeats than this, the stamps are coarser than the logger's step. */
 static const double COARSE_SHARE = 0.2;
 
 bool clock_init(Clock *clock, const Block *sample, int column) {

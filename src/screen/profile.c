@@ -134,7 +134,7 @@ bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, 
                            .profiles = NEW(arena, Profile, schema->width),
                            .sorted = NEW(arena, double, rows *(size_t)schema->width),
                            .scratch = NEW(&scratch, double, rows *(size_t)job->threads)};
-    Tasks tasks = {.stage = "profiling columns",
+    Tasks tasks = {.stage = "Profiling columns",
                    .count = schema->width,
                    .context = &profiling,
                    .work = profile_column};

@@ -56,7 +56,10 @@ static double clump_of(const Tail *tail) {
     Interval zone = tail->level->zone;
     int rank = zone_rank(tail);
     double inner = value_at(tail, rank + reference_count(tail, rank));
-    *(tail->direction == UPWARD ? &zone.low : &zone.high) = inner;
+    if (tail->direction == UPWARD)
+        zone.low = inner;
+    else
+        zone.high = inner;
 
     /* One test, which seldom holds, in place of two that are each a toss-up. */
     double middle = zone.low / 2 + zone.high / 2;

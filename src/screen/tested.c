@@ -117,7 +117,7 @@ static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_row
     Tested *tested = (Tested *)finder;
     int width = tested->subject->width;
     Tasks tasks = {
-        .stage = "testing gaps", .count = width, .context = tested, .work = judge_column};
+        .stage = "Testing gaps", .count = width, .context = tested, .work = judge_column};
     if (!job_run(tested->subject->job, &tasks, error))
         return false;
     for (int j = 0; j < width; j++) {

@@ -126,7 +126,7 @@ bool index_build(RowIndex *index, Mark start, IndexSizes sizes, const Job *job, 
     Build build = {index, sizes, start.offset, start, NEW(&arena, Chunk, job->threads)};
     if (!build.chunks)
         return FAIL_MEMORY(error);
-    Tasks tasks = {.stage = "counting rows",
+    Tasks tasks = {.stage = "Counting rows",
                    .count = CEIL_DIV(index->file->size - start.offset, sizes.chunk),
                    .context = &build,
                    .work = guess_chunk,
@@ -153,7 +153,10 @@ static const Mark *mark_before(const RowIndex *index, int64_t row) {
     int64_t low = 0, high = BUFFER_COUNT(&index->marks, Mark) - 1;
     while (high - low > 1) {
         int64_t middle = low + (high - low) / 2;
-        *(marks[middle].row <= row ? &low : &high) = middle;
+        if (marks[middle].row <= row)
+            low = middle;
+        else
+            high = middle;
     }
     return &marks[low];
 }

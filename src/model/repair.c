@@ -54,7 +54,7 @@ void repair_start(Repair *repair, const Local *local, const Points *points, int 
     repair->first_d2 = repair->d2;
 }
 
-void repair_free(Repair *repair, int j) {
+void repair_free_cell(Repair *repair, int j) {
     residual_free_cell(&repair->residual, j);
     sweep(repair, repair->residual.freed_count - 1);
 }
@@ -86,7 +86,7 @@ void repair_free_followers(Repair *repair, const int *followers, int count, cons
                            int i) {
     for (int k = 0; k < count; k++)
         if (repair->pivot[followers[k]] > 0)
-            repair_free(repair, followers[k]);
+            repair_free_cell(repair, followers[k]);
     double allowed = AGREEMENT_EACH * count + AGREEMENT_SLACK + CANCELLATION * repair->first_d2;
     if (repair->first_d2 - repair->d2 > allowed)
         repair_start(repair, repair->local, points, i);
@@ -97,7 +97,7 @@ bool repair_until(Repair *repair, double limit, int most) {
         int best = freed < most ? repair_best(repair) : NONE;
         if (best == NONE)
             return false;
-        repair_free(repair, best);
+        repair_free_cell(repair, best);
     }
     return true;
 }

@@ -18,7 +18,7 @@ bool repair_init(Repair *repair, int dims, const AlgebraKernels *kernels, Arena 
 
 /* Starts on point i, which is in the local's bent coordinates. Costs columns^2. */
 void repair_start(Repair *repair, const Local *local, const Points *points, int i);
-void repair_free(Repair *repair, int j);
+void repair_free_cell(Repair *repair, int j);
 
 /* What freeing cell j would take off the distance. */
 static inline double repair_relief(const Repair *repair, int j) {

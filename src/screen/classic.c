@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     GapFinder finder;
-    const Subject *subject;
+    const Screening *screening;
     Sorter *sorter; /* NULL if the sample is the whole table */
     Worker *workers;
     Arena arena;
@@ -30,7 +30,7 @@ typedef struct {
 } Classic;
 
 static bool is_screened(const Classic *classic, int column) {
-    Role role = classic->subject->profiles[column].role;
+    Role role = classic->screening->profiles[column].role;
     return role_is_measurement(role) || role == ROLE_COUNTER;
 }
 
@@ -50,7 +50,7 @@ static void visit(GapFinder *finder, int worker, const Block *block, int column,
 
 static bool commit(GapFinder *finder, int worker, Error *error) {
     const Classic *classic = (Classic *)finder;
-    for (int j = 0; classic->sorter && j < classic->subject->width; j++) {
+    for (int j = 0; classic->sorter && j < classic->screening->width; j++) {
         Buffer *values = &classic->workers[worker].values[j];
         if (values->failed)
             return FAIL_MEMORY(error);
@@ -127,14 +127,14 @@ static void mark_outlying(Group *groups, int count, double wide) {
 
 static bool cut_column(void *context, int worker, int64_t column, Error *error) {
     const Classic *classic = context;
-    const Subject *subject = classic->subject;
-    const Profile *profile = &subject->profiles[column];
+    const Screening *screening = classic->screening;
+    const Profile *profile = &screening->profiles[column];
     Buffer *groups = &classic->workers[worker].groups;
     groups->size = 0;
     if (!is_screened(classic, (int)column))
         return true;
-    size_t memory = subject->job->memory / 3 / (size_t)subject->job->threads;
-    CutSettings settings = {subject->options->gap_multiplier, subject->options->gap_quantile,
+    size_t memory = screening->job->memory / 3 / (size_t)screening->job->threads;
+    CutSettings settings = {screening->options->gap_multiplier, screening->options->gap_quantile,
                             memory};
     Spool distinct = spool_make(sizeof(Distinct), memory / 2);
     bool ok = (classic->sorter
@@ -169,7 +169,7 @@ static void mark_rows(const Classic *classic, const Block *block) {
         for (int i = 0; i < block->count; i++)
             if ((x[i] < largest->min || x[i] > largest->max || largest->outlying) &&
                 screen_is_outlier(column, x[i]) &&
-                !codes_match(&classic->subject->profiles[j].codes, x[i]))
+                !codes_match(&classic->screening->profiles[j].codes, x[i]))
                 bitmap_add(classic->outlier_rows, block->row[i]);
     }
 }
@@ -181,17 +181,17 @@ static bool mark_block(void *context, int worker, Block *block, Error *error) {
 }
 
 static bool reread_outliers(Classic *classic, Error *error) {
-    const Subject *subject = classic->subject;
-    bool *wanted = NEW(&classic->arena, bool, subject->width), any = false;
+    const Screening *screening = classic->screening;
+    bool *wanted = NEW(&classic->arena, bool, screening->width), any = false;
     if (!wanted)
         return FAIL_MEMORY(error);
-    for (int j = 0; j < subject->width; j++) {
+    for (int j = 0; j < screening->width; j++) {
         wanted[j] = classic->columns[j].outliers > 0;
         any |= wanted[j];
     }
     Pass pass = {
         .stage = "Finding outliers", .wanted = wanted, .context = classic, .visit = mark_block};
-    return !any || pass_run(subject->job, subject->view, &pass, error);
+    return !any || pass_run(screening->job, screening->view, &pass, error);
 }
 
 static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
@@ -200,21 +200,22 @@ static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_row
     classic->columns = columns;
     classic->outlier_rows = outlier_rows;
     classic->results = arena;
-    Tasks tasks = {"Finding cut points", classic->subject->width, classic, cut_column, keep_column};
+    Tasks tasks = {"Finding cut points", classic->screening->width, classic, cut_column,
+                   keep_column};
     if ((classic->sorter && !sorter_close(classic->sorter, error)) ||
-        !job_run(classic->subject->job, &tasks, error))
+        !job_run(classic->screening->job, &tasks, error))
         return false;
     if (classic->sorter)
         return reread_outliers(classic, error);
-    mark_rows(classic, classic->subject->sample);
+    mark_rows(classic, classic->screening->sample);
     return true;
 }
 
 static void free_classic(GapFinder *finder) {
     Classic *classic = (Classic *)finder;
-    for (int i = 0; classic->workers && i < classic->subject->job->threads; i++) {
+    for (int i = 0; classic->workers && i < classic->screening->job->threads; i++) {
         Worker *worker = &classic->workers[i];
-        for (int j = 0; worker->values && j < classic->subject->width; j++)
+        for (int j = 0; worker->values && j < classic->screening->width; j++)
             buffer_free(&worker->values[j]);
         buffer_free(&worker->groups);
     }
@@ -223,17 +224,17 @@ static void free_classic(GapFinder *finder) {
     free(classic);
 }
 
-GapFinder *classic_finder(const Subject *subject) {
+GapFinder *classic_finder(const Screening *screening) {
     Classic *classic = malloc(sizeof *classic);
     if (!classic)
         return NULL;
-    *classic = (Classic){.finder = {visit, commit, finish, free_classic}, .subject = subject};
-    classic->workers = NEW(&classic->arena, Worker, subject->job->threads);
-    for (int i = 0; classic->workers && i < subject->job->threads; i++)
-        classic->workers[i].values = NEW(&classic->arena, Buffer, subject->width);
-    bool sampled = subject->sample->count < view_count(subject->view);
+    *classic = (Classic){.finder = {visit, commit, finish, free_classic}, .screening = screening};
+    classic->workers = NEW(&classic->arena, Worker, screening->job->threads);
+    for (int i = 0; classic->workers && i < screening->job->threads; i++)
+        classic->workers[i].values = NEW(&classic->arena, Buffer, screening->width);
+    bool sampled = screening->sample->count < view_count(screening->view);
     if (sampled)
-        classic->sorter = sorter_new(subject->width, subject->job->memory / 3);
+        classic->sorter = sorter_new(screening->width, screening->job->memory / 3);
     if (!classic->arena.failed && (classic->sorter || !sampled))
         return &classic->finder;
     free_classic(&classic->finder);

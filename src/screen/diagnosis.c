@@ -13,10 +13,10 @@ enum {
     STEADY_READINGS = 20 /* between holes; a column with fewer is logged slowly or on change */
 };
 
-History history_make(void) {
-    return (History){.ledgers = {[SPELLS_FLAT].shortest = SHORTEST_FLAT,
-                                 [SPELLS_BLANK].shortest = SHORTEST_BLANK,
-                                 [SPELLS_CODED].shortest = 1}};
+Chronicle chronicle_make(void) {
+    return (Chronicle){.ledgers = {[SPELLS_FLAT].shortest = SHORTEST_FLAT,
+                                   [SPELLS_BLANK].shortest = SHORTEST_BLANK,
+                                   [SPELLS_CODED].shortest = 1}};
 }
 
 /* The spells that are far longer than the usual ones, of which the ledger has only the longer.
@@ -52,9 +52,9 @@ static void add_entry(Buffer *health, int column, HealthKind kind, Spell worst, 
         buffer_append(health, &entry, sizeof entry);
 }
 
-static void diagnose_flats(History *history, int column, Buffer *health) {
-    Ledger *flats = &history->ledgers[SPELLS_FLAT];
-    CellCounts cells = history->cells;
+static void diagnose_flats(Chronicle *chronicle, int column, Buffer *health) {
+    Ledger *flats = &chronicle->ledgers[SPELLS_FLAT];
+    CellCounts cells = chronicle->cells;
     ledger_close(flats);
     SpellCount all = {.spells = cells.readings - cells.repeats, .rows = cells.readings};
     SpellCount odd = odd_spells(flats, all);
@@ -72,9 +72,9 @@ static SpellCount dropouts_of(const Ledger *blanks, CellCounts cells) {
 
 /* A sensor is dead if the table ends in its longest dropout. Dropouts that are written as codes
  * are left to the entry for codes. */
-static void diagnose_blanks(History *history, int column, int64_t coded, Buffer *health) {
-    Ledger *blanks = &history->ledgers[SPELLS_BLANK], before = *blanks;
-    CellCounts cells = history->cells;
+static void diagnose_blanks(Chronicle *chronicle, int column, int64_t coded, Buffer *health) {
+    Ledger *blanks = &chronicle->ledgers[SPELLS_BLANK], before = *blanks;
+    CellCounts cells = chronicle->cells;
     Spell last = blanks->open;
     ledger_close(blanks);
     SpellCount dropouts = dropouts_of(blanks, cells);
@@ -90,13 +90,13 @@ static void diagnose_blanks(History *history, int column, int64_t coded, Buffer 
         add_entry(health, column, HEALTH_DROPOUT, worst, dropouts);
 }
 
-void diagnose(History *history, int column, Buffer *health) {
-    Ledger *codes = &history->ledgers[SPELLS_CODED];
+void diagnose(Chronicle *chronicle, int column, Buffer *health) {
+    Ledger *codes = &chronicle->ledgers[SPELLS_CODED];
     ledger_close(codes);
     SpellCount coded = ledger_count_from(codes, 0);
     add_entry(health, column, HEALTH_CODE, codes->longest, coded);
-    if (history->cells.readings) {
-        diagnose_flats(history, column, health);
-        diagnose_blanks(history, column, coded.rows, health);
+    if (chronicle->cells.readings) {
+        diagnose_flats(chronicle, column, health);
+        diagnose_blanks(chronicle, column, coded.rows, health);
     }
 }

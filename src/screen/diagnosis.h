@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
     Ledger ledgers[SPELL_KINDS];
     CellCounts cells;
-} History;
+} Chronicle;
 
-/* An empty history, whose ledgers say how short a spell they want to hear of. */
-History history_make(void);
+/* An empty chronicle, whose ledgers say how short a spell they want to hear of. */
+Chronicle chronicle_make(void);
 
 /* Appends Health entries, and closes the ledgers. */
-void diagnose(History *history, int column, Buffer *health);
+void diagnose(Chronicle *chronicle, int column, Buffer *health);

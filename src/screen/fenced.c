@@ -8,7 +8,7 @@ enum { BELOW, WITHIN, ABOVE, SIDES };
 
 typedef struct {
     GapFinder finder;
-    const Subject *subject;
+    const Screening *screening;
     Group (*sides)[SIDES]; /* by worker, then column */
     Bitmap rows;
     Arena arena;
@@ -24,7 +24,7 @@ static void add_values(Group *group, double min, double max, int64_t count) {
 
 static void visit(GapFinder *finder, int worker, const Block *block, int column, Extent extent) {
     Fenced *fenced = (Fenced *)finder;
-    const Fence *fence = &fenced->subject->fences[column];
+    const Fence *fence = &fenced->screening->fences[column];
     Group *sides = fenced->sides[(size_t)worker * (size_t)block->width + (size_t)column];
     if (!fence->watched)
         return;
@@ -49,14 +49,14 @@ static bool commit(GapFinder *finder, int worker, Error *error) {
 static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
                    Error *error) {
     const Fenced *fenced = (Fenced *)finder;
-    const Subject *subject = fenced->subject;
-    for (int j = 0; j < subject->width; j++) {
+    const Screening *screening = fenced->screening;
+    for (int j = 0; j < screening->width; j++) {
         Group groups[SIDES];
         int count = 0;
         for (int side = 0; side < SIDES; side++) {
             groups[count] = (Group){.outlying = side != WITHIN};
-            for (int worker = 0; worker < subject->job->threads; worker++) {
-                const Group *part = &fenced->sides[worker * subject->width + j][side];
+            for (int worker = 0; worker < screening->job->threads; worker++) {
+                const Group *part = &fenced->sides[worker * screening->width + j][side];
                 add_values(&groups[count], part->min + 0, part->max + 0, part->count);
             }
             count += groups[count].count > 0;
@@ -73,15 +73,15 @@ static void free_fenced(GapFinder *finder) {
     free(finder);
 }
 
-GapFinder *fenced_finder(const Subject *subject) {
+GapFinder *fenced_finder(const Screening *screening) {
     Fenced *fenced = malloc(sizeof *fenced);
     if (!fenced)
         return NULL;
-    *fenced = (Fenced){.finder = {visit, commit, finish, free_fenced}, .subject = subject};
+    *fenced = (Fenced){.finder = {visit, commit, finish, free_fenced}, .screening = screening};
     fenced->sides =
-        arena_alloc(&fenced->arena, (size_t)subject->job->threads * (size_t)subject->width,
+        arena_alloc(&fenced->arena, (size_t)screening->job->threads * (size_t)screening->width,
                     sizeof *fenced->sides);
-    if (fenced->sides && bitmap_init(&fenced->rows, subject->view.source->rows, &fenced->arena))
+    if (fenced->sides && bitmap_init(&fenced->rows, screening->view.source->rows, &fenced->arena))
         return &fenced->finder;
     free_fenced(&fenced->finder);
     return NULL;

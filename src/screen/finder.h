@@ -15,7 +15,7 @@ typedef struct {
     const Fence *fences; /* NULL unless there is a baseline */
     const ScreenKernels *kernels;
     int width;
-} Subject;
+} Screening;
 
 /* Implementations embed it as their first member. */
 typedef struct GapFinder GapFinder;
@@ -29,10 +29,10 @@ struct GapFinder {
     void (*free)(GapFinder *finder);
 };
 
-/* NULL if memory runs out. The subject outlives the finder. */
-GapFinder *tested_finder(const Subject *subject);
-GapFinder *classic_finder(const Subject *subject);
-GapFinder *fenced_finder(const Subject *subject);
+/* NULL if memory runs out. The screening outlives the finder. */
+GapFinder *tested_finder(const Screening *screening);
+GapFinder *classic_finder(const Screening *screening);
+GapFinder *fenced_finder(const Screening *screening);
 
 static inline bool role_is_measurement(Role role) {
     return role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_CONSTANT || role == ROLE_EMPTY;

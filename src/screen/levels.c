@@ -28,9 +28,9 @@ static bool parts_levels(const double *x, int count, int i, int few) {
     return x[i] - x[i - 1] > EMPTINESS * window;
 }
 
-static Level make_level(const double *x, int count, int few, double least_gap) {
+static ColumnLevel make_level(const double *x, int count, int few, double least_gap) {
     int first = MIN(few, count / 4), last = count - 1 - first;
-    Level level = {.sorted = x, .count = count, .centre = sorted_quantile(x, count, 0.5)};
+    ColumnLevel level = {.sorted = x, .count = count, .centre = sorted_quantile(x, count, 0.5)};
     level.spread = x[first] < x[last] ? profile_spread(x, count) : 0;
     level.least_gap = MAX(LEAST_GAP_SPREADS * level.spread, least_gap);
     while (level.spread > 0 && first > 0 && x[first] - x[first - 1] <= level.least_gap)
@@ -41,7 +41,7 @@ static Level make_level(const double *x, int count, int few, double least_gap) {
     return level;
 }
 
-int levels_find(const Profile *profile, Level levels[MOST_LEVELS]) {
+int levels_find(const Profile *profile, ColumnLevel levels[MOST_LEVELS]) {
     const double *x = profile->sorted;
     int count = profile->count, few = (int)screen_few(count), found = 0, start = 0;
     int trim = MIN(few, count / 2);

@@ -12,7 +12,7 @@ typedef struct {
     double spread;    /* 0 for a level that is one value, such as a set-point */
     double least_gap; /* a narrower gap beside it is never a cut */
     Interval zone;    /* sampled values between which no cut can lie */
-} Level;
+} ColumnLevel;
 
 /* Ascending; returns how many. The profile has at least one value. */
-int levels_find(const Profile *profile, Level levels[MOST_LEVELS]);
+int levels_find(const Profile *profile, ColumnLevel levels[MOST_LEVELS]);

@@ -38,7 +38,7 @@ bool outline_init(Outline *outline, const Profile *profile) {
     for (int i = 0; i <= outline->level_count; i++)
         outline->spaces[i].grain = INFINITY;
     for (int i = 0; i < outline->level_count; i++) {
-        const Level *level = &outline->levels[i];
+        const ColumnLevel *level = &outline->levels[i];
         for (int side = i; side <= i + 1; side++)
             outline->spaces[side].grain =
                 MIN(outline->spaces[side].grain, level->spread > 0 ? level->least_gap : 0);
@@ -85,7 +85,7 @@ static Group gather(Space space, int first, int last) {
  * and whatever is on for a while is working, so there each row counts; a flag is meant to be set.
  */
 static bool is_constant(const Outline *outline, int64_t total) {
-    const Level *level = &outline->levels[0];
+    const ColumnLevel *level = &outline->levels[0];
     if (outline->level_count > 1 || level->spread > 0)
         return false;
     int64_t blips = CLAMP(total / ROWS_PER_BLIP, 1, MOST_BLIPS) + total / ROWS_PER_FURTHER_BLIP;
@@ -114,7 +114,7 @@ static double median_move(const Outline *outline) {
 
 static void learn_tails(Trial *trial) {
     const Outline *outline = trial->outline;
-    const Level *levels = outline->levels;
+    const ColumnLevel *levels = outline->levels;
     int last = outline->level_count - 1;
     double move = last > 0 ? (levels[last].centre - levels[0].centre) / last : median_move(outline);
     trial->down[0] = tail_of(&levels[0], &trial->sample, DOWNWARD, move);

@@ -6,7 +6,7 @@
 #include "screen/tail.h"
 
 typedef struct {
-    Level levels[MOST_LEVELS];
+    ColumnLevel levels[MOST_LEVELS];
     int level_count;
     int64_t in_zone[MOST_LEVELS];
     Clusters spaces[MOST_LEVELS + 1]; /* below each level, and above the last */

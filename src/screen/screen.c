@@ -12,7 +12,7 @@ typedef struct {
 } Totals;
 
 struct Screen {
-    Subject subject;
+    Screening screening;
     GapFinder *finder;
     Watch *watch;
     Totals *totals; /* by worker, then column */
@@ -32,12 +32,12 @@ bool screen_begin(const Job *job, const Options *options, View view, const Block
     if (!screen)
         return FAIL_MEMORY(error);
     int width = view.source->schema.width;
-    screen->subject = (Subject){
+    screen->screening = (Screening){
         job, options, view, sample, profiles, fences, KERNELS_FOR(screen_kernels, job->isa), width};
-    screen->finder = fences                          ? fenced_finder(&screen->subject)
-                     : options->gaps == GAPS_CLASSIC ? classic_finder(&screen->subject)
-                                                     : tested_finder(&screen->subject);
-    screen->watch = watch_new(&screen->subject, in_order);
+    screen->finder = fences                          ? fenced_finder(&screen->screening)
+                     : options->gaps == GAPS_CLASSIC ? classic_finder(&screen->screening)
+                                                     : tested_finder(&screen->screening);
+    screen->watch = watch_new(&screen->screening, in_order);
     screen->totals = calloc((size_t)job->threads * (size_t)width, sizeof(Totals));
     if (!screen->finder || !screen->watch || !screen->totals) {
         screen_free(screen);
@@ -61,11 +61,11 @@ void screen_free(Screen *screen) {
 
 bool screen_visit(Screen *screen, int worker, Block *block, Error *error) {
     (void)error;
-    const Schema *schema = &screen->subject.view.source->schema;
+    const Schema *schema = &screen->screening.view.source->schema;
     Totals *totals = screen->totals + (size_t)worker * (size_t)schema->width;
     watch_clock(screen->watch, worker, block);
     for (int j = 0; j < schema->width; j++) {
-        Role role = screen->subject.profiles[j].role;
+        Role role = screen->screening.profiles[j].role;
         if (role == ROLE_TEXT || role == ROLE_IGNORED)
             continue;
         Extent extent = watch_column(screen->watch, worker, block, j);
@@ -88,12 +88,12 @@ static Role corrected_role(Role role, Totals totals) {
 }
 
 static bool complete_column(const Screen *screen, int j, ColumnScreen *column, Arena *arena) {
-    const Subject *subject = &screen->subject;
-    const Profile *profile = &subject->profiles[j];
-    ColumnKind kind = subject->view.source->schema.columns[j].kind;
+    const Screening *screening = &screen->screening;
+    const Profile *profile = &screening->profiles[j];
+    ColumnKind kind = screening->view.source->schema.columns[j].kind;
     Totals totals = NO_TOTALS;
-    for (int i = 0; i < subject->job->threads; i++)
-        add_totals(&totals, screen->totals[i * subject->width + j]);
+    for (int i = 0; i < screening->job->threads; i++)
+        add_totals(&totals, screen->totals[i * screening->width + j]);
     bool ranged = totals.present && kind != KIND_CATEGORY;
     column->role = corrected_role(profile->role, totals);
     column->missing = totals.missing;
@@ -110,16 +110,16 @@ static bool complete_column(const Screen *screen, int j, ColumnScreen *column, A
 }
 
 bool screen_finish(Screen *screen, ScreenFindings *findings, Arena *arena, Error *error) {
-    const Subject *subject = &screen->subject;
-    *findings = (ScreenFindings){.columns = NEW(arena, ColumnScreen, subject->width)};
+    const Screening *screening = &screen->screening;
+    *findings = (ScreenFindings){.columns = NEW(arena, ColumnScreen, screening->width)};
     if (!findings->columns ||
-        !bitmap_init(&findings->outlier_rows, subject->view.source->rows, arena) ||
+        !bitmap_init(&findings->outlier_rows, screening->view.source->rows, arena) ||
         !watch_finish(screen->watch, &findings->health, &findings->health_count, arena))
         return FAIL_MEMORY(error);
     if (!screen->finder->finish(screen->finder, findings->columns, &findings->outlier_rows, arena,
                                 error))
         return false;
-    for (int j = 0; j < subject->width; j++)
+    for (int j = 0; j < screening->width; j++)
         if (!complete_column(screen, j, &findings->columns[j], arena))
             return FAIL_MEMORY(error);
     return true;

@@ -27,12 +27,12 @@ static const double PLAUSIBLE_MOVE = 5;
 
 /* The level's sampled values, counted inward from the tail's end. */
 static double value_at(const Tail *tail, int rank) {
-    const Level *level = tail->level;
+    const ColumnLevel *level = tail->level;
     return level->sorted[tail->direction == UPWARD ? level->count - 1 - rank : rank];
 }
 
 static int rank_of(const Tail *tail, double edge) {
-    const Level *level = tail->level;
+    const ColumnLevel *level = tail->level;
     if (tail->direction == DOWNWARD)
         return (int)sorted_count_below(level->sorted, level->count, edge);
     return level->count - (int)sorted_count_up_to(level->sorted, level->count, edge);
@@ -75,7 +75,7 @@ static double clump_of(const Tail *tail) {
 }
 
 static double shift_of(const Tail *tail) {
-    const Level *level = tail->level;
+    const ColumnLevel *level = tail->level;
     int outside = zone_rank(tail), rank = outside + reference_count(tail, outside) / 3;
     double normal = normal_deviate(log((rank + 1.0) / (level->count + 1))) * level->spread;
     double reached = tail->direction * (value_at(tail, rank) - level->centre);
@@ -83,7 +83,7 @@ static double shift_of(const Tail *tail) {
     return level->spread * (LIGHT_SHIFT * pow(lightness, 4) + SMALL_SHIFT / level->count);
 }
 
-Tail tail_of(const Level *level, const SampleColumn *sample, Direction direction,
+Tail tail_of(const ColumnLevel *level, const SampleColumn *sample, Direction direction,
              double usual_move) {
     Tail tail = {level, sample, direction, .clump = 1, .usual_move = usual_move};
     if (level->spread > 0) {
@@ -98,7 +98,7 @@ static double distance_of(const Tail *tail, double value) {
 }
 
 double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {
-    const Level *level = tail->level;
+    const ColumnLevel *level = tail->level;
     if (level->spread == 0) {
         double moved = fabs(edge - level->centre);
         double plausible = PLAUSIBLE_MOVE * MAX(moved, tail->usual_move) - moved;

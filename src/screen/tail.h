@@ -20,7 +20,7 @@ typedef struct {
 } SampleColumn;
 
 typedef struct {
-    const Level *level;
+    const ColumnLevel *level;
     const SampleColumn *sample;
     Direction direction;
     double clump; /* rows in a typical visit to the tail */
@@ -30,7 +30,7 @@ typedef struct {
     double usual_move;
 } Tail;
 
-Tail tail_of(const Level *level, const SampleColumn *sample, Direction direction,
+Tail tail_of(const ColumnLevel *level, const SampleColumn *sample, Direction direction,
              double usual_move);
 
 /* The widest gap that is plausible between `edge` and `beyond` values further out. */

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     GapFinder finder;
-    const Subject *subject;
+    const Screening *screening;
     Outline *outlines; /* with no levels for a column that is not screened */
     Groups *groups;
     Worker *workers;
@@ -55,7 +55,7 @@ static void visit(GapFinder *finder, int index, const Block *block, int column, 
         int inside =
             extent.min >= zone.low && extent.max <= zone.high
                 ? strays
-                : tested->subject->kernels->count_within(x, block->count, zone.low, zone.high);
+                : tested->screening->kernels->count_within(x, block->count, zone.low, zone.high);
         worker->in_zone[column][i] += inside;
         strays -= inside;
     }
@@ -84,20 +84,20 @@ static bool commit(GapFinder *finder, int index, Error *error) {
 static bool judge_column(void *context, int worker, int64_t column, Error *error) {
     (void)worker, (void)error;
     const Tested *tested = context;
-    const Subject *subject = tested->subject;
+    const Screening *screening = tested->screening;
     Outline *outline = &tested->outlines[column];
     if (outline->level_count == 0)
         return true;
     int64_t total = outline->strays;
     for (int i = 0; i < outline->level_count; i++) {
-        for (int w = 0; w < subject->job->threads; w++)
+        for (int w = 0; w < screening->job->threads; w++)
             outline->in_zone[i] += tested->workers[w].in_zone[column][i];
         total += outline->in_zone[i];
     }
-    const Profile *profile = &subject->profiles[column];
-    SampleColumn sample = {.values = block_column(subject->sample, (int)column),
-                           .rows = subject->sample->row,
-                           .count = subject->sample->count,
+    const Profile *profile = &screening->profiles[column];
+    SampleColumn sample = {.values = block_column(screening->sample, (int)column),
+                           .rows = screening->sample->row,
+                           .count = screening->sample->count,
                            .step = profile->step,
                            .share = profile->count / (double)total};
     tested->groups[column].count = outline_groups(outline, sample, tested->groups[column].items);
@@ -115,10 +115,10 @@ static bool mark_rows(const Spool *spool, const ColumnScreen *columns, Bitmap *r
 static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_rows, Arena *arena,
                    Error *error) {
     Tested *tested = (Tested *)finder;
-    int width = tested->subject->width;
+    int width = tested->screening->width;
     Tasks tasks = {
         .stage = "Testing gaps", .count = width, .context = tested, .work = judge_column};
-    if (!job_run(tested->subject->job, &tasks, error))
+    if (!job_run(tested->screening->job, &tasks, error))
         return false;
     for (int j = 0; j < width; j++) {
         const Groups *groups = &tested->groups[j];
@@ -130,32 +130,32 @@ static bool finish(GapFinder *finder, ColumnScreen *columns, Bitmap *outlier_row
 
 static void free_tested(GapFinder *finder) {
     Tested *tested = (Tested *)finder;
-    for (int j = 0; tested->outlines && j < tested->subject->width; j++)
+    for (int j = 0; tested->outlines && j < tested->screening->width; j++)
         outline_free(&tested->outlines[j]);
-    for (int i = 0; tested->workers && i < tested->subject->job->threads; i++)
+    for (int i = 0; tested->workers && i < tested->screening->job->threads; i++)
         buffer_free(&tested->workers[i].strays);
     spool_free(&tested->strays);
     arena_free(&tested->arena);
     free(tested);
 }
 
-GapFinder *tested_finder(const Subject *subject) {
+GapFinder *tested_finder(const Screening *screening) {
     Tested *tested = malloc(sizeof *tested);
     if (!tested)
         return NULL;
     *tested = (Tested){.finder = {visit, commit, finish, free_tested},
-                       .subject = subject,
-                       .strays = spool_make(sizeof(Stray), subject->job->memory / MEMORY_PARTS)};
+                       .screening = screening,
+                       .strays = spool_make(sizeof(Stray), screening->job->memory / MEMORY_PARTS)};
     Arena *arena = &tested->arena;
-    tested->outlines = NEW(arena, Outline, subject->width);
-    tested->groups = NEW(arena, Groups, subject->width);
-    tested->workers = NEW(arena, Worker, subject->job->threads);
-    for (int i = 0; tested->workers && i < subject->job->threads; i++)
+    tested->outlines = NEW(arena, Outline, screening->width);
+    tested->groups = NEW(arena, Groups, screening->width);
+    tested->workers = NEW(arena, Worker, screening->job->threads);
+    for (int i = 0; tested->workers && i < screening->job->threads; i++)
         tested->workers[i].in_zone =
-            arena_alloc(arena, (size_t)subject->width, sizeof *tested->workers[i].in_zone);
+            arena_alloc(arena, (size_t)screening->width, sizeof *tested->workers[i].in_zone);
     bool ok = !arena->failed;
-    for (int j = 0; ok && j < subject->width; j++) {
-        const Profile *profile = &subject->profiles[j];
+    for (int j = 0; ok && j < screening->width; j++) {
+        const Profile *profile = &screening->profiles[j];
         if (role_is_measurement(profile->role) && profile->count)
             ok = outline_init(&tested->outlines[j], profile);
     }

@@ -22,57 +22,57 @@ typedef struct {
 } Post;
 
 struct Watch {
-    const Subject *subject;
+    const Screening *screening;
     bool in_order;
     int time; /* the column, or NONE */
     Clock clock;
     double *no_times;
-    History *histories;
+    Chronicle *chronicles;
     Post *posts;
     Arena arena;
 };
 
 static void init_post(Watch *watch, Post *post, int rows) {
-    int width = watch->subject->width;
+    int width = watch->screening->width;
     *post = (Post){.columns = NEW(&watch->arena, Follower, width),
                    .values = NEW(&watch->arena, double, rows),
                    .kept_times = NEW(&watch->arena, double, rows),
                    .kept_rows = NEW(&watch->arena, int64_t, rows)};
-    History history = history_make();
+    Chronicle chronicle = chronicle_make();
     for (int j = 0; post->columns && j < width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
             post->columns[j].trails[kind] = (Trail){.ledger = j * SPELL_KINDS + kind,
-                                                    .shortest = history.ledgers[kind].shortest};
+                                                    .shortest = chronicle.ledgers[kind].shortest};
 }
 
-Watch *watch_new(const Subject *subject, bool in_order) {
+Watch *watch_new(const Screening *screening, bool in_order) {
     Watch *watch = malloc(sizeof *watch);
     if (!watch)
         return NULL;
     *watch = (Watch){
-        .subject = subject, .in_order = in_order, .time = subject->view.source->schema.time};
-    int rows = block_rows_for(subject->width);
+        .screening = screening, .in_order = in_order, .time = screening->view.source->schema.time};
+    int rows = block_rows_for(screening->width);
     watch->no_times = NEW(&watch->arena, double, rows);
-    watch->histories = NEW(&watch->arena, History, subject->width);
-    watch->posts = NEW(&watch->arena, Post, subject->job->threads);
-    for (int i = 0; watch->posts && i < subject->job->threads; i++)
+    watch->chronicles = NEW(&watch->arena, Chronicle, screening->width);
+    watch->posts = NEW(&watch->arena, Post, screening->job->threads);
+    for (int i = 0; watch->posts && i < screening->job->threads; i++)
         init_post(watch, &watch->posts[i], rows);
     if (watch->arena.failed ||
-        (watch->time != NONE && !clock_init(&watch->clock, subject->sample, watch->time))) {
+        (watch->time != NONE && !clock_init(&watch->clock, screening->sample, watch->time))) {
         watch_free(watch);
         return NULL;
     }
     for (int i = 0; i < rows; i++)
         watch->no_times[i] = NAN;
-    for (int j = 0; j < subject->width; j++)
-        watch->histories[j] = history_make();
+    for (int j = 0; j < screening->width; j++)
+        watch->chronicles[j] = chronicle_make();
     return watch;
 }
 
 void watch_free(Watch *watch) {
     if (!watch)
         return;
-    for (int i = 0; watch->posts && i < watch->subject->job->threads; i++) {
+    for (int i = 0; watch->posts && i < watch->screening->job->threads; i++) {
         buffer_free(&watch->posts[i].reports);
         buffer_free(&watch->posts[i].ticks);
     }
@@ -122,7 +122,7 @@ static Stretch keep_readings(const Watch *watch, Post *post, Stretch all) {
         kept += !isnan(all.values[i]);
     }
     return (Stretch){post->values, post->kept_rows, post->kept_times, kept,
-                     watch->subject->kernels->extent(post->values, kept).repeats};
+                     watch->screening->kernels->extent(post->values, kept).repeats};
 }
 
 static void follow_readings(const Watch *watch, Post *post, int column, Stretch cells,
@@ -136,7 +136,7 @@ static void follow_readings(const Watch *watch, Post *post, int column, Stretch 
     trail_follow(&follower->trails[SPELLS_BLANK], &marks, &post->reports);
     follower->cells.missing += missing;
     follower->cells.readings += cells.count - missing;
-    if (watch->subject->profiles[column].role != ROLE_SENSOR)
+    if (watch->screening->profiles[column].role != ROLE_SENSOR)
         return;
     Stretch readings = missing ? keep_readings(watch, post, cells) : cells;
     Trail *flats = &follower->trails[SPELLS_FLAT];
@@ -146,16 +146,16 @@ static void follow_readings(const Watch *watch, Post *post, int column, Stretch 
 }
 
 Extent watch_column(Watch *watch, int worker, Block *block, int column) {
-    const Subject *subject = watch->subject;
-    const Profile *profile = &subject->profiles[column];
+    const Screening *screening = watch->screening;
+    const Profile *profile = &screening->profiles[column];
     Post *post = &watch->posts[worker];
     double *x = block_column(block, column);
-    Extent extent = subject->kernels->extent(x, block->count);
+    Extent extent = screening->kernels->extent(x, block->count);
     Stretch stretch = {NULL, block->row, post->times, block->count, block->count};
     if (extent.min < profile->codes.low || extent.max > profile->codes.high) {
         take_codes(&profile->codes, x, block->count, post->values);
         stretch.values = post->values;
-        extent = subject->kernels->extent(x, block->count);
+        extent = screening->kernels->extent(x, block->count);
     }
     if (!role_is_measurement(profile->role))
         return extent;
@@ -169,15 +169,15 @@ Extent watch_column(Watch *watch, int worker, Block *block, int column) {
 
 bool watch_commit(Watch *watch, int worker, Error *error) {
     Post *post = &watch->posts[worker];
-    for (int j = 0; j < watch->subject->width; j++)
+    for (int j = 0; j < watch->screening->width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
             trail_end(&post->columns[j].trails[kind], &post->reports);
     if (post->reports.failed || post->ticks.failed)
         return FAIL_MEMORY(error);
     const SpellReport *reports = post->reports.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->reports, SpellReport); i++) {
-        History *history = &watch->histories[reports[i].ledger / SPELL_KINDS];
-        ledger_add(&history->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
+        Chronicle *chronicle = &watch->chronicles[reports[i].ledger / SPELL_KINDS];
+        ledger_add(&chronicle->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
     }
     clock_follow(&watch->clock, post->ticks.data, BUFFER_COUNT(&post->ticks, Tick));
     post->reports.size = post->ticks.size = 0;
@@ -203,14 +203,14 @@ static int compare_health(const void *first, const void *second) {
 
 bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
     Buffer found = {0};
-    for (int j = 0; j < watch->subject->width; j++) {
-        CellCounts *sum = &watch->histories[j].cells;
-        for (int i = 0; i < watch->subject->job->threads; i++) {
+    for (int j = 0; j < watch->screening->width; j++) {
+        CellCounts *sum = &watch->chronicles[j].cells;
+        for (int i = 0; i < watch->screening->job->threads; i++) {
             CellCounts cells = watch->posts[i].columns[j].cells;
             *sum = (CellCounts){sum->readings + cells.readings, sum->repeats + cells.repeats,
                                 sum->missing + cells.missing, sum->holes + cells.holes};
         }
-        diagnose(&watch->histories[j], j, &found);
+        diagnose(&watch->chronicles[j], j, &found);
     }
     for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
         if (watch->clock.troubles[trouble].spells)

@@ -7,7 +7,7 @@
 typedef struct Watch Watch;
 
 /* Unless rows are in time order, only missing-value codes are reported. NULL if memory runs out. */
-Watch *watch_new(const Subject *subject, bool in_order);
+Watch *watch_new(const Screening *screening, bool in_order);
 
 /* For each block, before its columns. */
 void watch_clock(Watch *watch, int worker, const Block *block);

@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     const char *at, *end;
-} Cursor;
+} TextCursor;
 
 /* One of a date's three parts. A month's name has no digits. */
 typedef struct {
@@ -34,11 +34,11 @@ typedef struct {
 
 /* ---- Characters ---- */
 
-static inline char peek(const Cursor *cursor, int ahead) {
+static inline char peek(const TextCursor *cursor, int ahead) {
     return (char)(cursor->end - cursor->at > ahead ? cursor->at[ahead] : 0);
 }
 
-static inline bool take(Cursor *cursor, char c) {
+static inline bool take(TextCursor *cursor, char c) {
     bool found = cursor->at < cursor->end && *cursor->at == c;
     cursor->at += found;
     return found;
@@ -52,17 +52,17 @@ static inline bool is_any(char c, const char *set) {
     return found;
 }
 
-static inline void skip_any(Cursor *cursor, const char *set) {
+static inline void skip_any(TextCursor *cursor, const char *set) {
     while (is_any(peek(cursor, 0), set))
         cursor->at++;
 }
 
 /* Recent systems put a narrow no-break space before AM and PM. */
-static void skip_spaces(Cursor *cursor) {
+static void skip_spaces(TextCursor *cursor) {
     skip_any(cursor, " \xC2\xA0\xE2\x80\xAF");
 }
 
-static inline Field take_digits(Cursor *cursor, int most) {
+static inline Field take_digits(TextCursor *cursor, int most) {
     Field field = {0};
     for (; field.digits < most && is_digit(peek(cursor, 0)); field.digits++)
         field.value = field.value * 10 + (*cursor->at++ - '0');
@@ -71,7 +71,7 @@ static inline Field take_digits(Cursor *cursor, int most) {
 
 /* Takes a word that is one of `names`, or three or more of its first letters, and returns its
  * place from 1; or 0. */
-static int take_name(Cursor *cursor, const char *const *names, int count) {
+static int take_name(TextCursor *cursor, const char *const *names, int count) {
     int length = 0;
     while (is_letter(peek(cursor, length)))
         length++;
@@ -89,7 +89,7 @@ static int take_name(Cursor *cursor, const char *const *names, int count) {
 
 /* ---- The clock ---- */
 
-static inline void take_fraction(Cursor *cursor, Parts *parts) {
+static inline void take_fraction(TextCursor *cursor, Parts *parts) {
     static const double scale[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     char mark = peek(cursor, 0);
     if ((mark != '.' && mark != ',' && mark != ':') || !is_digit(peek(cursor, 1)))
@@ -101,8 +101,8 @@ static inline void take_fraction(Cursor *cursor, Parts *parts) {
         cursor->at++;
 }
 
-static bool take_meridiem(Cursor *cursor, int *hour, Parts *parts) {
-    Cursor rest = *cursor;
+static bool take_meridiem(TextCursor *cursor, int *hour, Parts *parts) {
+    TextCursor rest = *cursor;
     skip_spaces(&rest);
     bool after_noon = take(&rest, 'P') || take(&rest, 'p');
     if (!after_noon && !take(&rest, 'A') && !take(&rest, 'a'))
@@ -120,7 +120,7 @@ static bool take_meridiem(Cursor *cursor, int *hour, Parts *parts) {
 
 /* Abbreviations other than UTC's mean different things in different countries, so such a time is
  * left on its own clock. */
-static bool take_zone(Cursor *cursor, Parts *parts) {
+static bool take_zone(TextCursor *cursor, Parts *parts) {
     static const char *const universal[] = {"utc", "gmt"};
     skip_spaces(cursor);
     parts->zoned = take(cursor, 'Z') || take_name(cursor, universal, COUNT_OF(universal));
@@ -150,7 +150,7 @@ static inline bool set_clock(Parts *parts, int hour, int minute, int second) {
 }
 
 /* With no date before it, a clock must not look like a number or like a date with dashes. */
-static bool take_clock(Cursor *cursor, bool alone, Parts *parts) {
+static bool take_clock(TextCursor *cursor, bool alone, Parts *parts) {
     Field hour = take_digits(cursor, 2), second = {0};
     char mark = peek(cursor, 0);
     bool packed = is_digit(mark);
@@ -176,7 +176,7 @@ static bool take_clock(Cursor *cursor, bool alone, Parts *parts) {
 
 /* ---- The date ---- */
 
-static bool take_field(Cursor *cursor, Field *field) {
+static bool take_field(TextCursor *cursor, Field *field) {
     static const char *const months[] = {"january",   "february", "march",    "april",
                                          "may",       "june",     "july",     "august",
                                          "september", "october",  "november", "december"};
@@ -190,7 +190,7 @@ static bool has_month_name(const Parts *parts) {
     return !parts->date[0].digits || !parts->date[1].digits;
 }
 
-static bool take_date(Cursor *cursor, Parts *parts) {
+static bool take_date(TextCursor *cursor, Parts *parts) {
     static const char separators[] = "-/._, ";
     Field *date = parts->date;
     if (!take_field(cursor, &date[0]))
@@ -222,7 +222,7 @@ static bool take_date(Cursor *cursor, Parts *parts) {
 static bool take_apart(const char *text, size_t length, Parts *parts) {
     static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
                                            "friday", "saturday", "sunday"};
-    Cursor cursor = {text, text + length};
+    TextCursor cursor = {text, text + length};
     *parts = (Parts){0};
     skip_spaces(&cursor);
     if (take_name(&cursor, weekdays, COUNT_OF(weekdays)))
@@ -318,11 +318,11 @@ static inline bool parse_iso(const char *text, size_t length, int utc_offset, do
     if (length < ISO_LENGTH || !match_eight(text, "0000-00-", &date) ||
         !match_eight(text + 11, "00:00:00", &clock) || (text[10] != ' ' && text[10] != 'T'))
         return false;
-    Cursor cursor = {text + 8, text + 10};
+    TextCursor cursor = {text + 8, text + 10};
     Field day = take_digits(&cursor, 2);
     Parts parts = {0};
     int days = 0;
-    cursor = (Cursor){text + ISO_LENGTH, text + length};
+    cursor = (TextCursor){text + ISO_LENGTH, text + length};
     take_fraction(&cursor, &parts);
     if (cursor.at < cursor.end && !take_zone(&cursor, &parts))
         return false;
@@ -346,7 +346,7 @@ bool time_parse(const char *text, size_t length, DateOrder order, int utc_offset
 }
 
 static bool take_lone_clock(const char *text, size_t length, Parts *parts) {
-    Cursor cursor = {text, text + length};
+    TextCursor cursor = {text, text + length};
     *parts = (Parts){0};
     skip_spaces(&cursor);
     return take_clock(&cursor, true, parts) && cursor.at == cursor.end;

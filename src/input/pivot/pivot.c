@@ -169,11 +169,11 @@ static bool load_readings(Pivot *pivot, Loader *loader, const Job *job, Error *e
            readings_sort(&pivot->readings, job, error);
 }
 
-static Pace fastest_pace(const Loader *loader) {
-    Pace pace = {0};
+static TagPace fastest_pace(const Loader *loader) {
+    TagPace pace = {0};
     for (const Tag *tag = loader->tags; tag < loader->tags + loader->tag_count; tag++)
         if (tag->readings > pace.readings)
-            pace = (Pace){tag->readings, tag->latest - tag->earliest};
+            pace = (TagPace){tag->readings, tag->latest - tag->earliest};
     return pace;
 }
 

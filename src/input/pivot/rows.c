@@ -48,8 +48,8 @@ static bool cut_rows(const Spool *readings, double pause, int64_t *places, const
     return spool_append(starts, &readings->count, 1, error);
 }
 
-bool rows_from_readings(const Spool *readings, int tags, Pace pace, const Job *job, Spool *starts,
-                        bool *in_rounds, Error *error) {
+bool rows_from_readings(const Spool *readings, int tags, TagPace pace, const Job *job,
+                        Spool *starts, bool *in_rounds, Error *error) {
     int64_t times = 0;
     if (!count_times(readings, &times, error))
         return false;

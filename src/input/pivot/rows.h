@@ -11,8 +11,8 @@
 typedef struct {
     int64_t readings;
     double span; /* from its first time to its last */
-} Pace;
+} TagPace;
 
 /* Appends to `starts` the place (an int64_t) of each row's first reading, and then their count. */
-bool rows_from_readings(const Spool *readings, int tags, Pace pace, const Job *job, Spool *starts,
-                        bool *in_rounds, Error *error);
+bool rows_from_readings(const Spool *readings, int tags, TagPace pace, const Job *job,
+                        Spool *starts, bool *in_rounds, Error *error);

@@ -9,9 +9,9 @@
  *         fprintf(stderr, "%s\n", error.message);
  *     astray_result_free(result);
  *
- * Text is UTF-8. The library keeps no global state, and joins its threads before a call returns,
- * so it may be used from several threads and after fork. A handle that a call takes as `const` may
- * be shared between threads. Each _free and _close accepts NULL. */
+ * Text is UTF-8. Calls share no data, and each joins its threads before it returns, so the
+ * library may be used from several threads and after fork. A handle that a call takes as `const`
+ * may be shared between threads. Each _free and _close accepts NULL. */
 #ifndef ASTRAY_ASTRAY_H
 #define ASTRAY_ASTRAY_H
 
@@ -107,10 +107,16 @@ typedef enum {
     ASTRAY_FLOAT32,
     ASTRAY_INT32,
     ASTRAY_INT64,
-    ASTRAY_STRING /* a `const char *`, or NULL; the text is understood as it would be in a file */
+    ASTRAY_STRING, /* a `const char *`, or NULL; the text is understood as it would be in a file */
+    ASTRAY_INT8,
+    ASTRAY_INT16,
+    ASTRAY_UINT8,
+    ASTRAY_UINT16,
+    ASTRAY_UINT32,
+    ASTRAY_UINT64
 } astray_cell_type;
 
-/* A column in memory. NaN, an infinity or an integer type's lowest value is a missing cell. */
+/* A column in memory. NaN, an infinity, or the lowest INT32 or INT64 is a missing cell. */
 typedef struct {
     const char *name, *unit; /* either may be NULL */
     const void *cells;
@@ -168,9 +174,12 @@ void astray_result_free(astray_result *result);
 /* The rows that were analysed, and the outliers among them. */
 int64_t astray_row_count(const astray_result *result);
 int64_t astray_outlier_count(const astray_result *result);
+/* All the table's rows, with those that the options left out. */
+int64_t astray_table_row_count(const astray_result *result);
 
 /* Each is NULL past the last one. A warning is safe to print. */
 const char *astray_column_name(const astray_result *result, int index);
+const char *astray_mode_name(const astray_result *result, int index);
 const char *astray_warning(const astray_result *result, int index);
 
 /* The index of the time column, or -1; and whether it holds plain numbers, such as seconds since
@@ -200,6 +209,7 @@ typedef struct {
     int32_t *level;           /* an astray_level */
     int32_t *cause;           /* the suspect column's index, or -1 */
     double *value, *expected; /* of the suspect column, or NaN */
+    int32_t *mode;            /* the index of its operating mode */
 } astray_verdict_arrays;
 
 /* Fills in astray_row_count verdicts or, without `all_rows`, astray_outlier_count of them. */

@@ -170,6 +170,15 @@ int64_t astray_outlier_count(const astray_result *result) {
     return findings_outlier_count(result->subject.findings);
 }
 
+int64_t astray_table_row_count(const astray_result *result) {
+    return result->subject.findings->source->rows;
+}
+
+const char *astray_mode_name(const astray_result *result, int index) {
+    const ModelSummary *model = result->subject.findings->model;
+    return model && index >= 0 && index < model->mode_count ? model->modes[index].name : NULL;
+}
+
 const char *astray_column_name(const astray_result *result, int index) {
     const Schema *schema = &result->subject.findings->source->schema;
     return index >= 0 && index < schema->width ? schema->columns[index].name : NULL;

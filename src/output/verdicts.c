@@ -134,6 +134,8 @@ static bool flush_to_arrays(void *context, int worker, Error *error) {
             arrays->level[i] = (int32_t)verdict->level;
         if (arrays->cause)
             arrays->cause[i] = verdict->cause.column;
+        if (arrays->mode)
+            arrays->mode[i] = verdict->score.mode;
     }
     pending->size = 0;
     return true;

@@ -39,6 +39,17 @@ TEST(columns_of_each_type) {
                         "t,x,x_2,lot\n1970-01-02 00:00:00.5,0.5,,B\n,,-7,\n");
 }
 
+TEST(narrow_and_unsigned_integers_have_no_missing_value) {
+    astray_column columns[] = {{"a", .cells = (int8_t[]){INT8_MIN}, .type = ASTRAY_INT8},
+                               {"b", .cells = (int16_t[]){INT16_MIN}, .type = ASTRAY_INT16},
+                               {"c", .cells = (uint8_t[]){200}, .type = ASTRAY_UINT8},
+                               {"d", .cells = (uint16_t[]){65535}, .type = ASTRAY_UINT16},
+                               {"e", .cells = (uint32_t[]){1U << 31}, .type = ASTRAY_UINT32},
+                               {"f", .cells = (uint64_t[]){1ULL << 32}, .type = ASTRAY_UINT64}};
+    assert_string_equal(read_columns(columns, 6, 1),
+                        "a,b,c,d,e,f\n-128,-32768,200,65535,2147483648,4294967296\n");
+}
+
 TEST(text_is_understood_as_in_a_file) {
     astray_column columns[] = {
         {"day", .cells = (const char *[]){"12.03.2026", "13.03.2026", "14.03.2026"}, ASTRAY_STRING},

@@ -70,7 +70,9 @@ static double integer_number(const Array *array, const char *cell) {
 static void float_numbers(const Array *array, int64_t first, int count, double *restrict numbers) {
     const char *cell = cell_at(array, first);
     ptrdiff_t stride = array->stride;
-    if (array->size == 8)
+    if (array->size == 8 && stride == 8)
+        memcpy(numbers, cell, (size_t)count * sizeof *numbers);
+    else if (array->size == 8)
         for (int i = 0; i < count; i++)
             numbers[i] = LOAD(double, cell + i * stride);
     else if (array->size == 4)

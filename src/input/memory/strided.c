@@ -2,7 +2,7 @@
 #include "input/memory/batches.h"
 
 static bool check_column(const astray_column *column, int index, int64_t rows, Error *error) {
-    bool valid = (unsigned)column->type <= ASTRAY_STRING && (column->cells || rows == 0) &&
+    bool valid = (unsigned)column->type <= ASTRAY_UINT64 && (column->cells || rows == 0) &&
                  column->category_count >= 0 &&
                  !(column->categories && column->type == ASTRAY_STRING);
     return valid || FAIL(error, ASTRAY_BAD_USAGE,
@@ -16,7 +16,13 @@ static Array make_array(const void *cells, astray_cell_type type, ptrdiff_t stri
         [ASTRAY_FLOAT32] = {.type = CELLS_FLOAT, .size = sizeof(float)},
         [ASTRAY_INT32] = {.type = CELLS_SIGNED, .size = 4, .lowest_is_missing = true},
         [ASTRAY_INT64] = {.type = CELLS_SIGNED, .size = 8, .lowest_is_missing = true},
-        [ASTRAY_STRING] = {.type = CELLS_POINTER, .size = sizeof(char *)}};
+        [ASTRAY_STRING] = {.type = CELLS_POINTER, .size = sizeof(char *)},
+        [ASTRAY_INT8] = {.type = CELLS_SIGNED, .size = 1},
+        [ASTRAY_INT16] = {.type = CELLS_SIGNED, .size = 2},
+        [ASTRAY_UINT8] = {.type = CELLS_UNSIGNED, .size = 1},
+        [ASTRAY_UINT16] = {.type = CELLS_UNSIGNED, .size = 2},
+        [ASTRAY_UINT32] = {.type = CELLS_UNSIGNED, .size = 4},
+        [ASTRAY_UINT64] = {.type = CELLS_UNSIGNED, .size = 8}};
     Array array = layouts[type];
     array.cells = cells;
     array.stride = stride ? stride : array.size;

@@ -9,6 +9,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
 .PHONY: r-package r-install test-r
 .PHONY: packages test-packages test-clang test-debian test-aarch64
+.PHONY: python-install python-sdist test-python test-fronts bench-fronts
 
 build: configure
 	cmake --build $(BUILD) -j $(JOBS) --target astray_cli
@@ -45,7 +46,25 @@ r-install: r-package
 test-r: r-package
 	scripts/r-check $(BUILD)-r
 
-test-all: test test-report test-r test-packages sanitize
+python-install:
+	@scripts/install-packages build
+	scripts/python-package install
+
+python-sdist: build
+	scripts/python-package sdist $(BUILD)
+
+PYTHON = scripts/python-tool build-python/venv/bin/python
+
+test-python: python-install
+	$(PYTHON) -m pytest -q tests/python
+
+WITH_FRONTS = ASTRAY_BUILD=$(BUILD) R_LIBS=$(abspath $(BUILD)-r/library)
+
+test-fronts: python-install r-install
+	cmake --build $(BUILD) -j $(JOBS) --target astray_shared
+	$(WITH_FRONTS) $(PYTHON) -m pytest -q tests/fronts
+
+test-all: test test-report test-r test-python test-fronts test-packages sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint
@@ -62,6 +81,9 @@ format: node_modules
 
 bench: build
 	scripts/python-tool python bench/speed.py $(BUILD)/astray $(BENCH_FLAGS)
+
+bench-fronts: python-install r-install
+	$(WITH_FRONTS) $(PYTHON) bench/fronts.py $(BENCH_FLAGS)
 
 install: configure
 	cmake --build $(BUILD) -j $(JOBS) --target $(INSTALLED)
@@ -93,4 +115,4 @@ test-aarch64:
 	    make test CMAKE_FLAGS="--toolchain cmake/aarch64.cmake -DASTRAY_WERROR=ON"'
 
 clean:
-	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize lint clang r debian)
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize lint clang r debian) build-python

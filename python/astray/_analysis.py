@@ -1,0 +1,43 @@
+"""The analyses that need no model."""
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from ._input import Data, open_table
+from ._library import InputError, lib, make
+from ._options import Options, Progress, takes_options
+from ._results import Result, Screen
+
+
+@takes_options("scan")
+def scan(data: Data, *, progress: Progress | None = None, **options: object) -> Result:
+    """Finds a table's outlier rows, their suspect sensors, and when they go wrong.
+
+    `data` is a path or a list of paths (CSV, xlsx or Parquet), an array, a pandas data frame, or
+    any table with an Arrow stream, such as those of polars, pyarrow and DuckDB. `progress` is
+    called with the name of a stage and the share of it that is done.
+    """
+    table = open_table(data, options.get("time"))
+    settings = Options("scan", options, table, progress)
+    return Result(make("result", lib.astray_scan, table.input, settings.pointer), table, settings)
+
+
+@takes_options("columns")
+def columns(data: Data, *, progress: Progress | None = None, **options: object) -> Screen:
+    """Shows how each column was understood, its health and its cut points. See `scan`."""
+    table = open_table(data, options.get("time"))
+    settings = Options("columns", options, table, progress)
+    found = make("result", lib.astray_columns, table.input, settings.pointer)
+    return Screen(found, table, settings)
+
+
+@takes_options("columns")
+def cut_points(x: npt.ArrayLike, **options: object) -> npt.NDArray[np.float64]:
+    """The points, in ascending order, at which gaps divide one column's values into groups."""
+    if np.ndim(x) != 1:
+        raise InputError(f"expected one column of values, not the shape {np.shape(x)}")
+    # A table's first column is its time if the numbers could be such, so x comes second.
+    table = pd.DataFrame({"empty": np.nan, "x": np.asanyarray(x)}, copy=False)
+    _, column = columns(table, progress=None, **options).to_dict()["columns"]
+    return np.array(column["cuts"], dtype=np.float64)

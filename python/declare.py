@@ -1,0 +1,17 @@
+"""Turns the C header into the module that cffi loads. Run as: declare.py HEADER MODULE"""
+
+import re
+import sys
+from pathlib import Path
+
+from cffi import FFI
+
+# cffi has no preprocessor.
+DIRECTIVES = re.compile(r"^#ifdef __cplusplus$.*?^#endif$|^#.*?$", re.MULTILINE | re.DOTALL)
+
+if __name__ == "__main__":
+    header, module = sys.argv[1:]
+    ffi = FFI()
+    ffi.cdef(DIRECTIVES.sub("", Path(header).read_text(encoding="utf-8")))
+    ffi.set_source("astray._declarations", None)
+    ffi.emit_python_code(module)

@@ -1,0 +1,77 @@
+import pandas as pd
+import pyarrow as pa
+import pytest
+from machine import DRIFT, FAULTY, SPIKE, make_log
+from pyspark.errors import PythonException
+
+import astray
+import astray.spark
+
+
+def distribute(spark, table):
+    """One partition, in which the clock shows the table's times."""
+    zoned = table.assign(time=table["time"].dt.tz_localize("Europe/Berlin"))
+    return spark.createDataFrame(pa.table(zoned.reset_index(drop=True))).coalesce(1)
+
+
+def test_a_partition_is_scored_as_one_table(spark, log):
+    frame = distribute(spark, log)
+    model, expected = astray.spark.fit(frame), astray.fit(log).score(log).rows
+    scored = astray.spark.score(model, frame).toArrow().to_pandas()
+    assert scored["temp"].tolist() == log["temp"].tolist()
+    assert scored["astray_score"].tolist() == expected["score"].tolist()
+    assert scored["astray_outlier"].tolist() == expected["outlier"].tolist()
+    assert scored["astray_cause"][SPIKE] == "temp"
+
+
+def test_each_partition_starts_afresh(spark, log):
+    model = astray.fit(log)
+    frame = distribute(spark, log).repartitionByRange(3, "time").sortWithinPartitions("time")
+    frame = frame.selectExpr("*", "spark_partition_id() as part").where("part != 1")
+    parts = astray.spark.score(model, frame).toArrow().to_pandas().groupby("part")
+    assert len(parts) == 2
+    for _, rows in parts:
+        alone = model.score(rows[log.columns]).rows
+        assert rows["astray_score"].tolist() == alone["score"].tolist()
+
+
+def test_rows_that_options_leave_out_get_nulls(spark, log):
+    start = log["time"][1000]
+    scored = astray.spark.score(astray.fit(log), distribute(spark, log), from_=start).toArrow()
+    assert scored["astray_outlier"].is_null().to_pylist() == (log["time"] < start).tolist()
+
+
+def test_a_model_from_a_sample(spark):
+    log = make_log(rows=20_000)
+    model = astray.spark.fit(distribute(spark, log), rows=4000)
+    rows = int(repr(model).partition("baseline of ")[2].split()[0].replace(",", ""))
+    assert 3000 < rows < 5000
+    assert model.score(log).rows["outlier"][FAULTY].all()
+
+
+def test_each_machine_of_a_fleet_is_its_own_measure(spark):
+    logs = {"A": make_log(), "B": make_log(seed=2, faults=False).eval("temp = temp + 110")}
+    fleet = pd.concat(log.assign(press=name) for name, log in logs.items()).sample(frac=1)
+    scanned = astray.spark.scan_fleet(distribute(spark, fleet), "press").toArrow().to_pandas()
+    for name, rows in scanned.groupby("press"):
+        assert rows["astray_score"].tolist() == astray.scan(logs[name]).rows["score"].tolist()
+    causes = scanned[scanned["astray_outlier"]].value_counts(["press", "astray_cause"])
+    assert causes.to_dict() == {("A", "flow"): len(DRIFT), ("A", "temp"): 1}
+
+
+def test_mistakes_are_found_on_the_driver(spark, log):
+    model, frame = astray.fit(log), distribute(spark, log)
+    with pytest.raises(astray.InputError, match="flow"):
+        astray.spark.score(model, frame.drop("flow"))
+    with pytest.raises(astray.InputError, match="verdicts already"):
+        astray.spark.score(model, astray.spark.score(model, frame))
+    with pytest.raises(TypeError, match="did you mean 'alpha'"):
+        astray.spark.score(model, frame, alpah=0.1)
+    with pytest.raises(astray.OptionError, match="`time`"):
+        astray.spark.scan_fleet(frame.drop("time"), "shift")
+
+
+def test_a_machine_that_cannot_be_scanned_is_named(spark, log):
+    fleet = distribute(spark, log.assign(running=(log["shift"] == "early") * 1))
+    with pytest.raises(PythonException, match="InputError: shift late: "):
+        astray.spark.scan_fleet(fleet, "shift", where="running==1").collect()

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/findings.h"
-#include "model/file.h"
+#include "model/file/file.h"
 
 /* Findings, and what is needed to go back to the rows. The source outlives it. */
 typedef struct Analysis Analysis;

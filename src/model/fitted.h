@@ -1,9 +1,9 @@
-/* The inside of a model, shared by the files of this folder. */
+/* The inside of a model, shared by the files of this layer. */
 #pragma once
 
-#include "model/history.h"
-#include "model/local.h"
-#include "model/space.h"
+#include "model/cloud/local.h"
+#include "model/cloud/space.h"
+#include "model/score/history.h"
 
 enum { MOST_LOCALS = MOST_MODES };
 

@@ -2,9 +2,9 @@
 
 #include "model/classic.h"
 #include "model/fences.h"
-#include "model/learn.h"
+#include "model/learn/learn.h"
 #include "model/relations.h"
-#include "model/scorer.h"
+#include "model/score/router.h"
 
 /* The false-alarm rates for each row, unless the user gives one. */
 static const double CLASSIC_ALPHA = 0.05, BASELINE_ALPHA = 0.0005;

@@ -1,5 +1,5 @@
 /* Every instruction set that this processor has, against plain loops. */
-#include "model/meter.h"
+#include "model/cloud/meter.h"
 #include "support/testing.h"
 
 static Points random_points(Random *random, int dims, int count, Arena *arena) {

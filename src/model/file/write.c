@@ -1,0 +1,227 @@
+#include "model/file/file.h"
+
+#include "base/json.h"
+#include "model/file/words.h"
+
+typedef struct {
+    Json json;
+    const Model *model;
+    const Schema *schema;
+} Writer;
+
+static void put_numbers(Json *json, const char *key, const double *numbers, int count) {
+    json_open_array(json, key);
+    for (int i = 0; i < count; i++)
+        json_put_number(json, NULL, numbers[i]);
+    json_close(json);
+}
+
+static void put_name(Writer *writer, const char *key, int column) {
+    json_put_text(&writer->json, key, column == NONE ? NULL : writer->schema->columns[column].name);
+}
+
+static void put_names(Writer *writer, const char *key, const int *columns, int count) {
+    json_open_array(&writer->json, key);
+    for (int i = 0; i < count; i++)
+        put_name(writer, NULL, columns[i]);
+    json_close(&writer->json);
+}
+
+static void put_origin(Writer *writer, const Origin *origin) {
+    Json *json = &writer->json;
+    json_open_object(json, "baseline");
+    json_put_text(json, "name", origin->name);
+    json_put_count(json, "rows", origin->rows);
+    json_put_count(json, "fitted_rows", writer->model->summary.fitted_rows);
+    json_put_flag(json, "in_order", writer->model->in_order);
+    put_name(writer, "time", origin->schema.time);
+    json_put_flag(json, "decimal_comma", origin->decimal_comma);
+    json_open_array(json, "missing");
+    for (int i = 0; i < origin->missing.count; i++)
+        json_put_text(json, NULL, origin->missing.items[i]);
+    json_close(json);
+    json_close(json);
+}
+
+static void put_fence(Json *json, const Fence *fence) {
+    json_put_number(json, "typical", fence->typical);
+    put_numbers(json, "fence", (double[]){fence->low, fence->high}, 2);
+    put_numbers(json, "codes", fence->codes.values, fence->codes.count);
+    put_numbers(json, "no_codes_within", (double[]){fence->codes.low, fence->codes.high}, 2);
+}
+
+static void put_columns(Writer *writer) {
+    Json *json = &writer->json;
+    json_open_array(json, "columns");
+    for (int j = 0; j < writer->schema->width; j++) {
+        json_open_object(json, NULL);
+        put_name(writer, "name", j);
+        json_put_text(json, "kind", KIND_WORDS[writer->schema->columns[j].kind]);
+        if (writer->model->fences[j].watched)
+            put_fence(json, &writer->model->fences[j]);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+static void put_signals(Writer *writer) {
+    Json *json = &writer->json;
+    const Model *model = writer->model;
+    json_open_array(json, "signals");
+    for (const Axis *axis = model->space.axes; axis < model->space.axes + model->space.dims;
+         axis++) {
+        json_open_object(json, NULL);
+        put_name(writer, "column", axis->column);
+        json_put_number(json, "centre", axis->centre);
+        json_put_number(json, "spread", axis->spread);
+        json_close(json);
+    }
+    json_close(json);
+    json_open_array(json, "followers");
+    for (int k = 0; k < model->follower_count; k++)
+        put_name(writer, NULL, model->space.axes[model->followers[k]].column);
+    json_close(json);
+    put_names(writer, "drifting", model->summary.drifting, model->summary.drifting_count);
+    put_names(writer, "dropped", model->summary.dropped, model->summary.dropped_count);
+}
+
+static void put_relation(Writer *writer, const Relation *relation) {
+    Json *json = &writer->json;
+    int listed = MIN(relation->term_count, MOST_TERMS);
+    json_open_object(json, NULL);
+    put_name(writer, "column", relation->column);
+    json_put_count(json, "term_count", relation->term_count);
+    put_names(writer, "terms", relation->terms, listed);
+    put_numbers(json, "weights", relation->weights, listed);
+    json_put_number(json, "offset", relation->offset);
+    json_close(json);
+}
+
+static void put_groups(Writer *writer) {
+    Json *json = &writer->json;
+    const Groups *groups = &writer->model->groups;
+    if (groups->column == NONE) {
+        json_put_text(json, "by", NULL);
+        return;
+    }
+    Dictionary *categories = writer->schema->columns[groups->column].categories;
+    json_open_object(json, "by");
+    put_name(writer, "column", groups->column);
+    json_open_array(json, "values");
+    for (int k = 0; k < groups->count; k++)
+        if (categories)
+            json_put_text(json, NULL, dictionary_name(categories, (int)groups->values[k]));
+        else
+            json_put_number(json, NULL, groups->values[k]);
+    json_close(json);
+    json_close(json);
+}
+
+static void put_mode(Writer *writer, const Mode *mode) {
+    Json *json = &writer->json;
+    json_open_object(json, NULL);
+    json_put_text(json, "name", mode->name);
+    json_put_count(json, "rank", mode->rank);
+    json_open_array(json, "traits");
+    for (const Trait *trait = mode->traits; trait < mode->traits + mode->trait_count; trait++) {
+        json_open_object(json, NULL);
+        put_name(writer, "column", trait->column);
+        json_put_number(json, "typical", trait->typical);
+        json_put_number(json, "elsewhere", trait->elsewhere);
+        json_close(json);
+    }
+    json_close(json);
+    json_close(json);
+}
+
+static void put_bends(Writer *writer, const Bend *bends) {
+    Json *json = &writer->json;
+    json_open_array(json, "bends");
+    for (int j = 0; bends && j < writer->model->space.dims; j++) {
+        if (bends[j].rate == 0)
+            continue;
+        json_open_object(json, NULL);
+        put_name(writer, "column", writer->model->space.axes[j].column);
+        json_put_number(json, "centre", bends[j].centre);
+        json_put_number(json, "rate", bends[j].rate);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+static void put_local(Writer *writer, const Local *local) {
+    Json *json = &writer->json;
+    const Gaussian *gaussian = &local->gaussian;
+    json_open_object(json, NULL);
+    json_put_count(json, "mode", local->mode);
+    json_put_count(json, "group", local->group);
+    json_open_object(json, "calibration");
+    json_put_number(json, "degrees_per_cell", local->calibration.degrees_per_cell);
+    json_put_number(json, "centre", local->calibration.centre);
+    json_put_number(json, "excess", local->calibration.excess);
+    json_put_number(json, "power", local->calibration.power);
+    json_close(json);
+    put_bends(writer, local->bends);
+    put_numbers(json, "mean", gaussian->mean, gaussian->dims);
+    json_open_array(json, "covariance");
+    for (int j = 0; j < gaussian->dims; j++)
+        put_numbers(json, NULL, gaussian_covariance_row(gaussian, j), j + 1);
+    json_close(json);
+    json_close(json);
+}
+
+static void put_habits(Writer *writer, const Habits *habits) {
+    Json *json = &writer->json;
+    json_open_object(json, "history");
+    for (Sign sign = 0; sign < habits_sign_count(habits); sign++) {
+        json_open_object(json, SIGN_WORDS[sign]);
+        json_put_number(json, "centre", habits->gauges[sign].centre);
+        json_put_number(json, "spread", habits->gauges[sign].spread);
+        json_close(json);
+    }
+    put_numbers(json, "shift_weights", habits->shift_weights, writer->model->space.dims);
+    json_open_array(json, "jump_weights");
+    for (int k = 0; k < habits->drifter_count; k++) {
+        json_open_object(json, NULL);
+        put_name(writer, "column",
+                 writer->model->space.axes[habits->drifters[k].coordinate].column);
+        json_put_number(json, "weight", habits->drifters[k].weight);
+        json_close(json);
+    }
+    json_close(json);
+    json_close(json);
+}
+
+bool model_write(const Model *model, const Origin *origin, Buffer *text) {
+    Writer writer = {.model = model, .schema = &origin->schema};
+    Json *json = &writer.json;
+    const ModelSummary *summary = &model->summary;
+    json_open_object(json, NULL);
+    json_put_text(json, "type", MODEL_TYPE);
+    json_put_count(json, "format", MODEL_FORMAT);
+    json_put_text(json, "version", ASTRAY_VERSION);
+    json_put_text(json, "method", METHOD_WORDS[summary->method]);
+    json_put_number(json, "alpha", model->alpha);
+    json_put_count(json, "rank", summary->rank);
+    put_origin(&writer, origin);
+    put_columns(&writer);
+    put_signals(&writer);
+    json_open_array(json, "relations");
+    for (int k = 0; k < summary->relation_count; k++)
+        put_relation(&writer, &summary->relations[k]);
+    json_close(json);
+    put_groups(&writer);
+    json_open_array(json, "modes");
+    for (int k = 0; k < summary->mode_count; k++)
+        put_mode(&writer, &summary->modes[k]);
+    json_close(json);
+    json_open_array(json, "fits");
+    for (int k = 0; k < model->local_count; k++)
+        put_local(&writer, &model->locals[k]);
+    json_close(json);
+    if (model->has_history)
+        put_habits(&writer, &model->habits);
+    else
+        json_put_text(json, "history", NULL);
+    return json_finish(json, text);
+}

@@ -1,0 +1,25 @@
+/* The inside of a scorer, which scoring and blame share. */
+#pragma once
+
+#include "model/cloud/meter.h"
+#include "model/cloud/repair.h"
+#include "model/fitted.h"
+
+struct Scorer {
+    const Model *model;
+    const AlgebraKernels *kernels;
+    Points points, gathered, routes;
+    Meter meter;
+    double *d2;
+    int *group, *route, *chosen;
+    int *sample_place; /* by row of the block, or NONE */
+    /* For a model with history: the rows since the last weighing, one after another, as each cell's
+     * error from its expected value in standard deviations. */
+    Points errors;
+    double *traces;
+    int traced;
+    Repair repair;
+    Points row;     /* the one under blame */
+    double *shares; /* by coordinate */
+    Arena arena;
+};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *isa_name(Isa isa) {
+static const char *isa_name(Isa isa) {
     static const char *const names[] = {"portable", "avx2", "avx512"};
     return names[isa];
 }

@@ -5,4 +5,3 @@ typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } Isa;
 
 /* The widest that this processor has, or a narrower one that ASTRAY_ISA names. */
 Isa isa_detect(void);
-const char *isa_name(Isa isa);

@@ -106,7 +106,7 @@ void document_put_levels(Document *document, const char *key, const LevelCounts 
     json_close(&document->json);
 }
 
-void document_put_suspect(Document *document, const Suspect *suspect) {
+static void put_suspect(Document *document, const Suspect *suspect) {
     json_open_object(&document->json, NULL);
     document_put_column(document, "column", suspect->column);
     document_put_cell(document, "value", suspect->column, suspect->value);
@@ -126,7 +126,7 @@ void document_put_row(Document *document, const Outlier *row) {
     json_put_text(json, "text", story_row(&document->speaker, row->row, row->time, &row->blame));
     json_open_array(json, "suspects");
     for (int i = 0; i < row->blame.count; i++)
-        document_put_suspect(document, &row->blame.suspects[i]);
+        put_suspect(document, &row->blame.suspects[i]);
     json_close(json);
 }
 
@@ -166,7 +166,7 @@ bool output_explanation_json(const Subject *subject, const Sink *sink, Error *er
     document_put_place(&document, "event", explanation->event);
     json_open_array(json, "columns");
     for (int i = 0; i < document.speaker.schema->width; i++)
-        document_put_suspect(&document, &explanation->columns[i]);
+        put_suspect(&document, &explanation->columns[i]);
     json_close(json);
     return document_end(&document, true, sink, error);
 }

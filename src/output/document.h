@@ -36,7 +36,6 @@ void document_put_levels(Document *document, const char *key, const LevelCounts 
 void document_put_row(Document *document, const Outlier *row);
 /* Likewise for an event. */
 void document_put_event(Document *document, const ListedEvent *listed);
-void document_put_suspect(Document *document, const Suspect *suspect);
 
 /* How the table was read, its columns and their health. */
 void document_add_table(Document *document);

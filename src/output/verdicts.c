@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "output/csv_field.h"
 #include "output/digits.h"
 

@@ -7,7 +7,7 @@ Bend bend_through(double low, double median, double high) {
     return (Bend){median, 1 / (median - low) - 1 / (high - median)};
 }
 
-double bend_apply(Bend bend, double z) {
+static double bend_apply(Bend bend, double z) {
     if (bend.rate == 0 || is_absent(z))
         return z;
     double u = 1 + bend.rate * (z - bend.centre);

@@ -12,7 +12,6 @@ typedef struct {
 /* The bend under which two quantiles lie equally far from the median between them. */
 Bend bend_through(double low, double median, double high);
 
-double bend_apply(Bend bend, double z);
 double bend_undo(Bend bend, double bent);
 double bend_log_slope(Bend bend, double z);
 

@@ -1,7 +1,5 @@
 #include "model/learn/habits.h"
 
-#include <string.h>
-
 #include "math/sort.h"
 
 enum {

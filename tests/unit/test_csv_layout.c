@@ -54,6 +54,7 @@ TEST(every_dialect_gives_the_clean_table) {
         "x,y,z\n1.5,20,(3)\n4.25,50,6\n7,81,9.5\nTotal,151,12.5\nAverage:,50.3,4.2\n",
         "x,y,z\n1.5,20,3-\n" BOM "x,y,z\n4.25,50,6\nx,y,z\n7,81,9.5\n",
         CLEAN "Total for line 3,151,12.5\nRows exported:,3,\n",
+        "x,y,z\nUSL,90,10\nLSL,10,-5\n" ROWS "Std. dev.,30.5,6.4\nRange,61,12.5\n",
         "x,y,z\n１．５,２０,－３\n4.25,50,6\n7,81,9.5\n",
         "Line 3 report\n\nx,y,z\n" ROWS,
         "Line 3 report,,\n,,\nx,y,z\n" ROWS,
@@ -70,6 +71,8 @@ TEST(every_dialect_gives_the_clean_table) {
 }
 
 TEST(names_are_found_or_made) {
+    CHECK(NULL, SAME("\"x\" \"y\"\n\"1\" 1.5 20\n\"2\" 4.25 50\n",
+                     "column_1,x,y\n1,1.5,20\n2,4.25,50\n"));
     CHECK(NULL, SAME(ROWS, "column_1,column_2,column_3\n" ROWS),
           SAME("Report\n" ROWS, "column_1,column_2,column_3\n" ROWS),
           SAME("NaN,2,7\n" ROWS, "column_1,column_2,column_3\n,2,7\n" ROWS),
@@ -180,6 +183,8 @@ TEST(times_are_read_in_every_usual_form) {
 }
 
 TEST(totals_among_names_are_dropped_only_at_the_end) {
+    CHECK(NULL, SAME("n,x\nNominal,5\nUSL,9\na,1\nb,2\n", "n,x\na,1\nb,2\n"),
+          SAME("n,x\nNominal,5\na,1\nb,2\n", "n,x\nNominal,5\na,1\nb,2\n"));
     CHECK(NULL, SAME("n,x\na,1\nb,2\nGrand Total,3\n", "n,x\na,1\nb,2\n"),
           SAME("n,t\na,2026-01-05 00:00:00\nTotal flow,2026-01-05 00:00:00\n",
                "n,t\na,2026-01-05 00:00:00\nTotal flow,2026-01-05 00:00:00\n"),

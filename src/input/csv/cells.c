@@ -258,6 +258,10 @@ bool cell_is_unit(Text cell) {
     return any;
 }
 
+bool cell_is_limit(Text cell) {
+    return is_one_of(cell, "usl lsl ucl lcl");
+}
+
 bool cell_is_total(Text cell) {
     if (!cell.length || !is_letter(cell.at[0]))
         return false;
@@ -267,6 +271,10 @@ bool cell_is_total(Text cell) {
         take_word(&rest, &first);
     if (take_suffix(&cell, ":") || is_one_of(first, "total totals subtotal"))
         return true;
-    return is_one_of(cell, "sum average avg mean median min minimum max "
-                           "maximum count stdev summe gesamt mittelwert totaal totale somme suma");
+    return cell_is_limit(cell) ||
+           (is_one_of(first, "std st standard") && name_has_word(rest, "dev deviation")) ||
+           is_one_of(cell,
+                     "sum average avg mean median min minimum max maximum count stdev stddev std "
+                     "sd range tolerance "
+                     "nominal target cp cpk summe gesamt mittelwert totaal totale somme suma");
 }

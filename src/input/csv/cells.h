@@ -59,7 +59,9 @@ bool cell_is_empty(Text cell);
 /* What loggers and spreadsheets write in place of a reading. */
 bool cell_is_status(Text cell);
 bool cell_is_unit(Text cell);
-/* The label of a row that sums up others: "Total", "Mean", "Rows exported:". */
+/* The label of a specification or control limit. */
+bool cell_is_limit(Text cell);
+/* The label of a row that describes others: "Total", "Mean", "USL", "Rows exported:". */
 bool cell_is_total(Text cell);
 /* Whether a column's name has one of the space-separated lower-case words in it. */
 bool name_has_word(Text name, const char *words);

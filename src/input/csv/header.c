@@ -191,6 +191,17 @@ static void find_data(const Evidence *evidence, int sure, Header *header) {
         header->units = header->names + 1;
 }
 
+/* Inspection sheets list their limits under the names. Other labels there could be names of rows.
+ */
+static void pass_limits(const Head *head, Header *header) {
+    int end = header->data;
+    bool has_limit = false;
+    for (; end < head->count && cell_is_total(head_cell(&head->lines[end], 0)); end++)
+        has_limit |= cell_is_limit(head_cell(&head->lines[end], 0));
+    if (has_limit && end < head->count)
+        header->data = end;
+}
+
 static int first_usual_line(const Head *head) {
     int first = 0;
     while (first < head->count - 1 &&
@@ -250,6 +261,7 @@ bool header_find(const Head *head, bool at_top, Header *header, Arena *arena) {
     count_cells(&evidence);
     *header = (Header){NONE, NONE, NONE, .starts_with_value = evidence.valued[0]};
     find_names(&evidence, at_top, header);
+    pass_limits(head, header);
 
     int above = header->names - 1;
     if (above >= 0 && head->lines[above].record.line + 1 == head->lines[above + 1].record.line &&

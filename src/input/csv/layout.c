@@ -83,6 +83,25 @@ static bool find_width(Format *format, const Head *head, const Header *header, E
 
 /* ---- Names ---- */
 
+/* R's write.table gives no name to the row names, which it quotes though they are numbers. */
+static bool name_row_names(Head *head, const Header *header, Arena *arena) {
+    if (header->names == NONE || header->data == head->count)
+        return true;
+    HeadLine *names = &head->lines[header->names];
+    const HeadLine *row = &head->lines[header->data];
+    if (row->count != names->count + 1 || row->reach != row->count || *row->fields[0].at != '"' ||
+        !text_equals(head_cell(row, 0), text_of("1")))
+        return true;
+    Text *fields = NEW(arena, Text, row->count);
+    if (!fields)
+        return false;
+    fields[0] = text_of("");
+    memcpy(fields + 1, names->fields, (size_t)names->count++ * sizeof(Text));
+    names->fields = fields;
+    names->reach++;
+    return true;
+}
+
 static char *copy_cell(const Head *head, int line, int column, Arena *arena) {
     bool there = line != NONE && column < head->lines[line].count;
     Text field = there ? head->lines[line].fields[column] : text_of("");
@@ -245,6 +264,7 @@ bool layout_find(Format *format, Scanner *scanner, const Options *options, const
         (head_read(*scanner, dialect->kernels, delimiter, &head, &scratch) || FAIL_MEMORY(error)) &&
         check_head(format, &head, options, error) &&
         (header_find(&head, options->skip != NONE, &header, &scratch) || FAIL_MEMORY(error)) &&
+        (name_row_names(&head, &header, &scratch) || FAIL_MEMORY(error)) &&
         apply_head(format, &head, &header, like, &scratch, error);
     if (ok && header.data > 0) {
         const char *end = text_end(head.lines[header.data - 1].record.text);

@@ -51,8 +51,8 @@ bool record_split(const Dialect *dialect, Text record, Text *fields, int *count)
     for (*count = 0; fields_next(&rest, &field); ++*count) {
         if (*count < dialect->width)
             fields[*count] = field;
-        else
-            spills |= cell_unwrap(field).length > 0;
+        else /* a spreadsheet pads every row out to a remark that was typed beside the table */
+            spills |= cell_unwrap(field).length > 0 && cell_is_value(cell_unwrap(field));
     }
     for (int j = *count; j < dialect->width; j++)
         fields[j] = (Text){text_end(record), 0};

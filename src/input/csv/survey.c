@@ -237,7 +237,22 @@ static void join_clocks(Format *format, TimeStyle *styles) {
     }
 }
 
-static bool choose_time(Format *format, const Options *options, const Schema *like, Error *error) {
+/* A leading column such as "Time (s)" that only rises; NONE if there is none. */
+static int find_elapsed_time(const Survey *survey) {
+    enum { LEADING = 2, FEWEST_RISES = 9 };
+    const Schema *schema = &survey->format->schema;
+    for (int j = 0; j < MIN(schema->width - 1, LEADING); j++) {
+        const Tally *tally = &survey->tallies[j];
+        if (schema->columns[j].kind == KIND_NUMBER && tally->rises >= FEWEST_RISES &&
+            !tally->falls &&
+            name_has_word(text_of(schema->columns[j].name), "time elapsed timestamp"))
+            return j;
+    }
+    return NONE;
+}
+
+static bool choose_time(Survey *survey, const Options *options, const Schema *like, Error *error) {
+    Format *format = survey->format;
     Schema *schema = &format->schema;
     Options chosen = *options;
     if (!chosen.time && like && like->time != NONE &&
@@ -245,6 +260,8 @@ static bool choose_time(Format *format, const Options *options, const Schema *li
         chosen.time = like->columns[like->time].name;
     if (!columns_choose_time(schema, &chosen, error))
         return false;
+    if (schema->time == NONE && !like)
+        schema->time = find_elapsed_time(survey);
     for (int j = 0; schema->time != NONE && j < schema->width; j++)
         if (format->rules[j].clock_column == schema->time)
             schema->time = j;
@@ -260,6 +277,8 @@ static void describe_time(Format *format, TimeStyle style) {
                     rule->clock_column == NONE
                         ? name
                         : arena_format(arena, "%s and %s", name, columns[rule->clock_column].name));
+    if (columns[format->schema.time].kind != KIND_TIME)
+        return;
     if (rule->time == TIME_COUNT)
         format_add_fact(format, "dates",
                         rule->at_1970 > 0 ? "spreadsheet day numbers" : "counted from 1970");
@@ -337,7 +356,7 @@ bool survey_finish(Survey *survey, const Options *options, const Schema *like, E
     if (like && like->utc_offset != OWN_OFFSET)
         schema->utc_offset = like->utc_offset;
     join_clocks(format, styles);
-    if (!choose_decimals(survey, options, error) || !choose_time(format, options, like, error) ||
+    if (!choose_decimals(survey, options, error) || !choose_time(survey, options, like, error) ||
         !columns_add_dictionaries(schema, error))
         return false;
     if (schema->time != NONE)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "math/sort.h"
+#include "table/time_text.h"
 
 /* A gap is this many times the step that nine in ten do not exceed. Even among rows that arrive at
  * random, one step in a hundred million is that long. */
@@ -10,7 +11,7 @@ static const double GAP_STEPS = 8;
 /* With more repeats than this, the stamps are coarser than the logger's step. */
 static const double COARSE_SHARE = 0.2;
 
-bool clock_init(Clock *clock, const Block *sample, int column) {
+bool clock_init(Clock *clock, const Block *sample, int column, ColumnKind kind) {
     Arena arena = {0};
     double *steps = NEW(&arena, double, sample->count);
     if (!steps)
@@ -29,6 +30,9 @@ bool clock_init(Clock *clock, const Block *sample, int column) {
         clock->usual = (2 * backward > count ? -1 : 1) * select_rank(steps, count, count / 2);
         clock->longest = GAP_STEPS * select_rank(steps, count, (count - 1) * 9 / 10);
     }
+    clock->daily = kind == KIND_TIME;
+    for (int i = 0; i < sample->count; i++)
+        clock->daily &= !(time[i] < 0 || time[i] >= SECONDS_PER_DAY);
     for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
         clock->troubles[trouble] =
             (Health){.column = column, .kind = HEALTH_TIME, .trouble = (TimeTrouble)trouble};
@@ -36,17 +40,24 @@ bool clock_init(Clock *clock, const Block *sample, int column) {
     return true;
 }
 
-static void place(Health *health, Tick from, Tick to) {
+/* Times of day without a date start again at midnight. */
+static double step_between(const Clock *clock, Tick from, Tick to) {
+    return clock->daily ? remainder(to.time - from.time, SECONDS_PER_DAY) : to.time - from.time;
+}
+
+static void place(Health *health, Tick from, Tick to, double step) {
     health->first_row = from.row;
     health->last_row = to.row;
     health->start = from.time;
     health->end = to.time;
-    health->value = to.time - from.time;
+    health->value = step;
 }
 
-static void note_jump(Health *health, Tick from, Tick to, int64_t rows) {
-    if (fabs(to.time - from.time) > fabs(health->value))
-        place(health, from, to);
+static void note_jump(Clock *clock, TimeTrouble trouble, Tick to, int64_t rows) {
+    Health *health = &clock->troubles[trouble];
+    double step = step_between(clock, clock->last, to);
+    if (fabs(step) > fabs(health->value))
+        place(health, clock->last, to, step);
     health->spells++;
     health->rows += rows;
 }
@@ -60,7 +71,7 @@ static void note_repeat(Clock *clock, Tick tick) {
     clock->last_repeat = tick.row;
     health->rows++;
     if (tick.row - clock->repeated.row > health->last_row - health->first_row)
-        place(health, clock->repeated, tick);
+        place(health, clock->repeated, tick, 0);
 }
 
 void clock_follow(Clock *clock, const Tick *ticks, int64_t count) {
@@ -70,13 +81,13 @@ void clock_follow(Clock *clock, const Tick *ticks, int64_t count) {
         if (isnan(tick.time))
             continue;
         /* Rows that were left out or rejected took their share of the time. */
-        double step = forward * (tick.time - clock->last.time);
+        double step = forward * step_between(clock, clock->last, tick);
         double rows = (double)(tick.row - clock->last.row);
         if (step > clock->longest * rows && clock->usual != 0)
-            note_jump(&clock->troubles[TIME_GAP], clock->last, tick,
+            note_jump(clock, TIME_GAP, tick,
                       llrint(fmin(step / fabs(clock->usual) - rows, INT32_MAX)));
         else if (step < 0)
-            note_jump(&clock->troubles[TIME_BACKWARD], clock->last, tick, 1);
+            note_jump(clock, TIME_BACKWARD, tick, 1);
         else if (step == 0 && !clock->coarse)
             note_repeat(clock, tick);
         clock->last = tick;

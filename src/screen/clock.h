@@ -3,6 +3,7 @@
 
 #include "screen/health.h"
 #include "table/block.h"
+#include "table/schema.h"
 
 enum { TIME_TROUBLES = TIME_BACKWARD + 1 };
 
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     double usual, longest; /* steps; the usual one is negative if the newest row comes first */
     bool coarse;           /* several rows to a time stamp is the rule */
+    bool daily;            /* times of day, with no date */
     Tick last;
     Health troubles[TIME_TROUBLES]; /* with no spells where there is none */
     Tick repeated;                  /* where the latest run of repeats began */
@@ -21,6 +23,6 @@ typedef struct {
 } Clock;
 
 /* Learns the usual step from the sample. False if memory runs out. */
-bool clock_init(Clock *clock, const Block *sample, int column);
+bool clock_init(Clock *clock, const Block *sample, int column, ColumnKind kind);
 /* Ticks come in row order. */
 void clock_follow(Clock *clock, const Tick *ticks, int64_t count);

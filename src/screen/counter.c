@@ -3,9 +3,10 @@
 #include <math.h>
 
 enum {
-    FEWEST_TICKS = 9,   /* equal steps in a row; a shorter list may be sorted measurements */
-    FEWEST_COUNTS = 30, /* rises, for whole numbers in time order */
-    FEWEST_RISES = 100, /* and for anything else */
+    FEWEST_TICKS = 9,       /* equal steps in a row; a shorter list may be sorted measurements */
+    FEWEST_COUNTS = 30,     /* rises, for whole numbers in time order */
+    FEWEST_RISES = 100,     /* and for anything else */
+    FEWEST_CHANCE_TIES = 7, /* where so many are expected, one column in a thousand has none */
     RISES_PER_RESET = 20,
     RISES_PER_SLIP = 500,
     PARTS = 10
@@ -70,11 +71,14 @@ static bool ticks_with_rows(const Block *sample, const double *x) {
     return true;
 }
 
-/* Record numbers in any order: each whole number of a range, once. */
+/* Record numbers in any order, and with any left out: whole numbers that never repeat, though they
+ * lie so close that readings would. */
 static bool is_numbering(const Profile *profile) {
-    return profile->count >= FEWEST_COUNTS && profile->distinct == profile->count &&
-           profile->step == 1 &&
-           profile->sorted[profile->count - 1] - profile->sorted[0] == profile->count - 1;
+    if (profile->distinct < profile->count || profile->step != 1)
+        return false;
+    int half = profile->count / 2, first = profile->count / 4;
+    double room = profile->sorted[first + half - 1] - profile->sorted[first] + 1;
+    return half * (half - 1.0) / 2 >= FEWEST_CHANCE_TIES * room;
 }
 
 bool is_counter(const Block *sample, int column, const Profile *profile, bool in_order) {

@@ -55,7 +55,7 @@ static void add_entry(Buffer *health, int column, HealthKind kind, Spell worst, 
 static void diagnose_flats(Chronicle *chronicle, int column, Buffer *health) {
     Ledger *flats = &chronicle->ledgers[SPELLS_FLAT];
     CellCounts cells = chronicle->cells;
-    ledger_close(flats);
+    (chronicle->failed_to_zero ? ledger_tally : ledger_close)(flats);
     SpellCount all = {.spells = cells.readings - cells.repeats, .rows = cells.readings};
     SpellCount odd = odd_spells(flats, all);
     bool rests = odd.spells >= RESTS && odd.min == odd.max;

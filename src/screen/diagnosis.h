@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Ledger ledgers[SPELL_KINDS];
     CellCounts cells;
+    bool failed_to_zero; /* the open flat spell is of zeros, and is no stop of the machine */
 } Chronicle;
 
 /* An empty chronicle, whose ledgers say how short a spell they want to hear of. */

@@ -85,9 +85,9 @@ static void add_counts(SpellCount *sum, SpellCount more) {
     sum->rows += more.rows;
 }
 
-void ledger_close(Ledger *ledger) {
+void ledger_tally(Ledger *ledger) {
     Spell *spell = &ledger->open;
-    if (spell->length >= ledger->shortest && spell->value != 0) {
+    if (spell->length >= ledger->shortest) {
         int octave = MIN(63 - __builtin_clzll((uint64_t)spell->length), OCTAVES - 1);
         add_counts(&ledger->octaves[octave],
                    (SpellCount){1, spell->length, spell->value, spell->value});
@@ -95,6 +95,12 @@ void ledger_close(Ledger *ledger) {
             ledger->longest = *spell;
     }
     spell->length = 0;
+}
+
+void ledger_close(Ledger *ledger) {
+    if (ledger->open.value == 0)
+        ledger->open.length = 0;
+    ledger_tally(ledger);
 }
 
 void ledger_add(Ledger *ledger, const SpellReport *report) {

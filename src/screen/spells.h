@@ -56,8 +56,10 @@ typedef struct {
 } Ledger;
 
 void ledger_add(Ledger *ledger, const SpellReport *report);
-/* Tallies the open spell. */
+/* Tallies the open spell, unless it is of zeros. */
 void ledger_close(Ledger *ledger);
+/* Tallies it even then. */
+void ledger_tally(Ledger *ledger);
 
 /* The spells in `octave` and above. */
 SpellCount ledger_count_from(const Ledger *ledger, int octave);

@@ -58,7 +58,9 @@ Watch *watch_new(const Screening *screening, bool in_order) {
     for (int i = 0; watch->posts && i < screening->job->threads; i++)
         init_post(watch, &watch->posts[i], rows);
     if (watch->arena.failed ||
-        (watch->time != NONE && !clock_init(&watch->clock, screening->sample, watch->time))) {
+        (watch->time != NONE &&
+         !clock_init(&watch->clock, screening->sample, watch->time,
+                     screening->view.source->schema.columns[watch->time].kind))) {
         watch_free(watch);
         return NULL;
     }
@@ -201,8 +203,29 @@ static int compare_health(const void *first, const void *second) {
     return a->kind != b->kind ? ORDER(a->kind, b->kind) : ORDER(a->trouble, b->trouble);
 }
 
+/* Zero is a machine at rest, unless just one sensor falls to it, for the first time, and stays. */
+static bool has_failed_to_zero(const Watch *watch, int column) {
+    const Spell *own = &watch->chronicles[column].ledgers[SPELLS_FLAT].open;
+    if (own->length == 0 || own->value != 0)
+        return false;
+    const Block *sample = watch->screening->sample;
+    const double *x = block_column(sample, column);
+    for (int i = 0; i < sample->count && sample->row[i] < own->first_row; i++)
+        if (x[i] == 0)
+            return false;
+    for (int j = 0; j < watch->screening->width; j++) {
+        const Spell *other = &watch->chronicles[j].ledgers[SPELLS_FLAT].open;
+        if (j != column && other->value == 0 && 2 * other->length > own->length &&
+            other->length < 2 * own->length)
+            return false;
+    }
+    return true;
+}
+
 bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
     Buffer found = {0};
+    for (int j = 0; j < watch->screening->width; j++)
+        watch->chronicles[j].failed_to_zero = has_failed_to_zero(watch, j);
     for (int j = 0; j < watch->screening->width; j++) {
         CellCounts *sum = &watch->chronicles[j].cells;
         for (int i = 0; i < watch->screening->job->threads; i++) {

@@ -121,6 +121,28 @@ TEST(a_coarse_clock_that_runs_newest_first_is_healthy) {
     screening_end(&screening, table);
 }
 
+TEST(times_of_day_may_pass_midnight) {
+    TestTable *table = healthy_table();
+    for (int i = 0; i < ROWS; i++)
+        test_column(table, TIME)[i] = (80000 + 2 * i) % 86400;
+    Screening screening = screened(table);
+    assert_int_equal(screening.found.health_count, 0);
+    screening_end(&screening, table);
+}
+
+TEST(one_sensor_that_falls_to_zero_is_stuck_but_a_machine_that_stops_is_not) {
+    TestTable *table = healthy_table();
+    fill(table, 1, 20000, ROWS - 1, 0);
+    fill(table, 2, 38000, ROWS - 1, 0);
+    fill(table, 3, 38010, ROWS - 1, 0);
+    fill(table, 4, 1000, 1500, 0);
+    fill(table, 4, 39900, ROWS - 1, 0);
+    Screening screening = screened(table);
+    assert_int_equal(screening.found.health_count, 1);
+    assert_entry(&screening.found.health[0], 1, HEALTH_STUCK, 20000, ROWS - 1, 1, 20000);
+    screening_end(&screening, table);
+}
+
 TEST(rows_in_no_order_have_no_spells) {
     TestTable *table = healthy_table();
     fill(table, 1, 1000, 2000, 101.25);
@@ -139,6 +161,8 @@ int main(void) {
         cmocka_unit_test(the_clock_may_jump_repeat_or_go_back),
         cmocka_unit_test(a_coarse_clock_that_runs_newest_first_is_healthy),
         cmocka_unit_test(rows_in_no_order_have_no_spells),
+        cmocka_unit_test(times_of_day_may_pass_midnight),
+        cmocka_unit_test(one_sensor_that_falls_to_zero_is_stuck_but_a_machine_that_stops_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

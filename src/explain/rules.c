@@ -108,17 +108,24 @@ static Split whole(const Cases *cases) {
     return (Split){cases->with.count, cases->without.count};
 }
 
+/* The condition at `rival`, or each one for NONE, asks only that its cell is not missing. */
+static Rule loosened(Rule rule, int rival) {
+    for (int k = 0; k < rule.condition_count; k++)
+        if (rival == NONE || k == rival)
+            rule.conditions[k] = (Condition){rule.conditions[k].column, OP_ABOVE, -INFINITY, NULL};
+    return rule;
+}
+
 /* Whether the rule catches the outcome in more stretches than one that took in as many of the
- * other rows at random would. It is weighed against the rule without the condition at `rival`,
- * or against no rule for NONE. */
+ * other rows at random would. It is weighed against its loosened self, since a column that is
+ * logged only now and then could otherwise mark the outcome by being there at all. */
 static bool is_confirmed(Study *study, const Rule *rule, int rival, double p_value) {
-    const Rule none = {0};
-    const Rule *lesser = rival == NONE ? &none : rule;
+    Rule lesser = loosened(*rule, rival);
     Split inside = cases_filter(&study->period, rule, NONE, &study->kept);
-    Split around = cases_filter(&study->period, lesser, rival, &study->kept);
+    Split around = cases_filter(&study->period, &lesser, NONE, &study->kept);
     double chance = (inside.without + 0.5) / (around.without + 1);
 
-    cases_filter(&study->trial, lesser, rival, &study->kept);
+    cases_filter(&study->trial, &lesser, NONE, &study->kept);
     const Side *with = &study->kept.with;
     int stretches = 0;
     double caught = 0;

@@ -163,6 +163,19 @@ TEST(a_table_sorted_by_its_outcome_still_has_a_rule) {
     plant_free(&plant);
 }
 
+TEST(that_a_column_was_logged_at_all_is_no_rule) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Plant plant = plant_new(seed, 0);
+        for (int i = 0; i < ROWS; i++)
+            if (i % 10)
+                test_column(plant.table, CAUSE)[i] = NAN;
+            else
+                mark(&plant, i, 0.1);
+        assert_int_equal(rule_of(&plant, false, 1).condition_count, 0);
+        plant_free(&plant);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_planted_rule_is_found_with_a_round_threshold_and_nothing_more),
@@ -171,6 +184,7 @@ int main(void) {
         cmocka_unit_test(random_rows_and_random_spells_have_no_rule),
         cmocka_unit_test(a_column_that_only_marks_the_time_of_one_event_is_no_rule),
         cmocka_unit_test(a_table_sorted_by_its_outcome_still_has_a_rule),
+        cmocka_unit_test(that_a_column_was_logged_at_all_is_no_rule),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,6 +172,17 @@ static void put_rule(Document *document, int index) {
     json_close(json);
 }
 
+static void put_shift(Document *document, int index) {
+    const Shift *shift = &document->speaker.findings->shifts[index];
+    json_open_object(&document->json, NULL);
+    document_put_column(document, "column", shift->column);
+    document_put_place(document, "row", shift->row);
+    document_put_time(document, "time", shift->time);
+    document_put_estimate(document, "before", shift->before);
+    document_put_estimate(document, "after", shift->after);
+    json_close(&document->json);
+}
+
 static void put_unusual(Document *document, int index) {
     json_open_object(&document->json, NULL);
     document_put_row(document, &document->speaker.findings->unusual[index]);
@@ -233,6 +244,7 @@ void document_add_scan(Document *document) {
     if (findings->target.text)
         put_target(&document->json, &findings->target);
     put_list(document, "causes", findings->cause_count, put_cause);
+    put_list(document, "shifts", findings->shift_count, put_shift);
     put_list(document, "unusual", findings->unusual_count, put_unusual);
     put_model(document);
     put_list(document, "modes", findings->model->mode_count, put_mode);

@@ -50,9 +50,8 @@ const char *story_headline(const Speaker *speaker) {
         return findings->baseline ? "No outliers: every row is in keeping with the baseline."
                                   : "No outliers: no row stands out from the rest.";
     if (findings->chance_rows == findings->outliers)
-        return say(arena, "No sign of a change: %s %s just over the limit, where %s.",
-                   say_counted(arena, findings->outliers, "row"),
-                   agreeing(findings->outliers, "is", "are"), story_chance(speaker));
+        return say(arena, "No sign of a change: chance can account for the %s just over the limit.",
+                   say_counted(arena, findings->outliers, "row"));
     const char *rows = say(arena, "%s (%s)", say_counted(arena, findings->outliers, "outlier row"),
                            say_percent(arena, share_of_rows(findings, findings->outliers)));
     if (findings->in_order && findings->outliers > 1)
@@ -264,12 +263,12 @@ const char *story_model(const Speaker *speaker) {
     const char *parts[] = {
         say_role(speaker, ROLE_CONSTANT, "is constant", "are constant"),
         say_role(speaker, ROLE_EMPTY, "is empty", "are empty"),
-        say_role(speaker, ROLE_COUNTER, "is a counter", "are counters"),
+        say_role(speaker, ROLE_COUNTER, "is left out as a counter", "are left out as counters"),
         say_role(speaker, ROLE_TEXT, "is text", "are text"),
         model->dropped_count ? say(arena, "--drop-correlated left out %s",
                                    say_columns(speaker, model->dropped, model->dropped_count))
                              : "",
-        model->drifting_count ? say(arena, "only jumps are watched in %s",
+        model->drifting_count ? say(arena, "%s drifted in the baseline, so only jumps count",
                                     say_columns(speaker, model->drifting, model->drifting_count))
                               : "",
         say_relations(speaker)};

@@ -58,6 +58,28 @@ class Outputs(CommandTest):
         first = self.json("scan", "step.csv")["faults"][0]
         self.assertIn("current steps up by about 3 after 5 Jan 00:01:30", first["text"])
 
+    def test_a_shift_that_flags_no_row_is_listed(self):
+        rows = [line.split(",") for line in table_text().splitlines()]
+        for row in rows[251:]:
+            row[3] = f"{float(row[3]) + 4:.3f}"
+        self.write("shift.csv", "".join(",".join(row) + "\n" for row in rows))
+        (shift,) = self.json("scan", "shift.csv")["shifts"]
+        self.assertEqual((shift["column"], shift["row"]), ("temp", 251))
+        self.assertAlmostEqual(shift["after"] - shift["before"], 4, delta=0.3)
+
+    def test_an_index_and_elapsed_time_are_not_sensors(self):
+        rows = [line.partition(",")[2] for line in table_text().splitlines()]
+        lines = [f",Time (s),{rows[0]}"]
+        lines += [f"{i * 373 % 1009},{i / 2},{row}" for i, row in enumerate(rows[1:])]
+        findings = self.json("scan", self.write("frame.csv", "\n".join(lines) + "\n"))
+        self.assertEqual([c["role"] for c in findings["columns"][:2]], ["counter", "time"])
+        self.assertEqual(findings["outliers"], 2)
+
+    def test_a_remark_beside_the_table_costs_no_row(self):
+        lines = [line + ",," for line in table_text(3000).splitlines()]
+        lines[2500] += "pump failed"
+        self.assertEqual(self.json("scan", self.write("x.csv", "\n".join(lines)))["rows"], 3000)
+
     def test_a_poor_fit_is_said_once_wherever_the_summary_goes(self):
         options = ["scan", "table.csv", "--method", "classic", "--alpha", 0.9]
         for more in [], ["--quiet"]:

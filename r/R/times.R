@@ -6,6 +6,7 @@ seconds_in_day <- 86400
 wall_clock <- function(times) {
   seconds <- as.numeric(times)
   if (inherits(times, "Date")) return(seconds * seconds_in_day)
+  if (time_zone(times) == "UTC") return(seconds)
   # Zones change their offset only on a quarter of an hour, and looking one up is slow.
   quarters <- floor(seconds / 900) * 900
   distinct <- unique(quarters)

@@ -9,6 +9,7 @@
 #include "input/union.h"
 #include "input/unpack.h"
 #include "input/xlsx/xlsx.h"
+#include "table/time_survey.h"
 #include "table/time_text.h"
 
 enum {

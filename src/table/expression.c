@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "table/time_survey.h"
 #include "table/time_text.h"
 
 enum { LISTED_CATEGORIES = 8 };

@@ -7,6 +7,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "table/time_pieces.h"
 
 enum {
     CENTURY_PIVOT = 69, /* as in POSIX: two-digit years run from 1969 to 2068 */
@@ -17,20 +18,6 @@ enum {
 typedef struct {
     const char *at, *end;
 } TextCursor;
-
-/* One of a date's three parts. A month's name has no digits. */
-typedef struct {
-    int value, digits;
-} Field;
-
-/* A text taken apart, before the order of its date is settled. */
-typedef struct {
-    Field date[3];
-    char separator;
-    bool has_clock, twelve_hour, zoned;
-    int clock, zone; /* seconds */
-    double fraction;
-} Parts;
 
 /* ---- Characters ---- */
 
@@ -62,8 +49,8 @@ static void skip_spaces(TextCursor *cursor) {
     skip_any(cursor, " \xC2\xA0\xE2\x80\xAF");
 }
 
-static inline Field take_digits(TextCursor *cursor, int most) {
-    Field field = {0};
+static inline TimeField take_digits(TextCursor *cursor, int most) {
+    TimeField field = {0};
     for (; field.digits < most && is_digit(peek(cursor, 0)); field.digits++)
         field.value = field.value * 10 + (*cursor->at++ - '0');
     return field;
@@ -89,19 +76,19 @@ static int take_name(TextCursor *cursor, const char *const *names, int count) {
 
 /* ---- The clock ---- */
 
-static inline void take_fraction(TextCursor *cursor, Parts *parts) {
+static inline void take_fraction(TextCursor *cursor, TimePieces *parts) {
     static const double scale[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     char mark = peek(cursor, 0);
     if ((mark != '.' && mark != ',' && mark != ':') || !is_digit(peek(cursor, 1)))
         return;
     cursor->at++;
-    Field fraction = take_digits(cursor, MOST_DIGITS);
+    TimeField fraction = take_digits(cursor, MOST_DIGITS);
     parts->fraction = fraction.value / scale[fraction.digits];
     while (is_digit(peek(cursor, 0)))
         cursor->at++;
 }
 
-static bool take_meridiem(TextCursor *cursor, int *hour, Parts *parts) {
+static bool take_meridiem(TextCursor *cursor, int *hour, TimePieces *parts) {
     TextCursor rest = *cursor;
     skip_spaces(&rest);
     bool after_noon = take(&rest, 'P') || take(&rest, 'p');
@@ -120,15 +107,15 @@ static bool take_meridiem(TextCursor *cursor, int *hour, Parts *parts) {
 
 /* Abbreviations other than UTC's mean different things in different countries, so such a time is
  * left on its own clock. */
-static bool take_zone(TextCursor *cursor, Parts *parts) {
+static bool take_zone(TextCursor *cursor, TimePieces *parts) {
     static const char *const universal[] = {"utc", "gmt"};
     skip_spaces(cursor);
     parts->zoned = take(cursor, 'Z') || take_name(cursor, universal, COUNT_OF(universal));
     int sign = take(cursor, '+') ? 1 : -(int)take(cursor, '-');
     if (sign) {
-        Field hours = take_digits(cursor, 2);
+        TimeField hours = take_digits(cursor, 2);
         take(cursor, ':');
-        Field minutes = take_digits(cursor, 2);
+        TimeField minutes = take_digits(cursor, 2);
         parts->zoned = true;
         parts->zone = sign * (hours.value * 3600 + minutes.value * 60);
         if (!hours.digits || hours.value > 14 || minutes.digits == 1 || minutes.value > 59)
@@ -143,21 +130,21 @@ static bool take_zone(TextCursor *cursor, Parts *parts) {
     return true;
 }
 
-static inline bool set_clock(Parts *parts, int hour, int minute, int second) {
+static inline bool set_clock(TimePieces *parts, int hour, int minute, int second) {
     parts->has_clock = true;
     parts->clock = hour * 3600 + minute * 60 + second;
     return minute < 60 && second <= 60 && (hour < 24 || parts->clock == SECONDS_PER_DAY);
 }
 
 /* With no date before it, a clock must not look like a number or like a date with dashes. */
-static bool take_clock(TextCursor *cursor, bool alone, Parts *parts) {
-    Field hour = take_digits(cursor, 2), second = {0};
+static bool take_clock(TextCursor *cursor, bool alone, TimePieces *parts) {
+    TimeField hour = take_digits(cursor, 2), second = {0};
     char mark = peek(cursor, 0);
     bool packed = is_digit(mark);
     if (!hour.digits || (!packed && !is_any(mark, ":.-_")))
         return false;
     cursor->at += !packed;
-    Field minute = take_digits(cursor, 2);
+    TimeField minute = take_digits(cursor, 2);
     if (packed ? is_digit(peek(cursor, 0)) : take(cursor, mark)) {
         second = take_digits(cursor, 2);
         if (!second.digits)
@@ -176,7 +163,7 @@ static bool take_clock(TextCursor *cursor, bool alone, Parts *parts) {
 
 /* ---- The date ---- */
 
-static bool take_field(TextCursor *cursor, Field *field) {
+static bool take_field(TextCursor *cursor, TimeField *field) {
     static const char *const months[] = {"january",   "february", "march",    "april",
                                          "may",       "june",     "july",     "august",
                                          "september", "october",  "november", "december"};
@@ -186,27 +173,28 @@ static bool take_field(TextCursor *cursor, Field *field) {
     return field->digits || field->value;
 }
 
-static bool has_month_name(const Parts *parts) {
+bool time_has_month_name(const TimePieces *parts) {
     return !parts->date[0].digits || !parts->date[1].digits;
 }
 
-static bool take_date(TextCursor *cursor, Parts *parts) {
+static bool take_date(TextCursor *cursor, TimePieces *parts) {
     static const char separators[] = "-/._, ";
-    Field *date = parts->date;
+    TimeField *date = parts->date;
     if (!take_field(cursor, &date[0]))
         return false;
     if (date[0].digits == 8) { /* 20260105T031000; with no clock it is just a number */
         int packed = date[0].value;
-        date[0] = (Field){packed / 10000, 4};
-        date[1] = (Field){packed / 100 % 100, 2};
-        date[2] = (Field){packed % 100, 2};
+        date[0] = (TimeField){packed / 10000, 4};
+        date[1] = (TimeField){packed / 100 % 100, 2};
+        date[2] = (TimeField){packed % 100, 2};
         return is_any(peek(cursor, 0), "T _-");
     }
     parts->separator = peek(cursor, 0);
     skip_any(cursor, separators);
     if (!take_field(cursor, &date[1]))
         return false;
-    if (!has_month_name(parts) && (peek(cursor, 0) != parts->separator || peek(cursor, 0) == ','))
+    if (!time_has_month_name(parts) &&
+        (peek(cursor, 0) != parts->separator || peek(cursor, 0) == ','))
         return false;
     skip_any(cursor, separators);
     /* C's own form has the year last: Mon Jan 5 03:10:00 2026. */
@@ -219,11 +207,11 @@ static bool take_date(TextCursor *cursor, Parts *parts) {
     return date[2].digits > 0 && !is_digit(peek(cursor, 0));
 }
 
-static bool take_apart(const char *text, size_t length, Parts *parts) {
+bool time_take_apart(const char *text, size_t length, TimePieces *parts) {
     static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
                                            "friday", "saturday", "sunday"};
     TextCursor cursor = {text, text + length};
-    *parts = (Parts){0};
+    *parts = (TimePieces){0};
     skip_spaces(&cursor);
     if (take_name(&cursor, weekdays, COUNT_OF(weekdays)))
         skip_any(&cursor, "., ");
@@ -250,7 +238,7 @@ static inline bool count_days(unsigned year, unsigned month, unsigned day, int *
 }
 
 /* The order that a date's own look settles, or else `order`. */
-static DateOrder evident_order(const Parts *parts, DateOrder order) {
+static DateOrder evident_order(const TimePieces *parts, DateOrder order) {
     if (parts->date[0].digits == 4)
         return parts->date[2].digits <= 2 ? DATES_YMD : order;
     if (!parts->date[0].digits)
@@ -260,12 +248,12 @@ static DateOrder evident_order(const Parts *parts, DateOrder order) {
     return order;
 }
 
-static bool date_in_order(const Parts *parts, DateOrder order, int *days) {
+static bool date_in_order(const TimePieces *parts, DateOrder order, int *days) {
     static const struct {
         int year, month, day;
     } places[] = {[DATES_DMY] = {2, 1, 0}, [DATES_MDY] = {2, 0, 1}, [DATES_YMD] = {0, 1, 2}};
-    Field year = parts->date[places[order].year], month = parts->date[places[order].month],
-          day = parts->date[places[order].day];
+    TimeField year = parts->date[places[order].year], month = parts->date[places[order].month],
+              day = parts->date[places[order].day];
     if (year.digits == 2)
         year.value += year.value < CENTURY_PIVOT ? 2000 : 1900;
     return (year.digits == 2 || year.digits == 4) && month.digits <= 2 &&
@@ -273,7 +261,7 @@ static bool date_in_order(const Parts *parts, DateOrder order, int *days) {
            count_days(year.value, month.value, day.value, days);
 }
 
-static bool settle_date(const Parts *parts, DateOrder order, int *days) {
+bool time_settle_date(const TimePieces *parts, DateOrder order, int *days) {
     order = evident_order(parts, order);
     if (order != DATES_AUTO)
         return date_in_order(parts, order, days);
@@ -290,7 +278,7 @@ static bool settle_date(const Parts *parts, DateOrder order, int *days) {
     return found;
 }
 
-static inline double to_seconds(const Parts *parts, int days, int utc_offset) {
+static inline double to_seconds(const TimePieces *parts, int days, int utc_offset) {
     int shift = parts->zoned ? utc_offset - parts->zone : 0;
     return (double)((int64_t)days * SECONDS_PER_DAY + parts->clock + shift) + parts->fraction;
 }
@@ -319,8 +307,8 @@ static inline bool parse_iso(const char *text, size_t length, int utc_offset, do
         !match_eight(text + 11, "00:00:00", &clock) || (text[10] != ' ' && text[10] != 'T'))
         return false;
     TextCursor cursor = {text + 8, text + 10};
-    Field day = take_digits(&cursor, 2);
-    Parts parts = {0};
+    TimeField day = take_digits(&cursor, 2);
+    TimePieces parts = {0};
     int days = 0;
     cursor = (TextCursor){text + ISO_LENGTH, text + length};
     take_fraction(&cursor, &parts);
@@ -337,98 +325,27 @@ static inline bool parse_iso(const char *text, size_t length, int utc_offset, do
 bool time_parse(const char *text, size_t length, DateOrder order, int utc_offset, double *seconds) {
     if (parse_iso(text, length, utc_offset, seconds))
         return true;
-    Parts parts;
+    TimePieces parts;
     int days = 0;
-    if (!take_apart(text, length, &parts) || !settle_date(&parts, order, &days))
+    if (!time_take_apart(text, length, &parts) || !time_settle_date(&parts, order, &days))
         return false;
     *seconds = to_seconds(&parts, days, utc_offset);
     return true;
 }
 
-static bool take_lone_clock(const char *text, size_t length, Parts *parts) {
+bool time_take_lone_clock(const char *text, size_t length, TimePieces *parts) {
     TextCursor cursor = {text, text + length};
-    *parts = (Parts){0};
+    *parts = (TimePieces){0};
     skip_spaces(&cursor);
     return take_clock(&cursor, true, parts) && cursor.at == cursor.end;
 }
 
 bool time_parse_clock(const char *text, size_t length, int utc_offset, double *seconds) {
-    Parts parts;
-    if (!take_lone_clock(text, length, &parts))
+    TimePieces parts;
+    if (!time_take_lone_clock(text, length, &parts))
         return false;
     *seconds = to_seconds(&parts, 0, utc_offset);
     return true;
-}
-
-/* ---- A column's style ---- */
-
-static void note_zone(TimeSurvey *survey, const Parts *parts) {
-    if (parts->zoned && !survey->zoned) {
-        survey->zoned = true;
-        survey->utc_offset = parts->zone;
-    }
-}
-
-void time_survey_add(TimeSurvey *survey, const char *text, size_t length) {
-    Parts parts;
-    if (take_lone_clock(text, length, &parts)) {
-        survey->clocks++;
-        note_zone(survey, &parts);
-    }
-    if (!take_apart(text, length, &parts))
-        return;
-    note_zone(survey, &parts);
-    survey->with_clock += parts.has_clock;
-    survey->month_first_style += parts.separator == '/' && parts.twelve_hour;
-    for (DateOrder order = DATES_DMY; order <= DATES_YMD; order++) {
-        int days = 0;
-        if (!settle_date(&parts, order, &days))
-            continue;
-        OrderEvidence *evidence = &survey->by_order[order];
-        if (evidence->dates++)
-            evidence->travel += fabs(days - evidence->last);
-        else
-            evidence->first = days;
-        evidence->last = days;
-    }
-    survey->named_months += has_month_name(&parts);
-}
-
-static DateOrder likeliest_order(const TimeSurvey *survey) {
-    DateOrder best = survey->month_first_style ? DATES_MDY : DATES_DMY;
-    for (DateOrder order = DATES_DMY; order <= DATES_YMD; order++) {
-        int64_t more = survey->by_order[order].dates - survey->by_order[best].dates;
-        if (more > 0 ||
-            (more == 0 && survey->by_order[order].travel < survey->by_order[best].travel))
-            best = order;
-    }
-    return best;
-}
-
-static bool reads_alike(const OrderEvidence *a, const OrderEvidence *b) {
-    return a->dates == b->dates && a->first == b->first && a->travel == b->travel;
-}
-
-TimeStyle time_survey_style(const TimeSurvey *survey, DateOrder order) {
-    TimeStyle style = {.order = order == DATES_AUTO ? likeliest_order(survey) : order,
-                       .zoned = survey->zoned,
-                       .utc_offset = survey->utc_offset};
-    int64_t dates = survey->by_order[style.order].dates;
-    style.count = MAX(dates, survey->clocks);
-    if (survey->clocks > dates) {
-        style.shape = TIMES_CLOCK;
-    } else if (dates) {
-        style.shape = survey->with_clock ? TIMES_DATE_AND_CLOCK : TIMES_DATE;
-    }
-    for (DateOrder other = DATES_DMY; style.shape >= TIMES_DATE && other <= DATES_YMD; other++) {
-        if (reads_alike(&survey->by_order[other], &survey->by_order[style.order]))
-            continue;
-        style.order_matters = true;
-        /* Nobody doubts 05-Jan-26, although it could be a day in 2005. */
-        style.guessed |=
-            order == DATES_AUTO && survey->by_order[other].dates == dates && !survey->named_months;
-    }
-    return style;
 }
 
 /* ---- Writing ---- */

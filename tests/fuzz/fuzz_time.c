@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "table/time_survey.h"
 #include "table/time_text.h"
 
 static void check_round_trip(double seconds) {

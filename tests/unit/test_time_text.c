@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "support/testing.h"
+#include "table/time_survey.h"
 #include "table/time_text.h"
 
 static const char *reading(const char *text, DateOrder order) {

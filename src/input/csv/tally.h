@@ -3,6 +3,7 @@
 
 #include "input/csv/cells.h"
 #include "table/dictionary.h"
+#include "table/time_survey.h"
 #include "table/time_text.h"
 
 enum { TALLY_TEXT_SIZE = 32 };

@@ -123,6 +123,8 @@ bool pass_run(const Job *job, View view, const Pass *pass, Error *error) {
                    .context = &trip,
                    .work = visit_batch,
                    .commit = pass->commit || pass->notes ? commit_batch : NULL};
+    if (pass->notes && view.source->notes)
+        notes_add(pass->notes, view.source->notes, NULL);
     bool ok = trip.workers ? job_run(job, &tasks, error) : FAIL_MEMORY(error);
     for (int i = 0; trip.workers && i < job->threads; i++)
         if (trip.workers[i].reader)

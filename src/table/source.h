@@ -33,6 +33,7 @@ struct Source {
     const Fact *facts;
     int fact_count;
     TextList warnings;
+    const ReadNotes *notes; /* of rows that were read once and for all on opening; may be NULL */
 
     /* `wanted`, by column, outlives the reader; other columns' cells are left as they were.
      * NULL wants them all. */

@@ -40,6 +40,14 @@ class Outputs(CommandTest):
         self.assertEqual(by_event, self.json("explain", "table.csv", "--at", events[0]["start"]))
         self.assertIn(b"temp reads 160 where", self.astray("explain", "table.csv", "--event", 1))
 
+    def test_a_long_table_reports_skipped_rows_whichever_rows_are_chosen(self):
+        lines = [f"2026-01-05 03:{i:02}:00,{tag},{i % 7}" for i in range(60) for tag in "abc"]
+        lines[120] += ",9"
+        self.write("long.csv", "\n".join(["time,tag,value", *lines, ""]))
+        for choice in [(), ("--from", 5)]:
+            found = self.json("scan", "long.csv", *choice)
+            self.assertEqual(found["input"]["rejected_rows"], 1, choice)
+
     def test_columns(self):
         line = r"\ntemp +sensor +5\d\.\d+ +160 +1 +cut at 11\d\n"
         self.assertRegex(self.astray("columns", "table.csv").decode(), line)

@@ -61,8 +61,7 @@ static bool read_batches(BatchReader *reader, int64_t first, int count, Block *b
     return true;
 }
 
-static bool read_stored(BatchReader *reader, int64_t first, int count, Block *block,
-                        ReadNotes *notes, Error *error) {
+static bool read_stored(BatchReader *reader, int64_t first, int count, Block *block, Error *error) {
     const Batches *table = reader->table;
     reader->scratch.size = 0;
     double *rows = buffer_extend(&reader->scratch, (size_t)count * table->stored.record_size);
@@ -75,8 +74,6 @@ static bool read_stored(BatchReader *reader, int64_t first, int count, Block *bl
         for (int i = 0, wanted = is_wanted(reader, j, block); wanted && i < count; i++)
             cells[i] = rows[(size_t)i * (size_t)block->width + (size_t)j];
     }
-    if (notes && first == 0)
-        notes_add(notes, &table->stored_notes, NULL);
     return true;
 }
 
@@ -84,8 +81,8 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
                       Error *error) {
     BatchReader *reader = (BatchReader *)base;
     const Batches *table = reader->table;
-    if (count && !(table->stored.count ? read_stored : read_batches)(reader, first, count, block,
-                                                                     notes, error))
+    if (count && !(table->stored.count ? read_stored(reader, first, count, block, error)
+                                       : read_batches(reader, first, count, block, notes, error)))
         return false;
     source_finish_read(&table->source, first, count, block);
     return true;
@@ -197,6 +194,7 @@ static bool store_rows(Batches *table, BatchReader *reader, Arena *arena, Error 
 bool batches_store(Batches *table, const Options *options, Error *error) {
     if (!table->stored.count) {
         notes_init(&table->stored_notes, table->format.schema.width, &table->format.arena);
+        table->source.notes = &table->stored_notes;
         if (!settle(table, options, error))
             return false;
     }

@@ -49,6 +49,7 @@ static bool fill_row(PivotReader *reader, int64_t readings, Block *block, int ro
 static bool read_rows(Reader *base, int64_t first, int count, Block *block, ReadNotes *notes,
                       Error *error) {
     enum { STEP = 256 };
+    (void)notes;
     PivotReader *reader = (PivotReader *)base;
     const Pivot *pivot = reader->pivot;
     for (int j = 0; j < block->width; j++)
@@ -65,8 +66,6 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
             if (!fill_row(reader, starts[i + 1] - starts[i], block, block->count + done + i, error))
                 return false;
     }
-    if (notes && first == 0)
-        notes_add(notes, &pivot->notes, NULL);
     source_finish_read(&pivot->source, first, count, block);
     return true;
 }
@@ -224,6 +223,7 @@ static void describe(Pivot *pivot, const Loader *loader, bool in_rounds) {
                                         (long long)status->count),
                            arena);
     pivot->notes.width = 0; /* its columns are not the pivot's */
+    source->notes = &pivot->notes;
 }
 
 static bool build(Pivot *pivot, const Source *source, LongColumns columns, const Job *job,

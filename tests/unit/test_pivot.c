@@ -39,6 +39,12 @@ TEST(flags_units_and_counters_do_not_count) {
                     "t,A,B\n@00,1,2\n@05,,1\n");
 }
 
+TEST(a_reading_of_bad_quality_is_missing) {
+    assert_reads_as("tag,t,Value,Quality\nA,@00,1,Good\nB,@00,0,BadSensorFailure\n"
+                    "A,@05,3,Uncertain\nB,@05,4,\n",
+                    "t,A,B\n@00,1,\n@05,3,4\n");
+}
+
 TEST(ordinary_tables_with_a_category_stay) {
     assert_stays("t,machine,x,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
     assert_stays("t,machine,value,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
@@ -92,6 +98,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_time_or_by_tag),
         cmocka_unit_test(flags_units_and_counters_do_not_count),
+        cmocka_unit_test(a_reading_of_bad_quality_is_missing),
         cmocka_unit_test(ordinary_tables_with_a_category_stay),
         cmocka_unit_test(tags_with_times_of_their_own_are_read_in_rounds),
         cmocka_unit_test(readings_that_share_a_coarse_time_are_all_kept),

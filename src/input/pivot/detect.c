@@ -71,7 +71,7 @@ static int find_value(const Schema *schema) {
 }
 
 /* The category with most names, unless it is a flag: units and descriptions follow from it. */
-static bool find_tag(const Source *source, int *tag, Error *error) {
+static bool find_tag(const Source *source, LongColumns *columns, Error *error) {
     const Schema *schema = &source->schema;
     Arena arena = {0};
     Block sample;
@@ -84,8 +84,10 @@ static bool find_tag(const Source *source, int *tag, Error *error) {
         bool flag = has_word(column, flag_words) && !has_word(column, tag_words);
         if (column->kind == KIND_CATEGORY && !flag && dictionary_size(column->categories) > most) {
             most = dictionary_size(column->categories);
-            *tag = j;
+            columns->tag = j;
         }
+        if (column->kind == KIND_CATEGORY && flag && columns->quality == NONE)
+            columns->quality = j;
     }
     arena_free(&arena);
     return ok;
@@ -181,12 +183,12 @@ static bool has_category(const Schema *schema) {
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error) {
     const Schema *schema = &source->schema;
-    Evidence evidence = {.schema = schema, .columns = {NONE, find_value(schema)}};
+    Evidence evidence = {.schema = schema, .columns = {NONE, find_value(schema), NONE}};
     *columns = evidence.columns;
     if (schema->width > WIDEST || schema->time == NONE || columns->value == NONE ||
         !has_category(schema))
         return true;
-    if (!find_tag(source, &evidence.columns.tag, error))
+    if (!find_tag(source, &evidence.columns, error))
         return false;
     int tag = evidence.columns.tag;
     if (tag == NONE || (options->by && strcmp(options->by, schema->columns[tag].name) == 0))

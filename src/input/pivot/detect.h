@@ -10,6 +10,7 @@
 /* The columns of a long table. Its time is the schema's. */
 typedef struct {
     int tag, value;
+    int quality; /* a category such as Good or Bad, or NONE */
 } LongColumns;
 
 /* `columns->tag` is NONE unless the table is long. */

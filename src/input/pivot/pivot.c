@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/cursor.h"
 #include "input/building.h"
 #include "input/columns.h"
@@ -111,7 +112,18 @@ typedef struct {
     Tag *tags;
     int tag_count;
     int64_t unplaced; /* readings with no tag or no time */
+    int64_t disowned; /* readings whose quality is bad */
 } Loader;
+
+/* As in OPC, whose bad qualities are Bad, BadSensorFailure and the like. */
+static bool is_bad(const Loader *loader, const Block *block, int row) {
+    int column = loader->columns.quality;
+    if (column == NONE || isnan(block_column(block, column)[row]))
+        return false;
+    Dictionary *names = loader->source->schema.columns[column].categories;
+    return ascii_starts_alike(dictionary_name(names, (int)block_column(block, column)[row]), "bad",
+                              3);
+}
 
 static bool add_reading(Loader *loader, int code, double time, double value, Error *error) {
     if (!loader->places[code]) {
@@ -134,9 +146,11 @@ static bool load_block(void *context, int worker, Block *block, Error *error) {
     const double *times = block_column(block, loader->source->schema.time);
     const double *values = block_column(block, loader->columns.value);
     for (int i = 0; i < block->count; i++) {
+        bool bad = !isnan(values[i]) && is_bad(loader, block, i);
+        loader->disowned += bad;
         if (!(codes[i] < loader->codes) || isnan(times[i]))
             loader->unplaced += !isnan(values[i]);
-        else if (!add_reading(loader, (int)codes[i], times[i], values[i], error))
+        else if (!add_reading(loader, (int)codes[i], times[i], bad ? NAN : values[i], error))
             return false;
     }
     return true;
@@ -155,6 +169,8 @@ static bool load_readings(Pivot *pivot, Loader *loader, const Job *job, Error *e
     if (!notes_init(&pivot->notes, schema->width, &pivot->arena) || pivot->arena.failed)
         return FAIL_MEMORY(error);
     wanted[schema->time] = wanted[loader->columns.tag] = wanted[loader->columns.value] = true;
+    if (loader->columns.quality != NONE)
+        wanted[loader->columns.quality] = true;
 
     Job in_order = *job;
     in_order.threads = 1;
@@ -212,6 +228,11 @@ static void describe(Pivot *pivot, const Loader *loader, bool in_rounds) {
                            arena_format(arena,
                                         "%s: readings with no tag or no time, left out: %lld",
                                         source->name, (long long)loader->unplaced),
+                           arena);
+    if (loader->disowned)
+        source_add_warning(source,
+                           arena_format(arena, "%s: readings of bad quality, and so missing: %lld",
+                                        source->name, (long long)loader->disowned),
                            arena);
     const StatusTexts *status = &pivot->notes.status[loader->columns.value];
     if (status->count)

@@ -12,6 +12,7 @@
 enum {
     GAP_STEPS = 10,      /* bridges a fault that flickers about the limit */
     ROWS_PER_STEP = 50,  /* but a gap is at most a fiftieth of a short table */
+    MOST_HASTE = 10,     /* rows come at most this much faster than usual */
     UPSET_SHIFTS = 5,    /* two strays inside a fault shift the blame four times */
     ROWS_PER_SHIFT = 25, /* and strays are rarer than this */
     MOST_PENDING = 8192  /* events held back by a longer one, which is split if there are more */
@@ -40,9 +41,9 @@ typedef struct {
 } Tracker;
 
 static bool is_near(Pace pace, Moment earlier, const Outlier *later) {
-    double apart = fabs(later->time - earlier.time);
-    if (isnan(apart))
-        apart = (double)(later->row - earlier.row) * pace.step;
+    double rows = (double)(later->row - earlier.row), apart = fabs(later->time - earlier.time);
+    /* Where time starts again, as with a file for each run, like times can be far apart. */
+    apart = isnan(apart) ? rows * pace.step : fmax(apart, (rows - 1) * pace.step / MOST_HASTE);
     return apart <= pace.gap + pace.step / 100; /* times are rounded */
 }
 
@@ -93,7 +94,8 @@ static void extend(Incident *incident, const Outlier *outlier, const EventSearch
     double score = outlier->score.score;
     if (event->rows++ == 0) {
         *event = (Event){.first_row = outlier->row, .start = NAN, .end = NAN, .rows = 1};
-        incident->first_suspect = outlier_cause(outlier).column;
+        /* Of sensors that go off in the same row, none is first. */
+        incident->first_suspect = outlier->blame.count == 1 ? outlier_cause(outlier).column : NONE;
     }
     if (event->rows == 1 || score > event->peak) {
         event->peak = score;

@@ -121,6 +121,13 @@ void choose_model_columns(Analysis *analysis) {
     expression_mark_columns(&analysis->target, analysis->wanted);
 }
 
+static bool is_from_workbook(const Source *source) {
+    for (int i = 0; i < source->fact_count; i++)
+        if (strcmp(source->facts[i].name, "sheet") == 0)
+            return true;
+    return false;
+}
+
 bool require_numbers(const Analysis *analysis, Error *error) {
     const Source *source = analysis->findings.source;
     const Schema *schema = &source->schema;
@@ -134,8 +141,9 @@ bool require_numbers(const Analysis *analysis, Error *error) {
         filled += !analysis->ignored[j] && (!screened || !isnan(screened[j].min));
     }
     const char *cause =
-        chosen > 0    ? "every cell that could hold a number is missing"
-        : numeric > 0 ? "--columns, --ignore or --target leaves them all out"
+        chosen > 0                 ? "every cell that could hold a number is missing"
+        : numeric > 0              ? "--columns, --ignore or --target leaves them all out"
+        : is_from_workbook(source) ? "the sheet that was read has none; --sheet names another"
         : schema->width == 1
             ? "it reads as a single column of text; if it has more, name the --delimiter"
             : "`astray columns` shows how it was read, and --decimal or --skip may mend that";

@@ -1,6 +1,9 @@
 #include "screen/counter.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "base/ascii.h"
 
 enum {
     FEWEST_TICKS = 9,       /* equal steps in a row; a shorter list may be sorted measurements */
@@ -79,6 +82,27 @@ static bool is_numbering(const Profile *profile) {
     int half = profile->count / 2, first = profile->count / 4;
     double room = profile->sorted[first + half - 1] - profile->sorted[first] + 1;
     return half * (half - 1.0) / 2 >= FEWEST_CHANCE_TIES * room;
+}
+
+/* Passes the first of `words` that `*text` starts with, and the marks after it. */
+static bool pass_word(const char **text, const char *const *words) {
+    while (*words && !ascii_starts_alike(*text, *words, strlen(*words)))
+        words++;
+    *text += *words ? strlen(*words) : 0;
+    *text += strspn(*text, " _-.#");
+    return *words != NULL;
+}
+
+bool names_identifier(const char *name) {
+    static const char *const things[] = {"id", "batch", "lot", "serial", "order", "job", NULL};
+    static const char *const endings[] = {"id", "no", "nr", "number", NULL};
+    const char *last = name + strlen(name);
+    while (last > name && is_letter(last[-1]))
+        last--;
+    if (!pass_word(&name, things))
+        return ascii_alike(last, "id");
+    pass_word(&name, endings);
+    return !*name;
 }
 
 bool is_counter(const Block *sample, int column, const Profile *profile, bool in_order) {

@@ -83,6 +83,18 @@ class Outputs(CommandTest):
         self.assertEqual([c["role"] for c in findings["columns"][:2]], ["counter", "time"])
         self.assertEqual(findings["outliers"], 2)
 
+    def test_identifiers_are_not_sensors(self):
+        rows = table_text().splitlines()
+        lines = [f"{rows[0]},Batch no.,part_id,batch size"]
+        for i, row in enumerate(rows[1:]):
+            lines.append(f"{row},{i // 40 * 7919 % 1000},{i * i % 9973},{i * i % 53}")
+        columns = self.json("columns", self.write("ids.csv", "\n".join(lines) + "\n"))["columns"]
+        self.assertEqual([c["role"] for c in columns[4:]], ["counter", "counter", "sensor"])
+
+    def test_status_text_is_unquoted(self):
+        columns = self.json("columns", self.write("q.csv", 'x\n1\n"no ""go"""\n3\n'))["columns"]
+        self.assertEqual(columns[0]["status_text"], [{"text": 'no "go"', "count": 1}])
+
     def test_a_remark_beside_the_table_costs_no_row(self):
         lines = [line + ",," for line in table_text(3000).splitlines()]
         lines[2500] += "pump failed"

@@ -176,6 +176,14 @@ static bool check_status(Parser *parser, int i, int column, Text cell, Error *er
     return true;
 }
 
+static void note_status(Text field, int column, ReadNotes *notes) {
+    char copy[4 * NOTED_TEXT_SIZE];
+    Text cell = cell_unwrap(field);
+    if (cell.length < sizeof copy && memchr(cell.at, '"', cell.length))
+        cell = (Text){copy, cell_copy(field, copy)};
+    notes_add_status(notes, column, cell.at, cell.length);
+}
+
 /* Makes the cells of `rows`, which has a bit for each, missing, and notes what they held. */
 static bool blank_cells(Parser *parser, int column, uint64_t rows, double *values, ReadNotes *notes,
                         Error *error) {
@@ -189,7 +197,7 @@ static bool blank_cells(Parser *parser, int column, uint64_t rows, double *value
             !check_status(parser, i, column, cell, error))
             return false;
         if (notes)
-            notes_add_status(notes, column, cell.at, cell.length);
+            note_status(tile_field(parser, i, column), column, notes);
     }
     return true;
 }

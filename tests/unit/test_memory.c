@@ -210,6 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_matrix_in_any_direction),
         cmocka_unit_test(columns_of_each_type),
+        cmocka_unit_test(narrow_and_unsigned_integers_have_no_missing_value),
         cmocka_unit_test(text_is_understood_as_in_a_file),
         cmocka_unit_test(arrow_numbers),
         cmocka_unit_test(arrow_times),

@@ -81,7 +81,7 @@ def time_spark(path: Path, runs: int) -> float:
 
     from astray.spark import scan_fleet
 
-    os.environ["PYSPARK_PYTHON"] = sys.executable
+    os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     settings = {"spark.ui.enabled": "false", "spark.driver.memory": "2g"}
     spark = SparkSession.builder.master("local[*]").config(map=dict(settings)).getOrCreate()
     # These logs have one recipe, so they are a fleet of one machine.

@@ -1,6 +1,8 @@
 /* The sample that columns are profiled on and the model is fitted to.
  *
  * It is chosen by row number alone, so a table gives one answer however it is stored. */
+#include <math.h>
+
 #include "engine/analysis.h"
 
 enum {
@@ -12,6 +14,9 @@ enum {
 
 /* The share of steps in time that go one way in an ordered table. Shuffled rows give a half. */
 static const double ORDERED_SHARE = 0.8;
+/* A step to the next row, against one to any other, at an autocorrelation of about 0.85. */
+static const double SMOOTH_STEP = 0.4;
+enum { FEWEST_STEPS = 100, MOST_STEPS = 2048 };
 
 /* The finaliser of SplitMix64 (Steele, Lea and Flood 2014). */
 static uint64_t scramble(uint64_t x) {
@@ -56,9 +61,32 @@ static int64_t sample_size(const Job *job, const Analysis *analysis, int share) 
     return MAX(MIN(ample, affordable) / share, FEWEST_ROWS);
 }
 
-static bool is_in_time_order(const Block *sample, int time) {
+/* Whether most columns that vary move little from row to row, as only a log's do. */
+static bool moves_smoothly(const Analysis *analysis) {
+    const Block *sample = &analysis->sample;
+    const Schema *schema = &analysis->findings.source->schema;
+    int half = sample->count / 2, varying = 0, smooth = 0;
+    for (int j = 0; half >= FEWEST_STEPS && j < schema->width; j++) {
+        if (analysis->ignored[j] || schema->columns[j].kind != KIND_NUMBER)
+            continue;
+        const double *x = block_column(sample, j);
+        double near = 0, far = 0;
+        for (int i = 0; i < half; i += CEIL_DIV(half, MOST_STEPS)) {
+            double next = fabs(x[2 * i + 1] - x[2 * i]), any = fabs(x[i + half] - x[i]);
+            near += isnan(next + any) ? 0 : next;
+            far += isnan(next + any) ? 0 : any;
+        }
+        varying += far > 0;
+        smooth += near < SMOOTH_STEP * far;
+    }
+    return smooth > 1 && 2 * smooth > varying;
+}
+
+static bool is_in_time_order(const Analysis *analysis) {
+    const Block *sample = &analysis->sample;
+    int time = analysis->findings.source->schema.time;
     if (time == NONE)
-        return false;
+        return moves_smoothly(analysis);
     const double *times = block_column(sample, time);
     int forward = 0, backward = 0;
     for (int i = 1; i < sample->count; i++) {
@@ -105,7 +133,7 @@ bool take_sample(const Job *job, const Options *options, View view, SamplePlan p
     if (!ok)
         return false;
     analysis->findings.in_order =
-        options->sequence || is_in_time_order(sample, schema->time) ||
+        options->sequence || is_in_time_order(analysis) ||
         (analysis->fences && schema->time == NONE && model_is_in_order(analysis->model));
     return profile_columns(job, schema, analysis->ignored, analysis->fences,
                            analysis->findings.in_order, sample, &analysis->profiles,

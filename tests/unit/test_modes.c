@@ -58,6 +58,17 @@ TEST(idling_is_one_mode_under_every_recipe) {
     judged_free(&judged);
 }
 
+TEST(idling_recurs_even_if_each_recipe_sees_it_once) {
+    Random random = {7};
+    TestTable *table = recipes(10, true);
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; i % (11 * SPELL) < 100 && j < RECIPE; j++)
+            test_column(table, j)[i] = -9 + 0.1 * random_normal(&random);
+    Judged judged = judge(table);
+    assert_in_range(judged_count(&judged, 0, ROWS), 1, 5);
+    judged_free(&judged);
+}
+
 static int flagged_when_shifted(int columns, bool recurring) {
     TestTable *table = machine(3);
     for (int i = 0; i < ROWS; i++)
@@ -131,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(readings_of_another_recipe_are_outliers),
         cmocka_unit_test(idling_is_one_mode_under_every_recipe),
+        cmocka_unit_test(idling_recurs_even_if_each_recipe_sees_it_once),
         cmocka_unit_test(only_a_state_that_recurs_in_many_sensors_is_a_mode),
         cmocka_unit_test(an_interlude_is_an_event_even_if_it_is_nearly_half_of_the_table),
         cmocka_unit_test(scattered_bad_rows_are_not_a_mode),

@@ -154,6 +154,26 @@ TEST(thirty_per_cent_of_rows_cannot_hide_each_other) {
     }
 }
 
+TEST(nor_can_they_in_one_sensor_of_a_hundred) {
+    TestTable *table = correlated_table(&(Random){16}, ROWS, 100, 0);
+    for (int i = 0; i < ROWS; i++)
+        test_column(table, BAD_COLUMN)[i] += i % 10 < 3 ? 1.5 : 0;
+    Judged judged = judge(table);
+    assert_in_range(judged_count(&judged, 0, ROWS), ROWS * 3 / 10, ROWS * 3 / 10 + 4);
+    judged_free(&judged);
+}
+
+TEST(a_table_of_rare_flags_has_no_outliers) {
+    Random random = {17};
+    TestTable *table = test_table(ROWS, 20);
+    for (int j = 0; j < 20; j++)
+        for (int i = 0; i < ROWS; i++)
+            test_column(table, j)[i] = random_below(&random, 20) == 0;
+    Judged judged = judge(table);
+    assert_int_equal(judged_count(&judged, 0, ROWS), 0);
+    judged_free(&judged);
+}
+
 TEST(a_table_may_be_wider_than_it_is_long) {
     Random random = {9};
     TestTable *table = correlated_table(&random, 60, 200, 0);
@@ -249,6 +269,8 @@ int main(void) {
         cmocka_unit_test(skew_and_curves_are_ordinary),
         cmocka_unit_test(a_broken_sum_is_found_and_a_kept_one_does_not_shield_its_sensor),
         cmocka_unit_test(thirty_per_cent_of_rows_cannot_hide_each_other),
+        cmocka_unit_test(nor_can_they_in_one_sensor_of_a_hundred),
+        cmocka_unit_test(a_table_of_rare_flags_has_no_outliers),
         cmocka_unit_test(a_table_may_be_wider_than_it_is_long),
         cmocka_unit_test(tiny_clean_tables_have_no_outliers),
         cmocka_unit_test(alpha_is_the_share_of_clean_rows_flagged),

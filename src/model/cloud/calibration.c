@@ -91,27 +91,31 @@ typedef struct {
 
 /* Grows from the core for as long as there are rows within the limit, so a long tail becomes part
  * of the bulk while a detached group does not. */
-static Bulk find_bulk(const double *sorted, int count, int core) {
+static Bulk find_bulk(const double *sorted, int count, int core, double chance) {
     Bulk bulk = {0};
     int next = core;
     for (int round = 0; round < MOST_ROUNDS && next > bulk.count; round++) {
         bulk.count = next;
         bulk.median = sorted_quantile(sorted, bulk.count, 0.5);
         bulk.spread = sorted_spread(sorted, bulk.count, bulk.median);
-        while (next < count && sorted[next] <= bulk.median + LEAST_LIMIT * bulk.spread)
+        double reach = LEAST_LIMIT * fmax(bulk.spread, chance); /* ties can leave no spread */
+        while (next < count && sorted[next] <= fmax(bulk.median, LEAST_CENTRE) + reach)
             next++;
     }
     return bulk;
 }
 
-void calibration_measure(Calibration *calibration, const Evidence *evidence, double core) {
-    sort_doubles(evidence->log_ratios, evidence->count, evidence->scratch);
-    Bulk bulk = find_bulk(evidence->log_ratios, evidence->count, (int)ceil(core * evidence->count));
+double calibration_measure(Calibration *calibration, const Evidence *evidence, double core) {
     double chance = chance_spread(evidence->mean_cells * calibration->degrees_per_cell);
+    sort_doubles(evidence->log_ratios, evidence->count, evidence->scratch);
+    Bulk bulk =
+        find_bulk(evidence->log_ratios, evidence->count, (int)ceil(core * evidence->count), chance);
+
     double measured = sqrt(fmax(bulk.spread * bulk.spread - chance * chance, 0));
     double doubt = fabs(bulk.spread / chance - 1) + MAD_DOUBT / sqrt(bulk.count);
     calibration->centre = fmax(bulk.median, LEAST_CENTRE);
     calibration->excess = fmax(measured, chance_spread(evidence->spare_rows));
     double power = CHI_SQUARE.power * (1 - doubt / NORMAL_WITHIN);
     calibration->power = power > LEAST_POWER ? power : 0;
+    return (double)bulk.count / evidence->count;
 }

@@ -43,8 +43,9 @@ typedef struct {
     double spare_rows;
 } Evidence;
 
-/* Measures all but `degrees_per_cell` on the bulk, which is at least the nearest `core` share. */
-void calibration_measure(Calibration *calibration, const Evidence *evidence, double core);
+/* Measures all but `degrees_per_cell` on the bulk, which is at least the nearest `core` share.
+ * Returns the bulk's share. */
+double calibration_measure(Calibration *calibration, const Evidence *evidence, double core);
 
 /* The score if the data were normal, and only the fit's own error widened the chi-square. */
 double calibration_ideal_score(const Calibration *calibration, double d2, int cells,

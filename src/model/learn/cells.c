@@ -4,7 +4,7 @@
 
 enum {
     TRAINING_POINTS = 4096,
-    POINTS_PER_CELL = 40,
+    POINTS_PER_CELL = 20,
     LLOYD_STEPS = 5,
     CHUNK = 256,
     FEWEST_TO_TOUCH = 8, /* a smaller cell is strays, which could bridge two islands */

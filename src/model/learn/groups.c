@@ -11,7 +11,7 @@ enum {
 
 };
 
-static const double LEAST_COVER = 0.9;
+static const double LEAST_COVER = 0.75;
 /* An effect of 1 is a direction that the column explains entirely. */
 static const double LEAST_EFFECT = 0.6;
 
@@ -151,6 +151,10 @@ bool groups_search(Learner *learner, const Local *whole) {
         if (effect > best) {
             best = effect;
             learner->model->groups = groups;
+            /* Once a column is known to matter, its rarer values need models too. */
+            if (list_groups(learner->training->sample, column, FEWEST_GIVEN_ROWS,
+                            learner->most_locals, &groups) > 0)
+                learner->model->groups = groups;
         }
     }
     arena_free(&arena);

@@ -11,6 +11,8 @@
 /* Locals may take a quarter of the job's memory. */
 enum { MATRICES_PER_LOCAL = 3, LOCALS_SHARE = 4 };
 
+enum { FEWEST_FOR_MODES = 100 };
+
 /* The share of a column's values left outside its usual range at each end. */
 static const double RANGE_TAIL = 0.005;
 
@@ -71,7 +73,7 @@ static bool fit_group(Learner *learner, const Options *options, int group, const
 
     int first = model->local_count,
         room = (learner->most_locals - first) / MAX(model->groups.count - group, 1);
-    if (options->modes == MODES_OFF || rows.points.count < 2 * learner_fewest_rows(learner))
+    if (options->modes == MODES_OFF || rows.points.count < FEWEST_FOR_MODES)
         model->locals[model->local_count++] = single;
     else if (!modes_find(learner, &rows, &single, room))
         return false;

@@ -34,5 +34,5 @@ bool learner_fit(Learner *learner, const Subset *subset, Local *local);
 /* Each point's score in the local, as the scorer will give it. */
 bool learner_score(Learner *learner, const Subset *subset, const Local *local, double *scores);
 
-/* The fewest rows that earn a local of their own. */
+/* The fewest rows that earn a local of their own, without standing apart as an island. */
 int learner_fewest_rows(const Learner *learner);

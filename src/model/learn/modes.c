@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FEWEST_VISITS = 3, MOST_FAULTY_CELLS = 2, REPAIR_TRIALS = 24 };
+enum { FEWEST_ISLAND_ROWS = 20, MOST_FAULTY_CELLS = 2, REPAIR_TRIALS = 24 };
 
 /* A rarer state cannot be told from a fault. */
 static const double LEAST_SHARE = 0.005;
@@ -43,16 +43,18 @@ static int choose_islands(Search *search, int island, int owner) {
     return count;
 }
 
-static bool recurs(const Search *search, int chosen, double least_span) {
-    int seen = 0, visits = 0, first = 0, last = 0;
-    for (int i = 0; i < search->count; i++) {
-        if (!search->chosen[i])
+static bool recurs(const bool *chosen, int count, double least_span) {
+    int total = 0, seen = 0, visits = 0, first = 0, last = 0;
+    for (int i = 0; i < count; i++)
+        total += chosen[i];
+    for (int i = 0; i < count; i++) {
+        if (!chosen[i])
             continue;
-        visits += i == 0 || !search->chosen[i - 1];
-        first = seen <= chosen / 10 ? i : first;
-        last = seen++ < chosen - chosen / 10 ? i : last;
+        visits += i == 0 || !chosen[i - 1];
+        first = seen <= total / 10 ? i : first;
+        last = seen++ < total - total / 10 ? i : last;
     }
-    return visits >= FEWEST_VISITS && last - first >= least_span * search->count;
+    return visits > 1 && last - first >= least_span * count;
 }
 
 /* A machine stays in a state or comes to it by a regular route; bad rows come out of the blue. */
@@ -113,7 +115,7 @@ static bool fit_chosen(Search *search, int index) {
 }
 
 static bool is_big_enough(const Search *search, int rows) {
-    return rows >= learner_fewest_rows(search->learner) && rows >= LEAST_SHARE * search->count;
+    return rows >= FEWEST_ISLAND_ROWS && rows >= LEAST_SHARE * search->count;
 }
 
 static bool is_inside_single(const Search *search, int chosen) {
@@ -147,10 +149,14 @@ static int standing_of_one_off(const Search *search, int chosen) {
 
 /* A state must come back, and in a way that bad rows do not, unless no island is large enough to
  * say what normal is. */
-static int standing_of(const Search *search, int chosen) {
+static int standing_of(const Search *search, int chosen, bool comes_back) {
     if (search->local_count == 0)
         return OWN_MODE;
-    if (!recurs(search, chosen, ISLAND_SPAN))
+    /* So few rows make a blunt model, which is worth having only if they would be flagged without.
+     */
+    if (chosen < learner_fewest_rows(search->learner) && is_inside_single(search, chosen))
+        return 0;
+    if (!comes_back)
         return standing_of_one_off(search, chosen);
     /* A fault's rows join their mode's fit, which leaves them out unless they are its habit. */
     int host = faulty_form_of(search, chosen);
@@ -162,8 +168,30 @@ static int standing_of(const Search *search, int chosen) {
     return is_inside_single(search, chosen) ? 0 : EVENT;
 }
 
+/* One recipe's rows may show only once an idling that the whole table shows again and again. */
+static bool recurs_in_table(Search *search, bool *comes_back) {
+    Learner *learner = search->learner;
+    int count = learner->all.points.count, spare = search->local_count;
+    double *scores = NEW(&search->arena, double, count);
+    bool *alike = NEW(&search->arena, bool, count);
+    if (search->arena.failed)
+        return FAIL_MEMORY(learner->estimator.error);
+    if (!fit_chosen(search, spare) ||
+        !learner_score(learner, &learner->all, &search->locals[spare], scores))
+        return false;
+    for (int i = 0; i < count; i++)
+        alike[i] = scores[i] < STRAINED_SCORE;
+    *comes_back = recurs(alike, count, ISLAND_SPAN);
+    return true;
+}
+
 static bool settle_island(Search *search, int island) {
-    int standing = standing_of(search, choose_islands(search, island, NONE));
+    int chosen = choose_islands(search, island, NONE);
+    bool comes_back = island == 0 || recurs(search->chosen, search->count, ISLAND_SPAN);
+    if (!comes_back && search->learner->model->groups.count > 1 &&
+        !recurs_in_table(search, &comes_back))
+        return false;
+    int standing = standing_of(search, chosen, comes_back);
     if (standing == EVENT) {
         search->has_event = true;
         return true;
@@ -186,14 +214,17 @@ static bool score_in_modes(Search *search, const Local *single, bool *better) {
     for (int i = 0; i < search->count; i++)
         harmed += search->chosen[i] =
             search->scores[i] > LEAST_LIMIT && search->single_scores[i] < ORDINARY_SCORE;
-    *better = (harmed <= MOST_HARM * search->count || !recurs(search, harmed, PATCH_SPAN)) &&
+    *better = (harmed <= MOST_HARM * search->count ||
+               !recurs(search->chosen, search->count, PATCH_SPAN)) &&
               search->locals[0].calibration.excess < single->calibration.excess + MOST_LOOSENING;
     return true;
 }
 
 static bool fit_islands(Search *search, const Local *single) {
     const Cells *cells = &search->cells;
-    bool several = cells->island_count > 1 && is_big_enough(search, cells->island_size[1]);
+    bool several = cells->island_count > 1 &&
+                   cells->island_size[0] >= learner_fewest_rows(search->learner) &&
+                   is_big_enough(search, cells->island_size[1]);
     for (int island = 0; island < cells->island_count; island++)
         search->owner[island] = NONE;
     for (int island = 0; several && island < cells->island_count; island++)
@@ -226,7 +257,7 @@ static bool patch_cell(Search *search, int cell) {
                             !is_sensor_fault(search, &search->locals[owner], i);
         strained += search->chosen[i];
     }
-    if (strained < STRAINED_SHARE * size || !recurs(search, strained, PATCH_SPAN))
+    if (strained < STRAINED_SHARE * size || !recurs(search->chosen, search->count, PATCH_SPAN))
         return true;
     for (int i = 0; i < search->count; i++)
         search->chosen[i] = search->cells.cell[i] == cell;

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+#include "model/reweight.h"
+
 enum { TRIAL_STEPS = 2, FINAL_STEPS = 2, MOST_EM_STEPS = 25, POWER_STEPS = 8 };
 
 /* All but the wildest points, whose pull would drown a group that is merely shifted. */
 static const double TAME_SHARE = 0.9;
+/* Five standard errors of a skewness, times the root of the count. */
+static const double CLEAR_SKEW = 12;
 /* EM has settled when a step shrinks the average direction's variance by less than this share. */
 static const double EM_SETTLED = 0.02;
 
@@ -30,11 +34,22 @@ static bool take_steps(const Search *search, const double *start, int steps) {
     return true;
 }
 
+/* The log volume of the cloud at the size of its bulk, plus the price of leaving the rest out. The
+ * core's own volume would mislead: with many columns, trimming the rim of a cloud that has a
+ * shifted group inside it shrinks it more than leaving that group out does. */
+static double looseness(Fit *fit) {
+    const Local *local = fit->local;
+    double share = fit_calibrate(fit);
+    double degrees = local->gaussian.dims * local->calibration.degrees_per_cell;
+    return gaussian_log_determinant(&local->gaussian) + degrees * local->calibration.centre -
+           2 * log(share);
+}
+
 static bool try_start(Search *search, const double *start) {
-    const Fit *fit = search->fit;
+    Fit *fit = search->fit;
     if (!take_steps(search, start, TRIAL_STEPS))
         return false;
-    double volume = gaussian_log_determinant(&fit->local->gaussian);
+    double volume = looseness(fit);
     if (volume < search->best_volume) {
         search->best_volume = volume;
         memcpy(search->best, fit->remoteness, (size_t)fit->points.count * sizeof(double));
@@ -77,14 +92,13 @@ static void project_towards(Search *search, double *weights) {
                    fit->scratch, weights);
 }
 
-/* Power iteration on the third moment, as in Hyvarinen's FastICA. Returns the skewness reached. */
-static double climb_skewness(Search *search, double *along) {
+/* Power iteration on the third moment, as in Hyvarinen's FastICA. */
+static void climb_skewness(Search *search, double *along) {
     for (int step = 0; step < POWER_STEPS; step++) {
         for (int i = 0; i < search->fit->points.count; i++)
             along[i] *= along[i];
         project_towards(search, along);
     }
-    return skewness(search->fit, along);
 }
 
 static const double *most_skewed_errors(const Search *search) {
@@ -101,17 +115,21 @@ static const double *most_skewed_errors(const Search *search) {
 }
 
 /* A large shifted group pulls the cloud over itself, and then no distance shows it. But it leaves
- * the cloud lopsided, so this starts from the points on the other side. */
+ * the cloud lopsided, so this starts from the points on the other side. Among many columns that
+ * direction is hard to find unaided, so a column whose errors are lopsided gives a second start. */
 static bool try_lopsided(Search *search) {
     Fit *fit = search->fit;
     if (!fit_errors(search->estimator, fit, &search->completed, &search->errors))
         return false;
     memcpy(search->rival, most_skewed_errors(search), (size_t)fit->points.count * sizeof(double));
+    bool one_column =
+        fabs(skewness(fit, search->rival)) > CLEAR_SKEW / sqrt(fit->local->fitted_rows);
     for (int i = 0; i < fit->points.count; i++)
         search->start[i] = sqrt(fit->remoteness[i]);
-    double from_all = climb_skewness(search, search->start);
-    double from_one = climb_skewness(search, search->rival);
-    return try_start(search, from_all >= from_one ? search->start : search->rival);
+    climb_skewness(search, search->start);
+    if (one_column)
+        climb_skewness(search, search->rival);
+    return try_start(search, search->start) && (!one_column || try_start(search, search->rival));
 }
 
 static bool fit_share(const Search *search, const double *remoteness, double share) {

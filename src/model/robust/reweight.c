@@ -13,7 +13,7 @@ static double degrees_per_cell(const Local *local) {
     return 1 - granted / local->gaussian.dims;
 }
 
-void fit_calibrate(Fit *fit) {
+double fit_calibrate(Fit *fit) {
     Local *local = fit->local;
     int count = fit->points.count;
     gaussian_invert(&local->gaussian);
@@ -25,7 +25,7 @@ void fit_calibrate(Fit *fit) {
         evidence.mean_cells += fit_cells(fit, i);
     }
     evidence.mean_cells /= MAX(evidence.count, 1);
-    calibration_measure(&local->calibration, &evidence, CORE_SHARE);
+    return calibration_measure(&local->calibration, &evidence, CORE_SHARE);
 }
 
 bool fit_is_ordinary(const Fit *fit, int i) {

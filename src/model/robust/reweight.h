@@ -3,8 +3,8 @@
 
 #include "model/robust/estimate.h"
 
-/* Measures the local's calibration on the fit's distances. */
-void fit_calibrate(Fit *fit);
+/* Measures the local's calibration on the fit's distances. Returns the bulk's share of them. */
+double fit_calibrate(Fit *fit);
 
 static inline double fit_score(const Fit *fit, int i) {
     return calibration_score(&fit->local->calibration, fit->d2[i], fit_cells(fit, i));

@@ -25,10 +25,12 @@ TEST(the_false_alarm_rate_holds_on_new_rows_though_the_baseline_has_outliers) {
     }
 }
 
-TEST(a_small_lasting_shift_is_caught_and_blamed) {
+TEST(a_small_lasting_shift_is_caught_and_blamed_though_a_total_agrees) {
     TestTable *table = machine(2);
     for (int i = ONSET; i < ROWS; i++)
         test_column(table, COLUMN)[i] += 0.2; /* twice the noise */
+    for (int i = 0; i < ROWS; i++)
+        test_column(table, WIDTH - 1)[i] = test_column(table, 0)[i] + test_column(table, COLUMN)[i];
     Judged judged = monitor(table, 0, true);
     assert_in_range(judged_count(&judged, BASELINE, ONSET), 0, 50);
     assert_in_range(judged_count(&judged, ONSET, ROWS), 5700, 6000);
@@ -77,7 +79,7 @@ TEST(the_classic_limit_for_new_rows_is_that_of_the_f_distribution) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_false_alarm_rate_holds_on_new_rows_though_the_baseline_has_outliers),
-        cmocka_unit_test(a_small_lasting_shift_is_caught_and_blamed),
+        cmocka_unit_test(a_small_lasting_shift_is_caught_and_blamed_though_a_total_agrees),
         cmocka_unit_test(a_spike_does_not_raise_the_rows_after_it),
         cmocka_unit_test(a_drifting_column_may_drift_on_but_not_jump),
         cmocka_unit_test(the_classic_limit_for_new_rows_is_that_of_the_f_distribution),

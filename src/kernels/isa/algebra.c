@@ -9,8 +9,6 @@ enum { VECTORS = REGISTERS / 8 };
 /* Coordinates stop here, so that sums of their squares stay finite. */
 static const double FARTHEST = 1e100;
 
-#define UNROLLED _Pragma("GCC unroll 8")
-
 static double dot(const double *a, const double *b, int count) {
     Vector sums = {0};
     int i = 0;

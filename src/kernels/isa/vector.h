@@ -12,6 +12,8 @@ enum { LANES = 4, REGISTERS = 16 };
 enum { LANES = 2, REGISTERS = 16 };
 #endif
 
+#define UNROLLED _Pragma("GCC unroll 8")
+
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double))));
 /* The result of comparing vectors: all ones in each lane where it holds. */
 typedef int64_t Mask __attribute__((vector_size(LANES * sizeof(double))));

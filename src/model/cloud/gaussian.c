@@ -16,24 +16,13 @@ bool gaussian_init(Gaussian *gaussian, int dims, Arena *arena) {
     return affine_init(&gaussian->pull, dims, dims, arena);
 }
 
-/* Sets the bias that takes `origin` to zero. */
-static void centre_on(AffineMap *map, const double *origin) {
-    const double *weight = map->weights;
-    for (int j = 0; j < map->outputs; j++) {
-        double sum = 0;
-        for (int k = 0; k < map->inputs; k++)
-            sum += *weight++ * origin[k];
-        map->bias[j] = -sum;
-    }
-}
-
 bool gaussian_factor(Gaussian *gaussian) {
     memcpy(gaussian->whiten.weights, gaussian->covariance, cells_of(gaussian) * sizeof(double));
     if (!symmetric_whiten(gaussian->whiten.weights, gaussian->dims))
         return false;
     gaussian->whiten.triangular = true;
     gaussian->inverted = false;
-    centre_on(&gaussian->whiten, gaussian->mean);
+    affine_centre_on(&gaussian->whiten, gaussian->mean);
     return true;
 }
 
@@ -43,7 +32,7 @@ void gaussian_invert(Gaussian *gaussian) {
     gaussian->inverted = true;
     memcpy(gaussian->pull.weights, gaussian->whiten.weights, cells_of(gaussian) * sizeof(double));
     symmetric_invert_whitened(gaussian->pull.weights, gaussian->dims);
-    centre_on(&gaussian->pull, gaussian->mean);
+    affine_centre_on(&gaussian->pull, gaussian->mean);
 }
 
 bool gaussian_factor_reduced(Gaussian *gaussian, const AlgebraKernels *kernels, double tolerance) {
@@ -63,8 +52,8 @@ bool gaussian_factor_reduced(Gaussian *gaussian, const AlgebraKernels *kernels, 
         gaussian->whiten.outputs = rank;
         kernels->scatter(rows.z, rows.stride, rank, dims, gaussian->pull.weights);
         symmetric_mirror(gaussian->pull.weights, dims);
-        centre_on(&gaussian->whiten, gaussian->mean);
-        centre_on(&gaussian->pull, gaussian->mean);
+        affine_centre_on(&gaussian->whiten, gaussian->mean);
+        affine_centre_on(&gaussian->pull, gaussian->mean);
     }
     arena_free(&arena);
     return ok;

@@ -102,13 +102,18 @@ void meter_fill(Meter *meter, const Gaussian *gaussian, Points *points, double *
     }
 }
 
-void meter_errors(Meter *meter, const Gaussian *gaussian, Points *points, const Points *errors,
-                  double *d2) {
+void meter_errors(Meter *meter, const Gaussian *gaussian, const ErrorMap *map, Points *points,
+                  const Points *errors, double *d2) {
     meter_fill(meter, gaussian, points, NULL);
-    meter->algebra->apply(&gaussian->pull, points->z, points->stride, points->count, d2, errors->z);
+    meter->algebra->apply(&map->pull, points->z, points->stride, points->count, d2, errors->z);
     memset(d2, 0, (size_t)points->count * sizeof *d2);
-    for (int j = 0; j < points->dims; j++)
-        meter->algebra->weigh(points_column(points, j), gaussian->mean[j],
-                              sqrt(gaussian_own_variance(gaussian, j)), points->count,
-                              points_column(errors, j), d2);
+    for (int j = 0; j < points->dims; j++) {
+        double *pulls = points_column(errors, j),
+               pivot = map->pull.weights[(size_t)j * points->dims + j];
+        if (map->follows && map->follows[j])
+            meter->algebra->weigh(pulls, 0, 1, points->count, pulls, d2);
+        else
+            meter->algebra->weigh(points_column(points, j), gaussian->mean[j], 1 / sqrt(pivot),
+                                  points->count, pulls, d2);
+    }
 }

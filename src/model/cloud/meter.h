@@ -23,7 +23,15 @@ void meter_distances(Meter *meter, const Gaussian *gaussian, const Points *point
  * covariance, given the other cells, to its lower triangle. */
 void meter_fill(Meter *meter, const Gaussian *gaussian, Points *points, double *doubt);
 
+/* From a point to its cells' pulls, as a cloud's `pull` is. But for a coordinate that `follows`
+ * from others, it gives the error itself, and the other pulls take no account of that coordinate.
+ */
+typedef struct {
+    AffineMap pull;
+    const bool *follows; /* NULL if none does */
+} ErrorMap;
+
 /* Fills in, and gives the distances and each cell's error from what the others imply, in standard
  * deviations. Costs twice as much as distances alone. `errors` has the points' stride. */
-void meter_errors(Meter *meter, const Gaussian *gaussian, Points *points, const Points *errors,
-                  double *d2);
+void meter_errors(Meter *meter, const Gaussian *gaussian, const ErrorMap *map, Points *points,
+                  const Points *errors, double *d2);

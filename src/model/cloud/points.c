@@ -104,3 +104,13 @@ bool points_copy(const Points *points, Points *copy, Arena *arena) {
     points_assign(copy, points);
     return true;
 }
+
+void affine_centre_on(AffineMap *map, const double *origin) {
+    const double *weight = map->weights;
+    for (int j = 0; j < map->outputs; j++) {
+        double sum = 0;
+        for (int k = 0; k < map->inputs; k++)
+            sum += *weight++ * origin[k];
+        map->bias[j] = -sum;
+    }
+}

@@ -48,3 +48,6 @@ void points_gather(Points *to, const Points *from, const int *chosen, int count)
 const int *points_thin(const Points *points, int most, Points *thinned, Arena *arena);
 
 bool affine_init(AffineMap *map, int inputs, int outputs, Arena *arena);
+
+/* Sets the bias that takes `origin` to zero. */
+void affine_centre_on(AffineMap *map, const double *origin);

@@ -104,7 +104,7 @@ static bool score_rows(const Learner *learner, const Model *model, int first, in
         scorer_score(scorer, &part, series->scores + i);
         if (model->has_history)
             memcpy(series->traces + (size_t)i * stride, scorer->traces,
-                   (size_t)part.count * stride * sizeof(double));
+                   (size_t)part.count * stride * sizeof(float));
         scorer->traced = 0;
     }
     scorer_free(scorer);

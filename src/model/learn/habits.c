@@ -21,7 +21,7 @@ bool series_init(Series *series, const Model *model, const Block *sample, Arena 
     size_t stride = model->has_history ? (size_t)history_stride(model->space.dims) : 0;
     *series =
         (Series){sample->count, NEW(arena, RowScore, sample->count),
-                 NEW(arena, double, (size_t)sample->count *stride), NEW(arena, bool, sample->count),
+                 NEW(arena, float, (size_t)sample->count *stride), NEW(arena, bool, sample->count),
                  NEW(arena, double, SIGN_COUNT * sample->count)};
     for (int i = 1; !arena->failed && i < sample->count; i++)
         series->breaks[i] = sample->row[i] - sample->row[i - 1] > LONGEST_SKIP;

@@ -7,7 +7,7 @@
 typedef struct {
     int count;
     RowScore *scores;
-    double *traces;  /* each row's errors */
+    float *traces;   /* each row's errors */
     bool *breaks;    /* the row does not follow on from the one before */
     double *scratch; /* SIGN_COUNT for each row */
 } Series;

@@ -189,7 +189,8 @@ static bool errors_of_chunk(void *context, int index, int64_t task, Error *error
     Points completed = points_part(step->completed, first, CHUNK);
     points_assign(&completed, &part);
     Points errors = points_part(step->errors, first, CHUNK);
-    meter_errors(meter, gaussian, &completed, &errors, step->fit->scratch + first);
+    meter_errors(meter, gaussian, &(ErrorMap){.pull = gaussian->pull}, &completed, &errors,
+                 step->fit->scratch + first);
     return true;
 }
 

@@ -106,16 +106,23 @@ static void apportion(double *shares, int dims, double total) {
         shares[j] *= total / sum;
 }
 
+static bool free_followers(Scorer *scorer) {
+    const Model *model = scorer->model;
+    int before = scorer->repair.residual.freed_count;
+    repair_free_followers(&scorer->repair, model->followers, model->follower_count, &scorer->row,
+                          0);
+    return scorer->repair.residual.freed_count > before;
+}
+
 /* The fewest cells that mend the row or, if no few do, those with the largest shares of all. */
 static void find_several(Scorer *scorer, double limit, Culprits *culprits) {
-    const Model *model = scorer->model;
     Repair *repair = &scorer->repair;
     Residual *residual = &repair->residual;
-    int dims = model->space.dims, missing = residual->freed_count;
-    repair_free_followers(repair, model->followers, model->follower_count, &scorer->row, 0);
+    int dims = scorer->model->space.dims;
+    culprits->followers_freed = free_followers(scorer);
     int kept = residual->freed_count;
     double d2 = repair->d2, *shares = scorer->shares;
-    culprits->followers_freed = kept > missing;
+
     for (int j = 0; j < dims; j++)
         shares[j] = repair->pivot[j] > 0 ? repair->pull[j] : 0;
 
@@ -146,6 +153,7 @@ static Culprits find_culprits(Scorer *scorer, RowScore score, double limit) {
     if (!led && !one_cell_mends(repair, limit)) {
         find_several(scorer, repair_target(repair, limit), &culprits);
     } else {
+        culprits.followers_freed = led && free_followers(scorer);
         scorer->shares[culprits.cells[0]] = repair_relief(repair, culprits.cells[0]);
         culprits.count = 1;
     }

@@ -7,6 +7,8 @@
 /* No row counts for more than this many standard deviations, so that an alarm ends soon after its
  * cause does. */
 static const double LEVEL_CLIP = 4, DISTANCE_CLIP = 6;
+/* A row over this needs no help, and would only raise the rows after it. So would any outlier that
+ * comes out of the blue. */
 static const double SELF_EVIDENT_SCORE = 6;
 /* Of the usual one: rows at the very centre must still leave the sign a logarithm. */
 static const double LEAST_DISTANCE = 1e-3;
@@ -24,6 +26,9 @@ History *history_new(const Model *model, Isa isa) {
     history->model = model;
     history->kernels = KERNELS_FOR(history_kernels, isa);
     history->signs[SIGN_DISTANCE] = exp(model->habits.gauges[SIGN_DISTANCE].centre);
+    history->most_distance = exp(DISTANCE_CLIP * sqrt(2.0 / model->space.dims));
+    for (int k = 0; k < model->local_count; k++)
+        history->per_usual[k] = exp(-model->locals[k].calibration.centre);
     history->levels = NEW(arena, double, history_stride(model->space.dims));
 
     history->last = NEW(arena, double, model->habits.drifter_count);
@@ -41,7 +46,7 @@ void history_free(History *history) {
 }
 
 /* From the nearer of the last two rows, so that coming back from a spike is no second jump. */
-static double largest_jump(History *history, const double *errors) {
+static double largest_jump(History *history, const float *errors) {
     const Habits *habits = &history->model->habits;
     double largest = LEAST_SIGN;
     for (int k = 0; k < habits->drifter_count; k++) {
@@ -59,19 +64,21 @@ static double largest_jump(History *history, const double *errors) {
     return largest;
 }
 
-bool history_step(History *history, const double *errors, RowScore score) {
-    if (score.cells == 0 || score.score > SELF_EVIDENT_SCORE)
+bool history_step(History *history, const float *errors, RowScore score) {
+    double most = history->was_notable ? SELF_EVIDENT_SCORE : LEAST_LIMIT;
+    history->was_notable = score.score > NOTABLE_SCORE;
+    if (score.cells == 0 || score.score > most)
         return false;
     const Model *model = history->model;
     const Calibration *calibration = &model->locals[score.local].calibration;
     int dims = model->space.dims;
-    double usual = fmax(score.cells * calibration->degrees_per_cell, 1) * exp(calibration->centre);
-    double distance = fmin(score.d2 / usual, exp(DISTANCE_CLIP * sqrt(2.0 / dims)));
+    double degrees = MAX(score.cells * calibration->degrees_per_cell, 1);
+    double distance = CLAMP(score.d2 * history->per_usual[score.local] / degrees, LEAST_DISTANCE,
+                            history->most_distance);
     double shift = history->kernels->smooth(history->levels, errors, model->habits.shift_weights,
                                             dims, SMOOTHING, LEVEL_CLIP);
-    history->signs[SIGN_DISTANCE] +=
-        SMOOTHING * (fmax(distance, LEAST_DISTANCE) - history->signs[SIGN_DISTANCE]);
-    history->signs[SIGN_SHIFT] = fmax(shift, LEAST_SIGN);
+    history->signs[SIGN_DISTANCE] += SMOOTHING * (distance - history->signs[SIGN_DISTANCE]);
+    history->signs[SIGN_SHIFT] = MAX(shift, LEAST_SIGN);
     history->signs[SIGN_JUMP] = largest_jump(history, errors);
     return true;
 }
@@ -92,7 +99,7 @@ static void raise_score(History *history, RowScore *score) {
     for (Sign sign = 0; sign < habits_sign_count(&model->habits); sign++) {
         const Gauge *gauge = &model->habits.gauges[sign];
 
-        double gauged = (log(history->signs[sign]) - gauge->centre) / gauge->spread;
+        double gauged = (logf((float)history->signs[sign]) - gauge->centre) / gauge->spread;
         if (gauged > score->score) {
             score->score = (float)gauged;
             winner = sign;

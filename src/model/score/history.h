@@ -34,6 +34,8 @@ struct History {
     const Model *model;
     const HistoryKernels *kernels;
     double signs[SIGN_COUNT];
+    double most_distance, per_usual[MOST_MODES]; /* the second by local */
+    bool was_notable;                            /* the last row, by itself */
     double *levels;
     double *last, *before_last; /* by drifter */
     bool primed;                /* there is a last row */
@@ -50,4 +52,4 @@ static inline int history_stride(int dims) {
 
 /* Takes in one row, unless it is empty or so far out that it needs no help and would only raise
  * the rows after it. Returns whether it did. */
-bool history_step(History *history, const double *errors, RowScore score);
+bool history_step(History *history, const float *errors, RowScore score);

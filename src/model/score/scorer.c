@@ -15,24 +15,23 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     int rows = block_rows_for(model->width), dims = model->space.dims;
     Arena *arena = &scorer->arena;
     scorer->model = model;
+    scorer->isa = isa;
     scorer->kernels = KERNELS_FOR(algebra_kernels, isa);
     points_init(&scorer->points, dims, rows, arena);
     points_init(&scorer->gathered, dims, rows, arena);
     points_init(&scorer->routes, model->local_count, rows, arena);
     points_init(&scorer->row, dims, 1, arena);
-    if (model->has_history) {
-        points_init(&scorer->errors, dims, rows, arena);
-        scorer->traces =
-            NEW(arena, double, (size_t)pass_batch_rows(model->width) * history_stride(dims));
-    }
+
     meter_init(&scorer->meter, dims, rows, isa, arena);
     scorer->d2 = NEW(arena, double, rows);
     scorer->group = NEW(arena, int, rows);
     scorer->route = NEW(arena, int, rows);
+    scorer->kept = NEW(arena, int, rows);
     scorer->chosen = NEW(arena, int, rows);
     scorer->sample_place = NEW(arena, int, rows);
     scorer->shares = NEW(arena, double, dims);
-    if (repair_init(&scorer->repair, dims, scorer->kernels, arena))
+    if (repair_init(&scorer->repair, dims, scorer->kernels, arena) &&
+        (!model->has_history || traces_init(scorer)))
         return scorer;
     scorer_free(scorer);
     return NULL;
@@ -67,15 +66,6 @@ static void find_sample_places(Scorer *scorer, const Block *block) {
     }
 }
 
-/* Keeps the k-th point that was measured as the trace of row i. */
-static void trace(Scorer *scorer, int k, int i) {
-    const Points *errors = &scorer->errors;
-    double *restrict row =
-        scorer->traces + (size_t)(scorer->traced + i) * history_stride(errors->dims);
-    for (int j = 0; j < errors->dims; j++)
-        row[j] = points_column(errors, j)[k];
-}
-
 /* Scores the chosen rows in one local, and keeps each score that is the row's lowest so far. */
 static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
     const Local *local = &scorer->model->locals[index];
@@ -87,10 +77,12 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
     }
     bend_points(local->bends, points);
     if (scorer->traces)
-        meter_errors(&scorer->meter, &local->gaussian, points, &scorer->errors, scorer->d2);
+        meter_errors(&scorer->meter, &local->gaussian, &scorer->error_maps[index], points,
+                     &scorer->errors, scorer->d2);
     else
         meter_distances(&scorer->meter, &local->gaussian, points, scorer->d2);
     Scale scale = {.cells = NONE};
+    int kept = 0;
     for (int k = 0; k < count; k++) {
         int i = scorer->chosen[k], place = scorer->sample_place[i];
         int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
@@ -105,9 +97,10 @@ static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
             continue;
         scores[i] =
             (RowScore){score, (float)d2, (uint16_t)cells, (uint8_t)local->mode, (uint8_t)index, 0};
-        if (scorer->traces)
-            trace(scorer, k, i);
+        scorer->kept[kept++] = k;
     }
+    if (scorer->traces)
+        traces_keep(scorer, kept);
 }
 
 static void route(Scorer *scorer, const Block *block) {

@@ -39,8 +39,9 @@ bool story_is_lasting(const Findings *findings, const Fault *fault) {
 }
 
 bool story_is_step(const Findings *findings, const Fault *fault) {
-    return !findings->baseline && story_is_lasting(findings, fault) && is_unbroken(fault) &&
-           10 * fault->first_row < stretch_of(fault);
+    bool opens = fault->course == COURSE_OPENING ||
+                 (is_unbroken(fault) && 10 * fault->first_row < stretch_of(fault));
+    return !findings->baseline && story_is_lasting(findings, fault) && opens;
 }
 
 static const char *say_scattered(const Speaker *speaker, const Fault *fault) {
@@ -80,9 +81,14 @@ static const char *say_step(const Speaker *speaker, const Fault *fault) {
         change = say(arena, "%s steps %s by about %s", say_column(speaker, fault->columns[0]),
                      fault->direction == DIRECTION_LOW ? "up" : "down",
                      say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS));
+    /* A later spike in the same sensor is part of the fault, but not of the step. */
+    Event before =
+        fault->course == COURSE_OPENING
+            ? fault->worst
+            : (Event){.last_row = fault->last_row, .end = fault->end, .rows = fault->rows};
     return say(arena, "%s after %s: %s before that are flagged", change,
-               say_moment(speaker, fault->last_row, fault->end),
-               say_counted(arena, fault->rows, "row"));
+               say_moment(speaker, before.last_row, before.end),
+               say_counted(arena, before.rows, "row"));
 }
 
 const char *story_fault(const Speaker *speaker, const Fault *fault) {

@@ -142,14 +142,15 @@ static bool is_interlude(const Search *search) {
 /* An island that comes once is an event, unless it is a large part of the table that the machine
  * did not come back from, or there is no usual state to set it against. */
 static int standing_of_one_off(const Search *search, int chosen) {
-    if (2 * search->cells.island_size[0] >= search->count)
-        return chosen > (1 - CORE_SHARE) * search->count && !is_interlude(search) ? OWN_MODE
-                                                                                  : EVENT;
-    if (!is_inside_single(search, chosen))
+    bool has_usual = 2 * search->cells.island_size[0] >= search->count;
+    if (has_usual && is_interlude(search))
         return EVENT;
+    bool inside = is_inside_single(search, chosen);
     /* A sensor that drifts leaves a new island each time that a recipe comes round. */
-    int host = faulty_form_of(search, chosen);
-    return host == NONE ? OWN_MODE : host;
+    int host = inside ? faulty_form_of(search, chosen) : NONE;
+    if (host != NONE)
+        return host;
+    return (has_usual ? chosen > (1 - CORE_SHARE) * search->count : inside) ? OWN_MODE : EVENT;
 }
 
 /* A state must come back, and in a way that bad rows do not, unless no island is large enough to

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/reweight.h"
+#include "model/robust/reweight.h"
 
 enum { TRIAL_STEPS = 2, FINAL_STEPS = 2, MOST_EM_STEPS = 25, POWER_STEPS = 8 };
 

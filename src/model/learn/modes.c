@@ -71,8 +71,8 @@ static bool is_foreseeable(const Search *search, int chosen) {
     return foreseen >= share + LEAST_FORESIGHT * (1 - share);
 }
 
-/* Whether replacing a cell or two makes row i ordinary. In a narrow table that would mend anything,
- * so most cells must be left. */
+/* Whether row i is ordinary but for a cell or two at most. In a narrow table that would mend
+ * anything, so most cells must be left. */
 static bool is_sensor_fault(const Search *search, const Local *local, int i) {
     Learner *learner = search->learner;
     const Model *model = learner->model;
@@ -80,6 +80,8 @@ static bool is_sensor_fault(const Search *search, const Local *local, int i) {
     points_gather(&learner->row, &search->rows->points, &i, 1);
     bend_points(local->bends, &learner->row);
     repair_start(&learner->repair, local, &learner->row, 0);
+    if (repair_score(&learner->repair, 0, 0) < STRAINED_SCORE)
+        return true;
     double target = repair_target(&learner->repair, STRAINED_SCORE);
     repair_free_followers(&learner->repair, model->followers, model->follower_count, &learner->row,
                           0);

@@ -239,7 +239,7 @@ class ModelFile(CommandTest):
             ("is not a model, or is damaged", text[:2000]),
             ("is not a model, or is damaged", ""),
             ("too large", "[" + "{}," * 4_000_000),
-            ("alpha should be smaller", text.replace('"alpha": 0.0005', '"alpha": 1')),
+            ("alpha should be smaller", json.dumps(json.loads(text) | {"alpha": 1})),
         ):
             self.refused(1, message, "score", self.write("bad.json", content), "table.csv")
 

@@ -75,6 +75,11 @@ static const char *say_change(const Speaker *speaker) {
                when);
 }
 
+/* Where a baseline ends: at a time or, without one, after so many rows. */
+static const char *say_bound(const Speaker *speaker, int64_t rows, double time) {
+    return isnan(time) ? say_number(speaker->arena, (double)rows, 0) : say_timestamp(speaker, time);
+}
+
 const char *story_advice(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
@@ -92,10 +97,11 @@ const char *story_advice(const Speaker *speaker) {
                  "defaults.";
     else if (story_is_step(findings, first))
         advice =
-            "so the model may not fit: it takes what most rows do for normal. If the early rows "
-            "are the good ones, the fault is in all that follows them: name them with --baseline, "
-            "as in "
-            "--baseline 1..500.";
+            say(speaker->arena,
+                "so the model may not fit: it takes what most rows do for normal. If the early "
+                "rows are the good ones, the fault is in all that follows them: use "
+                "--baseline '..%s'.",
+                say_bound(speaker, first->last_row + 1, first->end));
     else if (story_is_lasting(findings, first))
         advice = say(speaker->arena,
                      "most in one stretch: check what changed at %s. If that was "
@@ -118,10 +124,8 @@ const char *story_shifts(const Speaker *speaker) {
                    shift->after > shift->before ? "higher" : "lower",
                    say_moment(speaker, shift->row, shift->time));
     const Shift *first = findings->shifts;
-    const char *bound = isnan(first->time) ? say_number(arena, (double)first->row, 0)
-                                           : say_timestamp(speaker, first->time);
     return say(arena, "%sTo judge the rest against the time before, use --baseline '..%s'.", text,
-               bound);
+               say_bound(speaker, first->row, first->time));
 }
 
 const char *story_order(const Speaker *speaker) {

@@ -237,18 +237,21 @@ static void join_clocks(Format *format, TimeStyle *styles) {
     }
 }
 
-/* A leading column such as "Time (s)" that only rises; NONE if there is none. */
+/* A column such as "Time (s)" that rises but for a rare restart, unless no other holds numbers. */
 static int find_elapsed_time(const Survey *survey) {
-    enum { LEADING = 2, FEWEST_RISES = 9 };
+    enum { FEWEST_RISES = 9, RISES_PER_RESTART = 100 };
     const Schema *schema = &survey->format->schema;
-    for (int j = 0; j < MIN(schema->width - 1, LEADING); j++) {
+    int found = NONE, numeric = 0;
+    for (int j = schema->width - 1; j >= 0; j--) {
+        if (schema->columns[j].kind != KIND_NUMBER)
+            continue;
+        numeric++;
         const Tally *tally = &survey->tallies[j];
-        if (schema->columns[j].kind == KIND_NUMBER && tally->rises >= FEWEST_RISES &&
-            !tally->falls &&
+        if (tally->rises >= MAX(FEWEST_RISES, RISES_PER_RESTART * tally->falls) &&
             name_has_word(text_of(schema->columns[j].name), "time elapsed timestamp"))
-            return j;
+            found = j;
     }
-    return NONE;
+    return numeric > 1 ? found : NONE;
 }
 
 static bool choose_time(Survey *survey, const Options *options, const Schema *like, Error *error) {

@@ -136,6 +136,8 @@ TEST(a_bad_row_is_named_and_never_shifted) {
 }
 
 TEST(quotes_join_lines_only_where_they_swallow_no_row) {
+    assert_int_equal(
+        csv_text_read("x,n,y,q\n1,\"a\nb\",2,Good\n3,c,4,Good\n5,d,6,Good\n", NULL).rows, 3);
     CHECK(NULL, SAME("x,n\n1,\"a,\"\"b\"\"\"\n2,\"\"\n", "x,n\n1,a,\"b\"\n2,\n"),
           SAME("x,n\n1,\"a\r\n\r\nb, c\"\n2,d\n", "x,n\n1,a\r\n\r\nb, c\n2,d\n"),
           SAME("n,x,y\n\"a\nb\",1,2\nc,3,4\n", "n,x,y\na\nb,1,2\nc,3,4\n"),

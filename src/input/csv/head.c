@@ -52,9 +52,13 @@ static bool split_head(Scanner scanner, const LineKernels *kernels, char delimit
     Dialect dialect = {.kernels = kernels, .delimiter = delimiter};
     *head = (Head){.lines = NEW(arena, HeadLine, HEAD_RECORDS), .delimiter = delimiter};
     for (Record record; !arena->failed && head->count < HEAD_RECORDS &&
-                        scanner_next_record(&scanner, &dialect, &record);)
-        if (record_label(&dialect, record.text).length)
-            split_line(record, delimiter, &head->lines[head->count++], arena);
+                        scanner_next_record(&scanner, &dialect, &record);) {
+        if (!record_label(&dialect, record.text).length)
+            continue;
+        HeadLine *line = &head->lines[head->count++];
+        split_line(record, delimiter, line, arena);
+        dialect.fields = line->count; /* the best guess so far at what a whole row is */
+    }
     return !arena->failed;
 }
 

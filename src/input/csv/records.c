@@ -105,7 +105,8 @@ static bool could_stand_alone(const Dialect *dialect, Text line) {
     bool any_value = false;
     for (Text field; fields_next(&fields, &field); count++)
         any_value = any_value || cell_is_value(cell_unwrap(field));
-    return any_value && (dialect->width ? count_fits(dialect, count) : count > 1);
+    return any_value &&
+           (dialect->width || dialect->fields > 1 ? count_fits(dialect, count) : count > 1);
 }
 
 static bool is_one_record(const Dialect *dialect, Text lines) {

@@ -15,8 +15,9 @@ with_commas <- function(x) {
   format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
 
-shorten <- function(names, width = 28) {
-  ifelse(nchar(names) > width, paste0(strtrim(names, width - 3), "..."), names)
+# In the middle, since long tags tend to start alike.
+shorten <- function(names) {
+  sub("^(.{10}).{4,}(.{18})$", "\\1...\\2", names)
 }
 
 note <- function(text, ...) {

@@ -46,7 +46,7 @@ column_names <- function(answer) {
 verdicts_frame <- function(answer, clock) {
   verdicts <- answer$verdicts
   names <- column_names(answer)
-  list2DF(list(
+  frame <- list2DF(list(
     row = as_count(verdicts$row),
     time = clock(verdicts$row, verdicts$time),
     score = nan_to_na(verdicts$score),
@@ -58,6 +58,8 @@ verdicts_frame <- function(answer, clock) {
     value = nan_to_na(verdicts$value),
     expected = nan_to_na(verdicts$expected)
   ))
+  if (length(answer$modes) > 1) frame$mode <- as_factor(verdicts$mode, make.unique(answer$modes))
+  frame
 }
 
 columns_frame <- function(columns) {

@@ -40,7 +40,7 @@ astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
     outlying), squared Mahalanobis distance \code{d2} and \code{p_value}; its \code{level}
     (\code{attribute} for an odd value in one column, \code{system} for the row as a whole, or
     \code{both}); and the suspect column (\code{cause}), with its \code{value} and the
-    \code{expected} one.}
+    \code{expected} one. If there are several operating modes, also its \code{mode}.}
   \item{rows}{With \code{all_rows}, the same for every row that was analysed.}
   \item{columns}{As from \code{\link{astray_columns}}.}
   \item{events}{Runs of outliers that are close in time, with their suspects and their fault.}

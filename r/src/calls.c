@@ -27,6 +27,10 @@ static const char *result_column(const void *result, int index) {
     return astray_column_name(result, index);
 }
 
+static const char *result_mode(const void *result, int index) {
+    return astray_mode_name(result, index);
+}
+
 static const char *result_warning(const void *result, int index) {
     return astray_warning(result, index);
 }
@@ -40,8 +44,8 @@ static int *add_integers(SEXP list, int index, R_xlen_t count) {
 }
 
 static SEXP get_verdicts(Session *session, bool all_rows) {
-    const char *names[] = {"row",   "time",  "score", "d2",       "log_p",
-                           "level", "cause", "value", "expected", ""};
+    const char *names[] = {"row",   "time",  "score",    "d2",   "log_p", "level",
+                           "cause", "value", "expected", "mode", ""};
     R_xlen_t count = (all_rows ? astray_row_count : astray_outlier_count)(session->result);
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     astray_verdict_arrays arrays = {.row = add_doubles(list, 0, count),
@@ -52,7 +56,8 @@ static SEXP get_verdicts(Session *session, bool all_rows) {
                                     .level = add_integers(list, 5, count),
                                     .cause = add_integers(list, 6, count),
                                     .value = add_doubles(list, 7, count),
-                                    .expected = add_doubles(list, 8, count)};
+                                    .expected = add_doubles(list, 8, count),
+                                    .mode = add_integers(list, 9, count)};
     session_check(session, astray_verdicts(session->result, all_rows, &arrays, &session->error));
     UNPROTECT(1);
     return list;
@@ -69,15 +74,17 @@ static SEXP get_findings(Session *session) {
 
 static SEXP get_result(Session *session) {
     const char *names[] = {"names",    "time_column", "time_is_number", "warnings", "verdicts",
-                           "findings", "summary",     "events",         ""};
+                           "findings", "summary",     "events",         "modes",    ""};
     const astray_result *result = session->result;
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     SET_VECTOR_ELT(list, 0, get_texts(result, result_column));
     SET_VECTOR_ELT(list, 1, Rf_ScalarInteger(astray_time_column(result) + 1));
     SET_VECTOR_ELT(list, 2, Rf_ScalarLogical(astray_time_is_number(result)));
     SET_VECTOR_ELT(list, 3, get_texts(result, result_warning));
-    if (wants(session, "verdicts"))
+    if (wants(session, "verdicts")) {
         SET_VECTOR_ELT(list, 4, get_verdicts(session, wants(session, "all_rows")));
+        SET_VECTOR_ELT(list, 8, get_texts(result, result_mode));
+    }
     if (wants(session, "findings"))
         SET_VECTOR_ELT(list, 5, get_findings(session));
     if (wants(session, "story")) {

@@ -34,6 +34,12 @@ test_that("a rule is R code that picks its rows", {
   expect_gt(rules$precision[rules$subject == "target"], 0.9)
 })
 
+test_that("each row has its mode, if there are several", {
+  rows <- astray_scan(iris, by = "Species", all_rows = TRUE)$rows
+  expect_true(all(mapply(grepl, iris$Species, rows$mode)))
+  expect_false("mode" %in% names(astray_scan(machine())$outliers))
+})
+
 test_that("empty data frames keep their columns and types", {
   log <- machine_with_rule()
   log$temp[5000:6000] <- 60

@@ -37,7 +37,8 @@ static astray_column column_of(SEXP description, R_xlen_t rows) {
     R_xlen_t first = (R_xlen_t)Rf_asReal(list_get(description, "offset"));
     astray_column column = {.name = text_at(list_get(description, "name"), 0),
                             .unit = text_at(list_get(description, "unit"), 0),
-                            .is_time = Rf_asLogical(list_get(description, "is_time")) == TRUE};
+                            .is_time = Rf_asLogical(list_get(description, "is_time")) == TRUE,
+                            .is_reading = Rf_inherits(cells, "astray_readings")};
     if (Rf_isString(cells)) {
         column.type = ASTRAY_STRING;
         column.cells = texts_of(cells, first, rows);

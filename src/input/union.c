@@ -79,8 +79,9 @@ static bool keep_columns(Schema *schema, const Buffer *columns, Arena *arena, Er
     schema->columns = arena_copy(arena, columns->data, (size_t)schema->width, sizeof(Column));
     for (int j = 0; schema->columns && j < schema->width; j++) {
         Column *column = &schema->columns[j];
-        *column = (Column){source_keep_text(column->name, arena),
-                           source_keep_text(column->unit, arena), column->kind, NULL};
+        *column = (Column){.name = source_keep_text(column->name, arena),
+                           .unit = source_keep_text(column->unit, arena),
+                           .kind = column->kind};
     }
     return !arena->failed || FAIL_MEMORY(error);
 }

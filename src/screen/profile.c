@@ -74,6 +74,8 @@ static Role number_role(const Profiling *profiling, int column) {
         return profile->distinct ? ROLE_CONSTANT : ROLE_EMPTY;
     if (profile->distinct <= MOST_STATES && profile->count >= ROWS_PER_STATE * profile->distinct)
         return ROLE_STATE;
+    if (profiling->schema->columns[column].is_reading)
+        return ROLE_SENSOR;
     if (profile->step >= 1 && names_identifier(profiling->schema->columns[column].name))
         return ROLE_COUNTER;
     return is_counter(profiling->sample, column, profile, profiling->in_order) ? ROLE_COUNTER

@@ -47,6 +47,7 @@ static bool add_columns(Batches *table, const astray_column *columns, int64_t ro
             return false;
         batches_describe(table, j, column->name, column->unit,
                          column->is_time ? "2000-01-01 12:00" : NULL);
+        table->format.schema.columns[j].is_reading = column->is_reading;
         arrays[j] = make_array(column->cells, column->type, column->stride, rows);
         arrays[j].first_level = column->first_code;
         if (column->categories)

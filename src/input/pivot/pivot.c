@@ -199,10 +199,11 @@ static bool make_schema(Pivot *pivot, const Loader *loader, Error *error) {
     Column *columns = NEW(arena, Column, loader->tag_count + 1);
     if (!columns)
         return FAIL_MEMORY(error);
-    columns[TIME_COLUMN] = (Column){source_keep_text(time->name, arena), "", time->kind, NULL};
+    columns[TIME_COLUMN] =
+        (Column){.name = source_keep_text(time->name, arena), .unit = "", .kind = time->kind};
     for (int k = 0; k < loader->tag_count; k++) {
         const char *name = source_keep_text(dictionary_name(names, loader->tags[k].code), arena);
-        columns[k + 1] = (Column){name, "", KIND_NUMBER, NULL};
+        columns[k + 1] = (Column){.name = name, .unit = "", .kind = KIND_NUMBER};
     }
     pivot->source.schema = (Schema){columns, loader->tag_count + 1, TIME_COLUMN, from->utc_offset};
     return columns_make_names_unique(&pivot->source.schema, arena, error);

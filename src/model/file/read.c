@@ -103,8 +103,9 @@ static bool read_columns(Loader *loader, Node list) {
     for (int j = 0; j < model->width && is_sound(loader, list); j++) {
         Node item = node_item(list, j), kind = node_member(item, "kind");
         add_name(loader, node_member(item, "name"), loader->saved->names);
-        schema->columns[j] = (Column){read_text(loader, node_member(item, "name")), "",
-                                      node_choice(kind, KIND_WORDS, COUNT_OF(KIND_WORDS)), NULL};
+        schema->columns[j] = (Column){.name = read_text(loader, node_member(item, "name")),
+                                      .unit = "",
+                                      .kind = node_choice(kind, KIND_WORDS, COUNT_OF(KIND_WORDS))};
         loader->coordinates[j] = NONE;
         if (!node_is_null(node_member(item, "fence")) &&
             node_expect(kind, schema->columns[j].kind == KIND_NUMBER, "\"number\""))

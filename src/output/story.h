@@ -44,6 +44,8 @@ bool story_is_lasting(const Findings *findings, const Fault *fault);
 /* Whether that stretch opens the table. The model takes the majority for normal, so after a lasting
  * change it flags the past. */
 bool story_is_step(const Findings *findings, const Fault *fault);
+/* The flagged rows that come before such a step. */
+Event story_before_step(const Fault *fault);
 
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);

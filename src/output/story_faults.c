@@ -44,6 +44,13 @@ bool story_is_step(const Findings *findings, const Fault *fault) {
     return !findings->baseline && story_is_lasting(findings, fault) && opens;
 }
 
+Event story_before_step(const Fault *fault) {
+    /* A later spike in the same sensor is part of the fault, but not of the step. */
+    if (fault->course == COURSE_OPENING)
+        return fault->worst;
+    return (Event){.last_row = fault->last_row, .end = fault->end, .rows = fault->rows};
+}
+
 static const char *say_scattered(const Speaker *speaker, const Fault *fault) {
     bool timed = speaker->findings->in_order;
     return say(speaker->arena, "%s in %s",
@@ -81,11 +88,7 @@ static const char *say_step(const Speaker *speaker, const Fault *fault) {
         change = say(arena, "%s steps %s by about %s", say_column(speaker, fault->columns[0]),
                      fault->direction == DIRECTION_LOW ? "up" : "down",
                      say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS));
-    /* A later spike in the same sensor is part of the fault, but not of the step. */
-    Event before =
-        fault->course == COURSE_OPENING
-            ? fault->worst
-            : (Event){.last_row = fault->last_row, .end = fault->end, .rows = fault->rows};
+    Event before = story_before_step(fault);
     return say(arena, "%s after %s: %s before that are flagged", change,
                say_moment(speaker, before.last_row, before.end),
                say_counted(arena, before.rows, "row"));

@@ -87,6 +87,7 @@ const char *story_advice(const Speaker *speaker) {
     if (findings->baseline)
         return say_change(speaker);
     const Fault *first = findings->faults;
+    Event early = story_before_step(first);
     int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
     const char *advice =
         "so the model may not fit. If the table mixes recipes or states, name their column with "
@@ -101,7 +102,7 @@ const char *story_advice(const Speaker *speaker) {
                 "so the model may not fit: it takes what most rows do for normal. If the early "
                 "rows are the good ones, the fault is in all that follows them: use "
                 "--baseline '..%s'.",
-                say_bound(speaker, first->last_row + 1, first->end));
+                say_bound(speaker, early.last_row + 1, early.end));
     else if (story_is_lasting(findings, first))
         advice = say(speaker->arena,
                      "most in one stretch: check what changed at %s. If that was "

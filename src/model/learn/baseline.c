@@ -127,8 +127,9 @@ static bool score_held_out(Learner *learner, Series *series) {
     return ok;
 }
 
-static void recalibrate(Local *local, int index, Series *series, double *scratch) {
-    Evidence evidence = {scratch, scratch + series->count, .spare_rows = local_spare_rows(local)};
+static void recalibrate(Local *local, int index, Series *series) {
+    Evidence evidence = {series->scratch, series->scratch + series->count,
+                         .spare_rows = local_spare_rows(local)};
     for (const RowScore *row = series->scores; row < series->scores + series->count; row++) {
         if (row->local == index && row->cells > 0) {
             evidence.log_ratios[evidence.count++] =
@@ -160,7 +161,7 @@ static bool validate(Learner *learner, Series *series) {
     if (!score_held_out(learner, series))
         return false;
     for (int k = 0; k < model->local_count; k++)
-        recalibrate(&model->locals[k], k, series, series->scratch);
+        recalibrate(&model->locals[k], k, series);
     return !model->has_history ||
            habits_learn(model, series, learner->drifting, learner->estimator.job.isa) ||
            FAIL_MEMORY(learner->estimator.error);

@@ -32,7 +32,7 @@ static double mean_square_move(const Series *series, size_t stride, int j) {
     double sum = 0, count = 0;
     for (size_t i = 1; i < (size_t)series->count; i++) {
         if (series->breaks[i] ||
-            fmax(series->scores[i].score, series->scores[i - 1].score) > LEAST_LIMIT)
+            fmaxf(series->scores[i].score, series->scores[i - 1].score) > LEAST_LIMIT)
             continue;
         double move = series->traces[i * stride + j] - series->traces[(i - 1) * stride + j];
         sum += move * move;

@@ -50,3 +50,11 @@ struct Model {
 static inline bool local_admits(const Local *local, int group) {
     return group == NONE || group == local->group;
 }
+
+/* The first of a mode's locals, which is fitted to all of it; any others are patches. */
+static inline const Local *base_local(const Model *model, int mode) {
+    const Local *local = model->locals;
+    while (local->mode != mode)
+        local++;
+    return local;
+}

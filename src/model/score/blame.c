@@ -36,7 +36,7 @@ static bool one_cell_mends(const Repair *repair, double limit) {
 static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowScore score,
                                 double limit) {
     const Model *model = scorer->model;
-    const Local *own = &model->locals[score.local], *best = NULL, *base = NULL;
+    const Local *own = &model->locals[score.local], *best = base_local(model, own->mode);
     start_in(scorer, own, block, i);
     if (model->local_count == 1 || score.score < limit || one_cell_mends(&scorer->repair, limit))
         return;
@@ -44,7 +44,6 @@ static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowSc
     double lowest = repair_target(&scorer->repair, limit);
 
     for (const Local *local = model->locals; local < model->locals + model->local_count; local++) {
-        base = !base && local->mode == own->mode ? local : base;
         if (local == own || !local_admits(local, group))
             continue;
         start_in(scorer, local, block, i);
@@ -54,7 +53,7 @@ static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowSc
             best = local;
         }
     }
-    start_in(scorer, best ? best : base, block, i);
+    start_in(scorer, best, block, i);
 }
 
 /* Frees the culprits but one after the first `kept` cells, and returns what that takes off. */

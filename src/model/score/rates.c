@@ -51,8 +51,6 @@ bool model_flags(const Model *model, const Limit *limit, RowScore score) {
 double model_limit_d2(const Model *model, const Limit *limit, int mode) {
     if (is_classic(model))
         return classic_limit(model, MAX(model->summary.rank, 1), limit->p_value);
-    const Local *local = model->locals;
-    while (local->mode != mode)
-        local++;
+    const Local *local = base_local(model, mode);
     return calibration_distance(&local->calibration, limit->score, local->gaussian.whiten.outputs);
 }

@@ -29,7 +29,9 @@ typedef struct {
 
 /* Clipped, so that a spike stays with its neighbours. */
 static double scale(Range range, double z) {
-    return range.high > range.low ? CLAMP(z, range.low, range.high) / (range.high - range.low) : 0;
+    double per_range = range.high > range.low ? 1 / (range.high - range.low) : 0;
+    double raised = MAX(z, range.low);
+    return MIN(raised, range.high) * per_range;
 }
 
 static double *weights_of(const Means *means, int cell) {
@@ -52,8 +54,10 @@ static int assign_chunk(Means *means, const Points *points, int first) {
     Points part = points_part(points, first, CHUNK);
     for (int j = 0; j < means->dims; j++) {
         double *restrict scaled = points_column(&means->scaled, j);
+        const double *z = points_column(&part, j);
+        Range range = means->ranges[j];
         for (int i = 0; i < part.count; i++)
-            scaled[i] = scale(means->ranges[j], points_column(&part, j)[i]);
+            scaled[i] = scale(range, z[i]);
     }
     means->map.outputs = means->count;
     means->kernels->apply(&means->map, means->scaled.z, means->scaled.stride, part.count,

@@ -19,14 +19,18 @@ static const double MOST_HARM = 0.01, ORDINARY_SCORE = 2;
 /* Or if the main one's distances spread this much more, in their logarithm, than one model's do. */
 static const double MOST_LOOSENING = 0.3;
 
+static const double SAME_ROWS = 0.95;
+
 typedef struct {
     Learner *learner;
     const Subset *rows;
     int count; /* of rows */
+    const Local *single;
     Cells cells;
     Local *locals; /* this group's, within the model's */
     int local_count, room;
-    int owner[MOST_CELLS]; /* by island: the local that it was fitted in, or NONE */
+    int owner[MOST_CELLS];  /* by island: the local that it was fitted in, or NONE */
+    bool grown[MOST_CELLS]; /* by local: it has been given islands since */
     bool has_event;
     bool *chosen;
     double *single_scores, *scores, *trial;
@@ -158,12 +162,6 @@ static int standing_of_one_off(const Search *search, int chosen) {
 /* A state must come back, and in a way that bad rows do not, unless no island is large enough to
  * say what normal is. */
 static int standing_of(const Search *search, int chosen, bool comes_back) {
-    if (search->local_count == 0)
-        return OWN_MODE;
-    /* So few rows make a blunt model, which is worth having only if they would be flagged without.
-     */
-    if (chosen < learner_fewest_rows(search->learner) && is_inside_single(search, chosen))
-        return 0;
     if (!comes_back)
         return standing_of_one_off(search, chosen);
     /* A fault's rows join their mode's fit, which leaves them out unless they are its habit. */
@@ -193,24 +191,79 @@ static bool recurs_in_table(Search *search, bool *comes_back) {
     return true;
 }
 
+/* Whether the single fit took in the chosen rows and no others, so that a new one would match it.
+ */
+static bool is_single_fit(const Search *search, int chosen) {
+    int taken = 0, others = 0;
+    for (int i = 0; i < search->count; i++) {
+        bool fitted = search->single->fitted[search->rows->place[i]];
+        taken += fitted && search->chosen[i];
+        others += fitted && !search->chosen[i];
+    }
+    return others == 0 && taken >= SAME_ROWS * chosen;
+}
+
+/* Fits a local to all the islands that it owns. */
+static bool fit_owner(Search *search, int owner) {
+    int chosen = choose_islands(search, NONE, owner);
+    search->grown[owner] = false;
+    if (owner > 0 || !is_single_fit(search, chosen))
+        return fit_chosen(search, owner);
+    search->locals[0] = *search->single;
+    return true;
+}
+
 static bool settle_island(Search *search, int island) {
     int chosen = choose_islands(search, island, NONE);
-    bool comes_back = island == 0 || recurs(search->chosen, search->count, ISLAND_SPAN);
+    bool comes_back = recurs(search->chosen, search->count, ISLAND_SPAN);
     if (!comes_back && search->learner->model->groups.count > 1 &&
         !recurs_in_table(search, &comes_back))
         return false;
     int standing = standing_of(search, chosen, comes_back);
+    if (standing == OWN_MODE) {
+        search->owner[island] = search->local_count++;
+        return fit_owner(search, search->owner[island]);
+    }
     if (standing == EVENT) {
         search->has_event = true;
-        return true;
+    } else {
+        search->owner[island] = standing;
+        search->grown[standing] = true;
     }
-    int owner = search->owner[island] = standing == OWN_MODE ? search->local_count++ : standing;
-    choose_islands(search, island, owner);
-    return fit_chosen(search, owner);
+    return true;
+}
+
+/* A few rows make a blunt model, which is worth having only if they would be flagged without it.
+ * Gives the first local those that would not, and returns whether any island is left to settle. */
+static bool join_small_islands(Search *search) {
+    const Cells *cells = &search->cells;
+    int fewest = learner_fewest_rows(search->learner);
+    bool any_left = false;
+    search->owner[0] = 0;
+    for (int island = 1; island < cells->island_count; island++) {
+        int size = choose_islands(search, island, NONE);
+        bool joins = size < fewest && is_inside_single(search, size);
+        search->owner[island] = joins ? 0 : NONE;
+        any_left |= !joins && is_big_enough(search, size);
+    }
+    return any_left && cells->island_size[0] >= fewest;
+}
+
+static bool settle_islands(Search *search) {
+    const Cells *cells = &search->cells;
+    bool ok = fit_owner(search, search->local_count++);
+    for (int island = 1; ok && island < cells->island_count; island++)
+        if (search->owner[island] == NONE && search->local_count < search->room &&
+            is_big_enough(search, cells->island_size[island]))
+            ok = settle_island(search, island);
+    bool several = search->local_count > 1 || search->has_event;
+    for (int owner = 0; ok && several && owner < search->local_count; owner++)
+        ok = !search->grown[owner] || fit_owner(search, owner);
+    return ok;
 }
 
 /* Gives each row its lowest score in the locals, and says whether they are better than one. */
-static bool score_in_modes(Search *search, const Local *single, bool *better) {
+static bool score_in_modes(Search *search, bool *better) {
     for (int k = 0; k < search->local_count; k++) {
         if (!learner_score(search->learner, search->rows, &search->locals[k], search->trial))
             return false;
@@ -222,28 +275,21 @@ static bool score_in_modes(Search *search, const Local *single, bool *better) {
     for (int i = 0; i < search->count; i++)
         harmed += search->chosen[i] =
             search->scores[i] > LEAST_LIMIT && search->single_scores[i] < ORDINARY_SCORE;
-    *better = (harmed <= MOST_HARM * search->count ||
-               !recurs(search->chosen, search->count, PATCH_SPAN)) &&
-              search->locals[0].calibration.excess < single->calibration.excess + MOST_LOOSENING;
+    *better =
+        (harmed <= MOST_HARM * search->count ||
+         !recurs(search->chosen, search->count, PATCH_SPAN)) &&
+        search->locals[0].calibration.excess < search->single->calibration.excess + MOST_LOOSENING;
     return true;
 }
 
-static bool fit_islands(Search *search, const Local *single) {
-    const Cells *cells = &search->cells;
-    bool several = cells->island_count > 1 &&
-                   cells->island_size[0] >= learner_fewest_rows(search->learner) &&
-                   is_big_enough(search, cells->island_size[1]);
-    for (int island = 0; island < cells->island_count; island++)
-        search->owner[island] = NONE;
-    for (int island = 0; several && island < cells->island_count; island++)
-        if (search->local_count < search->room &&
-            is_big_enough(search, cells->island_size[island]) && !settle_island(search, island))
-            return false;
-    several = search->local_count > 1 || search->has_event;
-    if (several && !score_in_modes(search, single, &several))
+static bool fit_islands(Search *search) {
+    if (join_small_islands(search) && !settle_islands(search))
+        return false;
+    bool several = search->local_count > 1 || search->has_event;
+    if (several && !score_in_modes(search, &several))
         return false;
     if (!several) {
-        search->locals[0] = *single;
+        search->locals[0] = *search->single;
         search->local_count = 1;
         memset(search->owner, 0, sizeof search->owner);
         memcpy(search->scores, search->single_scores, (size_t)search->count * sizeof(double));
@@ -274,13 +320,13 @@ static bool patch_cell(Search *search, int cell) {
     return ok;
 }
 
-static bool run_search(Search *search, const Local *single) {
+static bool run_search(Search *search) {
     Learner *learner = search->learner;
     if (!cells_find(learner->estimator.kernels, &search->rows->points, learner->ranges,
                     &search->cells, &search->arena))
         return FAIL_MEMORY(learner->estimator.error);
-    if (!learner_score(learner, search->rows, single, search->single_scores) ||
-        !fit_islands(search, single))
+    if (!learner_score(learner, search->rows, search->single, search->single_scores) ||
+        !fit_islands(search))
         return false;
     for (int cell = 0; cell < search->cells.count && search->local_count < search->room; cell++)
         if (learner->training->in_order && !patch_cell(search, cell))
@@ -291,13 +337,14 @@ static bool run_search(Search *search, const Local *single) {
 bool modes_find(Learner *learner, const Subset *rows, const Local *single, int room) {
     Model *model = learner->model;
     int count = rows->points.count;
-    Search search = {learner, rows, count, .locals = model->locals + model->local_count,
-                     .room = room};
+    Search search = {
+        learner,          rows,        count, .locals = model->locals + model->local_count,
+        .single = single, .room = room};
     search.chosen = NEW(&search.arena, bool, count);
     search.single_scores = NEW(&search.arena, double, count);
     search.scores = NEW(&search.arena, double, count);
     search.trial = NEW(&search.arena, double, count);
-    bool ok = run_search(&search, single);
+    bool ok = run_search(&search);
     model->local_count += search.local_count;
     arena_free(&search.arena);
     return ok;

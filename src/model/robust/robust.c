@@ -112,14 +112,17 @@ static bool search_straightened(Robust *robust, Bend *bends) {
         return false;
     if (!any_bend(bends, dims))
         return true;
-    if (!drop_unhelpful(robust, bends))
+    Fit *fit = &robust->search;
+    bool *core = arena_copy(&robust->arena, fit->member, (size_t)fit->points.count, sizeof *core);
+    if (!(core ? drop_unhelpful(robust, bends) : FAIL_MEMORY(robust->estimator->error)))
         return false;
-    if (any_bend(bends, dims)) {
-        robust->local->bends = bends;
-        if (!bend_fit(robust, &robust->all, bends) || !bend_fit(robust, &robust->search, bends))
-            return false;
+    if (!any_bend(bends, dims)) {
+        fit->member = core;
+        return fit_update(robust->estimator, fit);
     }
-    return search_core(robust, NULL);
+    robust->local->bends = bends;
+    return bend_fit(robust, &robust->all, bends) && bend_fit(robust, fit, bends) &&
+           search_core(robust, NULL);
 }
 
 static bool refine_on_all(Robust *robust) {

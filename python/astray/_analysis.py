@@ -4,7 +4,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from ._input import Data, open_table
+from ._input import Data, Table, open_table
 from ._library import InputError, lib, make
 from ._options import Options, Progress, takes_options
 from ._results import Result, Screen
@@ -23,13 +23,16 @@ def scan(data: Data, *, progress: Progress | None = None, **options: object) -> 
     return Result(make("result", lib.astray_scan, table.input, settings.pointer), table, settings)
 
 
-@takes_options("columns")
-def columns(data: Data, *, progress: Progress | None = None, **options: object) -> Screen:
-    """Shows how each column was understood, its health and its cut points. See `scan`."""
-    table = open_table(data, options.get("time"))
+def screen(table: Table, options: dict[str, object], progress: Progress | None) -> Screen:
     settings = Options("columns", options, table, progress)
     found = make("result", lib.astray_columns, table.input, settings.pointer)
     return Screen(found, table, settings)
+
+
+@takes_options("columns")
+def columns(data: Data, *, progress: Progress | None = None, **options: object) -> Screen:
+    """Shows how each column was understood, its health and its cut points. See `scan`."""
+    return screen(open_table(data, options.get("time")), options, progress)
 
 
 @takes_options("columns")
@@ -38,6 +41,8 @@ def cut_points(x: npt.ArrayLike, **options: object) -> npt.NDArray[np.float64]:
     if np.ndim(x) != 1:
         raise InputError(f"expected one column of values, not the shape {np.shape(x)}")
     # A table's first column is its time if the numbers could be such, so x comes second.
-    table = pd.DataFrame({"empty": np.nan, "x": np.asanyarray(x)}, copy=False)
-    _, column = columns(table, progress=None, **options).to_dict()["columns"]
+    values = pd.Series(np.asanyarray(x)).to_numpy(np.float64, na_value=np.nan)
+    table = open_table(pd.DataFrame({"empty": np.nan, "x": values}, copy=False), None)
+    table.input.columns[1].is_reading = True
+    _, column = screen(table, options, None).to_dict()["columns"]
     return np.array(column["cuts"], dtype=np.float64)

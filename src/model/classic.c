@@ -93,10 +93,10 @@ static bool survey_batch(void *context, int index, RowRange batch, Error *error)
     return true;
 }
 
-static bool is_candidate(const Schema *schema, const Profile *profiles, int j) {
-    Role role = profiles[j].role;
-    return schema->columns[j].kind == KIND_NUMBER && role != ROLE_IGNORED && role != ROLE_EMPTY &&
-           role != ROLE_TIME;
+bool classic_surveys(const Training *training, int column) {
+    Role role = training->profiles[column].role;
+    return training->view.source->schema.columns[column].kind == KIND_NUMBER &&
+           role != ROLE_IGNORED && role != ROLE_EMPTY && role != ROLE_TIME;
 }
 
 static bool survey_init(Survey *survey, const Job *job, const Training *training, Arena *arena) {
@@ -110,7 +110,7 @@ static bool survey_init(Survey *survey, const Job *job, const Training *training
     int dims = 0, rows = block_rows_for(schema->width);
     for (int j = 0; j < schema->width; j++) {
         const Profile *profile = &training->profiles[j];
-        if (is_candidate(schema, training->profiles, j))
+        if (classic_surveys(training, j))
             survey->space.axes[dims++] =
                 (Axis){.column = j,
                        .centre = profile->median,

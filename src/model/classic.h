@@ -4,6 +4,9 @@
 
 #include "model/fitted.h"
 
+/* Whether the pass takes in a column: only its end shows which are constant. */
+bool classic_surveys(const Training *training, int column);
+
 bool classic_fit(const Job *job, const Options *options, const Training *training, Model *model,
                  Error *error);
 

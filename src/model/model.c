@@ -15,10 +15,11 @@ static bool is_signal(const Profile *profile) {
     return profile->role == ROLE_SENSOR || profile->role == ROLE_STATE;
 }
 
-static bool check_width(const Job *job, const Training *training, Error *error) {
+static bool check_width(const Job *job, Method method, const Training *training, Error *error) {
     size_t columns = 0;
     for (int j = 0; j < training->sample->width; j++)
-        columns += is_signal(&training->profiles[j]);
+        columns += method == METHOD_CLASSIC ? classic_surveys(training, j)
+                                            : is_signal(&training->profiles[j]);
     size_t needed = PEAK_MATRICES * columns * columns * sizeof(double);
     if (needed <= MAX(job->memory, options_default().memory))
         return true;
@@ -94,7 +95,7 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
     model->in_order = training->in_order;
     model->groups = (Groups){.column = NONE, .count = 1};
     bool classic = options->method == METHOD_CLASSIC;
-    bool ok = check_width(job, training, error) &&
+    bool ok = check_width(job, options->method, training, error) &&
               (classic ? fit_classic(job, options, training, model, error)
                        : fit_robust(job, options, training, model, error)) &&
               (complete(training, model) || FAIL_MEMORY(error));

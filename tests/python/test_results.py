@@ -100,6 +100,7 @@ def test_a_warning_points_at_the_callers_line(log, tmp_path):
 def test_cut_points():
     assert astray.cut_points([1, 2, 3, 4, 5, 6, 7, 100], gaps="classic").tolist() == [53.5]
     assert astray.cut_points(1.7e9 + np.r_[1:8, 100], gaps="classic").tolist() == [1.7e9 + 53.5]
+    assert astray.cut_points(np.r_[1:51, 1000]).tolist() == [525]
     (cut,) = astray.cut_points(make_log()["temp"])
     assert 70 < cut < 160
     assert astray.cut_points(make_log()["power"]).size == 0

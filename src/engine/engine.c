@@ -1,11 +1,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "engine/analysis.h"
 #include "table/selection.h"
 
+/* Without a time in seconds, "5min" would quietly become 300 rows, or 300 of the time's own units.
+ */
+static bool check_event_gap(const Options *options, const Schema *schema, Error *error) {
+    const char *text = options_get(options, "event-gap");
+    const Column *time = schema->time == NONE ? NULL : &schema->columns[schema->time];
+    double plain = 0;
+    if (!text || number_parse(text, strlen(text), '.', &plain) ||
+        (time && (time->kind == KIND_TIME || strcmp(time->unit, "s") == 0)))
+        return true;
+    return FAIL(error, ASTRAY_BAD_USAGE,
+                "--event-gap: the table has no time in seconds, so give a plain number of %s",
+                time ? "its time column's units" : "rows");
+}
+
 static bool choose(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return choose_columns(options, analysis, error) &&
+    return check_event_gap(options, &analysis->findings.source->schema, error) &&
+           choose_columns(options, analysis, error) &&
            selection_choose(job, options, analysis->findings.source, &analysis->view,
                             &analysis->arena, error);
 }

@@ -46,6 +46,14 @@ class Usage(CommandTest):
             with self.subTest(arguments):
                 self.refused(2, message, *arguments.split())
 
+    def test_a_duration_needs_a_time_in_seconds(self):
+        rows = "".join(f"{i / 2},{i * 7 % 11},{i * 5 % 13}\n" for i in range(40))
+        self.write("minutes.csv", "Time (min),a,b\n" + rows)
+        self.write("seconds.csv", "Time (s),a,b\n" + rows)
+        self.refused(2, "plain number", "scan", "minutes.csv", "--event-gap", "5min")
+        self.assertEqual(self.json("scan", "minutes.csv", "--event-gap", 5)["event_gap"], 5)
+        self.assertEqual(self.json("scan", "seconds.csv", "--event-gap", "5min")["event_gap"], 300)
+
     def test_bad_input(self):
         self.refused(1, "absent.csv: cannot", "scan", "absent.csv")
         self.refused(1, "empty.csv", "scan", self.write("empty.csv", ""))

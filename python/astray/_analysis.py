@@ -2,9 +2,8 @@
 
 import numpy as np
 import numpy.typing as npt
-import pandas as pd
 
-from ._input import Data, Table, open_table
+from ._input import Data, Table, from_readings, open_table
 from ._library import InputError, lib, make
 from ._options import Options, Progress, takes_options
 from ._results import Result, Screen
@@ -40,9 +39,5 @@ def cut_points(x: npt.ArrayLike, **options: object) -> npt.NDArray[np.float64]:
     """The points, in ascending order, at which gaps divide one column's values into groups."""
     if np.ndim(x) != 1:
         raise InputError(f"expected one column of values, not the shape {np.shape(x)}")
-    # A table's first column is its time if the numbers could be such, so x comes second.
-    values = pd.Series(np.asanyarray(x)).to_numpy(np.float64, na_value=np.nan)
-    table = open_table(pd.DataFrame({"empty": np.nan, "x": values}, copy=False), None)
-    table.input.columns[1].is_reading = True
-    _, column = screen(table, options, None).to_dict()["columns"]
+    _, column = screen(from_readings(x), options, None).to_dict()["columns"]
     return np.array(column["cuts"], dtype=np.float64)

@@ -240,6 +240,23 @@ def describe(table: Table, name: str, cells: Cells) -> dict[str, object]:
     return column | {"cells": address, "type": CELL_TYPES[cells.dtype], "stride": cells.strides[0]}
 
 
+def from_columns(names: list[str], columns: list[Cells]) -> Table:
+    table = Table()
+    described = [describe(table, *column) for column in zip(names, columns, strict=True)]
+    table.input.columns = table.keep("astray_column[]", described)
+    table.input.column_count, table.input.row_count = len(columns), len(columns[0])
+    return table
+
+
+def from_readings(x: npt.ArrayLike) -> Table:
+    """Values that are never taken for a counter. They come second, since a table's first column
+    is its time if the numbers could be such."""
+    values = pd.Series(np.asanyarray(x)).to_numpy(np.float64, na_value=np.nan)
+    table = from_columns(["empty", "x"], [np.full(len(values), np.nan), values])
+    table.input.columns[1].is_reading = True
+    return table
+
+
 def from_pandas(frame: pd.DataFrame, time: object, named: bool = True) -> Table:
     # While this view lives, pandas copies a column before it lets the caller change it.
     frame = frame.copy(deep=False)
@@ -251,10 +268,7 @@ def from_pandas(frame: pd.DataFrame, time: object, named: bool = True) -> Table:
 
     # Arrow takes every type of column in place, but not one that is spread over a matrix's rows.
     if any(isinstance(cells, np.ndarray) and not cells.flags.contiguous for cells in columns):
-        table = Table()
-        described = [describe(table, *column) for column in zip(names, columns, strict=True)]
-        table.input.columns = table.keep("astray_column[]", described)
-        table.input.column_count, table.input.row_count = len(columns), len(frame)
+        table = from_columns(names, columns)
     else:
         table = from_arrow(pa.table([to_arrow(each) for each in columns], names=names), lazy=False)
     table.kept.append(frame)

@@ -119,6 +119,10 @@ static int run_demo(const Request *request) {
         return status;
     if (path && delivery.count > delivery.has_summary)
         return console_misuse("-o only writes the log; run `astray scan` on it for other outputs");
+    if (path && !flag_is_set(request->options, "force") && demo_would_destroy(path))
+        return console_misuse("%s exists and is not an earlier demo log, so it is left as it is; "
+                              "name another file, or add --force to replace it",
+                              path);
     return path ? write_demo(request, path) : scan_demo(request, &delivery);
 }
 

@@ -1,10 +1,13 @@
 #include "demo.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #include "console.h"
+#include "deliver.h"
 #include "machine.h"
 
 enum { CHUNK_BYTES = 1 << 16, LONGEST_LINE = 1024 };
@@ -52,6 +55,21 @@ static char *put_shot(char *end, int64_t index, const Shot *shot) {
     for (int j = 0; j < SENSOR_COUNT; j++)
         end = put_reading(end, shot->readings[j], sensors[j].decimals);
     return stpcpy(put_word(end, shot->scrap ? "yes" : "no"), "\n");
+}
+
+bool demo_would_destroy(const char *path) {
+    struct stat about;
+    if (is_standard_output(path) || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        about.st_size == 0)
+        return false;
+    char header[LONGEST_LINE], found[LONGEST_LINE];
+    size_t length = (size_t)(put_header(header) - header);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    bool is_log = fread(found, 1, length, file) == length && memcmp(found, header, length) == 0;
+    fclose(file);
+    return !is_log;
 }
 
 astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, astray_error *error) {

@@ -5,4 +5,7 @@
 
 enum { DEMO_ROWS = 100000 };
 
+/* Whether writing the log there would destroy a file that is not an earlier one. */
+bool demo_would_destroy(const char *path);
+
 astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, astray_error *error);

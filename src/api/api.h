@@ -5,6 +5,7 @@
 
 #include "output/output.h"
 #include "output/output_file.h"
+#include "output/replacement.h"
 
 struct astray_model {
     atomic_int holders; /* the caller, and each result that was made with it */
@@ -15,6 +16,7 @@ struct astray_model {
     const char *path;           /* that it was loaded from, or "-" */
     const FileIdentity *inputs; /* that it was fitted to */
     int input_count;
+    bool force; /* as in the options of that fit */
     Arena arena;
 };
 
@@ -52,9 +54,18 @@ TextList api_printable(TextList texts, Arena *arena);
 /* NULL past either end. */
 const char *api_item(TextList texts, int index);
 
-/* Opens the file unless it is one of the inputs. */
-bool api_open_output(const char *path, const FileIdentity *inputs, int count, OutputFile *file,
+/* What an output must not destroy. */
+typedef struct {
+    const FileIdentity *inputs;
+    int input_count;
+    bool force; /* any other file may go */
+} Spared;
+
+bool api_open_output(const char *path, OutputKind kind, Spared spared, OutputFile *file,
                      Error *error);
+
+/* Fails if an output that the options name would be refused, so that no work is wasted. */
+bool api_check_named_outputs(const Options *options, Error *error);
 
 /* A Sink's context and function for an astray_writer. */
 typedef struct {

@@ -62,6 +62,7 @@ static bool take_fit(const astray_result *fit, astray_model *model, Error *error
     Arena *arena = &model->arena;
     model->inputs = arena_copy(arena, fit->inputs, (size_t)fit->input_count, sizeof *fit->inputs);
     model->input_count = fit->input_count;
+    model->force = fit->options.force;
     model->warnings = api_printable(fit->warnings, arena);
     return analysis_write_model(fit->analysis, fit->subject.name, &fit->options, &model->text) ||
            FAIL_MEMORY(error);
@@ -111,7 +112,8 @@ astray_status astray_model_load(const char *path, astray_model **model, astray_e
 
 astray_status astray_model_save(const astray_model *model, const char *path, astray_error *error) {
     OutputFile file = {.descriptor = NONE};
-    bool ok = api_open_output(path, model->inputs, model->input_count, &file, error) &&
+    Spared spared = {model->inputs, model->input_count, model->force};
+    bool ok = api_open_output(path, OUTPUT_MODEL, spared, &file, error) &&
               output_file_write(&file, model->text.data, model->text.size, error) &&
               output_file_commit(&file, error);
     output_file_close(&file);

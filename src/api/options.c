@@ -61,7 +61,7 @@ static bool add_missing(Options *options, TextList more) {
 bool api_copy_options(Options *copy, const Options *given, const astray_model *model,
                       Error *error) {
     *copy = options_default();
-    if (given && !options_copy(copy, given, error))
+    if (given && !(options_copy(copy, given, error) && api_check_named_outputs(copy, error)))
         return false;
     copy->expect_commas = model && model->saved.origin.decimal_comma;
     return !model || (suit_a_model(copy, error) &&

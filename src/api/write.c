@@ -54,18 +54,57 @@ astray_status astray_write(const astray_result *result, astray_format format, as
     return api_conclude(write_as(&result->subject, format, &sink, error), error);
 }
 
-bool api_open_output(const char *path, const FileIdentity *inputs, int count, OutputFile *file,
+bool api_open_output(const char *path, OutputKind kind, Spared spared, OutputFile *file,
                      Error *error) {
     return destination_find(path, &file->destination, error) &&
-           destination_spare_inputs(&file->destination, inputs, count, error) &&
+           destination_spare_inputs(&file->destination, spared.inputs, spared.input_count, error) &&
+           (spared.force || replacement_check(&file->destination, kind, error)) &&
            output_file_open(file, error);
+}
+
+bool api_check_named_outputs(const Options *options, Error *error) {
+    static const struct {
+        const char *option;
+        OutputKind kind;
+    } outputs[] = {{"report", OUTPUT_REPORT},
+                   {"json", OUTPUT_JSON},
+                   {"rows", OUTPUT_ROWS},
+                   {"events", OUTPUT_EVENTS},
+                   {"output", OUTPUT_MODEL}};
+    for (int i = 0; !options->force && i < COUNT_OF(outputs); i++) {
+        const char *path = options_get(options, outputs[i].option);
+        bool is_count = options->command == ASTRAY_DEMO && outputs[i].kind == OUTPUT_ROWS;
+        Destination destination;
+        if (path && !is_count &&
+            !(destination_find(path, &destination, error) &&
+              replacement_check(&destination, outputs[i].kind, error)))
+            return false;
+    }
+    return true;
+}
+
+static OutputKind kind_of(astray_format format) {
+    switch (format) {
+    case ASTRAY_JSON:
+        return OUTPUT_JSON;
+    case ASTRAY_OUTLIER_ROWS:
+    case ASTRAY_ALL_ROWS:
+        return OUTPUT_ROWS;
+    case ASTRAY_EVENTS:
+        return OUTPUT_EVENTS;
+    case ASTRAY_REPORT:
+        return OUTPUT_REPORT;
+    default:
+        return OUTPUT_SUMMARY;
+    }
 }
 
 astray_status astray_save(const astray_result *result, astray_format format, const char *path,
                           astray_error *error) {
     OutputFile file = {.descriptor = NONE};
     Sink sink = {&file, output_file_write};
-    bool ok = api_open_output(path, result->inputs, result->input_count, &file, error) &&
+    Spared spared = {result->inputs, result->input_count, result->subject.options->force};
+    bool ok = api_open_output(path, kind_of(format), spared, &file, error) &&
               write_as(&result->subject, format, &sink, error) && output_file_commit(&file, error);
     output_file_close(&file);
     return api_conclude(ok, error);

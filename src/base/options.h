@@ -49,6 +49,7 @@ typedef struct astray_options {
     ModeSearch modes;
     double event_gap; /* seconds, or rows without a time column; NaN to find out */
     bool verdicts_only;
+    bool force; /* outputs may replace any file that is not an input */
 
     /* Resources */
     int threads; /* 0 for the cores that the process may use */

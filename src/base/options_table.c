@@ -53,6 +53,8 @@ static const OptionEntry table[] = {
     {FRONT(0, "events", "PATH", PATH, JUDGING | DEMO, output_group, "The events, as CSV")},
     {LIBRARY(verdicts_only, "verdicts-only", NULL, FLAG, SCORE, output_group,
              "Skip events, faults and rules, for --rows alone")},
+    {LIBRARY(force, "force", NULL, FLAG, ALL, output_group,
+             "Replace a file that is not an earlier output")},
     {FRONT('q', "quiet", NULL, FLAG, ALL, output_group, "Show no summary and no progress")},
     {FRONT(0, "fail-on-outliers", NULL, FLAG, JUDGING, output_group,
            "Exit with status 3 if there is any outlier")},

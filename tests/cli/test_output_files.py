@@ -32,6 +32,35 @@ class Destinations(CommandTest):
             self.refused(2, "is an input", "scan", "table.csv", stdout=table)
         self.assertEqual(self.read("table.csv").decode(), table_text())
 
+    def test_force_does_not_replace_an_input(self):
+        self.refused(2, "is an input", "scan", "table.csv", "--rows", "table.csv", "--force")
+
+    def test_only_an_earlier_output_of_the_same_kind_is_replaced(self):
+        commands = [("scan", "table.csv", o) for o in ("--report", "--json", "--rows", "--events")]
+        commands += [("fit", "table.csv", "-o"), ("demo", "--rows", 1000, "-o")]
+        self.write("out", table_text())
+        for command in commands:
+            with self.subTest(command=command):
+                before = self.read("out")
+                self.refused(2, "add --force", *command, "out")
+                self.assertEqual(self.read("out"), before)
+                self.astray(*command, "out", "--force")
+                self.assertNotEqual(self.read("out"), before)
+                self.astray(*command, "out")
+                self.astray(*command, self.write("empty", ""))
+
+    def test_a_refusal_comes_before_the_input_is_read(self):
+        process = self.start("scan", "-", "--report", "table.csv", stdin=subprocess.PIPE)
+        self.assertEqual(process.wait(60), 2)
+        self.assertIn(b"table.csv exists and is not an earlier report", process.stderr.read())
+
+    def test_an_ending_that_misleads_is_refused(self):
+        self.refused(2, "as CSV, not as Parquet", "scan", "table.csv", "--rows", "out.parquet")
+        self.refused(2, "as CSV, not as gzip", "scan", "table.csv", "--events", "out.csv.gz")
+        self.refused(2, "as HTML, not as PDF", "scan", "table.csv", "--report", "out.PDF")
+        self.astray("scan", "table.csv", "--rows", "rows.txt")
+        self.assertEqual(self.files(), ["rows.txt", "table.csv"])
+
     def test_outputs_cannot_collide(self):
         (self.folder / "link").symlink_to("out")
         for a, b in ("out", "./out"), ("out", "link"), ("-", "-"), ("-", "/dev/stdout"):
@@ -47,7 +76,7 @@ class Destinations(CommandTest):
     def test_a_link_is_followed_and_permissions_are_kept(self):
         (self.folder / self.write("private.json", "old")).chmod(0o600)
         (self.folder / "link.json").symlink_to("private.json")
-        self.astray("scan", "table.csv", "--json", "link.json")
+        self.astray("scan", "table.csv", "--json", "link.json", "--force")
         self.assertTrue((self.folder / "link.json").is_symlink())
         self.assertEqual(json.loads(self.read("private.json"))["rows"], 600)
         self.assertEqual(stat.S_IMODE((self.folder / "private.json").stat().st_mode), 0o600)
@@ -68,7 +97,7 @@ class Destinations(CommandTest):
     @unittest.skipIf(SANITIZED or EMULATOR, "the faults cannot be loaded first")
     def test_a_file_system_without_unnamed_files(self):
         self.write("old.json", "old")
-        options = ["--json", "old.json", "--rows", "new.csv"]
+        options = ["--json", "old.json", "--rows", "new.csv", "--force"]
         self.astray("scan", "table.csv", *options, env=faulty(FAULT_NO_UNNAMED_FILES="1"))
         self.assertEqual(json.loads(self.read("old.json"))["rows"], 600)
         self.assertEqual(self.read("new.csv"), self.astray("scan", "table.csv", "--rows", "-"))
@@ -78,7 +107,7 @@ class Destinations(CommandTest):
 class Mishaps(CommandTest):
     def test_a_full_disk(self):
         self.write("rows.csv", "old")
-        options = ["--rows", "rows.csv", "--all-rows"]
+        options = ["--rows", "rows.csv", "--all-rows", "--force"]
         small = limited(resource.RLIMIT_FSIZE, 4096)
         self.refused(1, "rows.csv: cannot write", "scan", "table.csv", *options, preexec_fn=small)
         self.assertEqual((self.files(), self.read("rows.csv")), (["rows.csv", "table.csv"], b"old"))
@@ -128,6 +157,7 @@ class Mishaps(CommandTest):
     def test_a_failed_allocation_is_an_error_or_does_no_harm(self):
         """FAULT_STRIDE=1 fails each allocation in turn, which takes a minute."""
         arguments = ["scan", "table.csv", "--threads", 1, "--json", "out.json", "--rows", "-"]
+        arguments.append("--force")
         counted = self.attempt(*arguments, env=faulty(FAULT_ALLOCATION="0"))
         total, want = int(counted.stderr), (counted.stdout, self.read("out.json"))
         failures = 0

@@ -1,0 +1,71 @@
+#include "output/replacement.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/ascii.h"
+#include "base/file.h"
+#include "base/text.h"
+
+enum { OPENING_BYTES = 1024 };
+
+static const struct {
+    const char *name, *format;
+    const char *opening; /* a shell pattern for the first bytes, in every release */
+} kinds[] = {
+    [OUTPUT_SUMMARY] = {"summary", "text", "*: * row*, * column*"},
+    [OUTPUT_JSON] = {"file of findings", "JSON", "{\n  \"format\": *\"version\": *\"options\": *"},
+    [OUTPUT_ROWS] = {"list of rows", "CSV", "row,time,score,d2,*"},
+    [OUTPUT_EVENTS] = {"list of events", "CSV", "event,first_row,last_row,*"},
+    [OUTPUT_REPORT] = {"report", "HTML", "<!doctype html>*<title>astray report</title>*"},
+    [OUTPUT_MODEL] = {"model", "JSON", "{\n  \"type\": \"astray model\"*"}};
+
+/* Endings that tell other programs what a file holds. Any other, such as .txt, promises nothing. */
+static const struct {
+    const char *ending, *format;
+} endings[] = {{".csv", "CSV"},      {".json", "JSON"},     {".html", "HTML"},
+               {".htm", "HTML"},     {".tsv", "TSV"},       {".parquet", "Parquet"},
+               {".pq", "Parquet"},   {".arrow", "Arrow"},   {".feather", "Arrow"},
+               {".xlsx", "Excel"},   {".xls", "Excel"},     {".ods", "OpenDocument"},
+               {".docx", "Word"},    {".pdf", "PDF"},       {".png", "PNG"},
+               {".svg", "SVG"},      {".xml", "XML"},       {".jsonl", "JSON Lines"},
+               {".gz", "gzip"},      {".zst", "zstd"},      {".zip", "zip"},
+               {".xz", "xz"},        {".bz2", "bzip2"},     {".jmp", "JMP"},
+               {".pkl", "a pickle"}, {".rds", "R's format"}};
+
+static bool check_ending(const char *label, OutputKind kind, Error *error) {
+    const char *ending = strrchr(label, '.');
+    for (int i = 0; ending && i < COUNT_OF(endings); i++)
+        if (ascii_alike(ending, endings[i].ending) &&
+            strcmp(endings[i].format, kinds[kind].format) != 0)
+            return FAIL(error, ASTRAY_BAD_USAGE,
+                        "%s: a %s is written as %s, not as %s; give it another name, or add "
+                        "--force",
+                        label, kinds[kind].name, kinds[kind].format, endings[i].format);
+    return true;
+}
+
+static bool is_earlier_output(const Destination *destination, OutputKind kind) {
+    char opening[OPENING_BYTES + 1] = "";
+    int descriptor = open(destination->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    Error unread;
+    bool read = file_read_at(descriptor, destination->label, 0, opening,
+                             (size_t)MIN(destination->status.st_size, OPENING_BYTES), &unread);
+    close(descriptor);
+    return read && text_matches(opening, kinds[kind].opening);
+}
+
+bool replacement_check(const Destination *destination, OutputKind kind, Error *error) {
+    if (destination->kind != DESTINATION_FILE)
+        return true;
+    if (destination->exists && destination->status.st_size > 0 &&
+        !is_earlier_output(destination, kind))
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "%s exists and is not an earlier %s, so it is left as it is; name another "
+                    "file, or add --force to replace it",
+                    destination->label, kinds[kind].name);
+    return check_ending(destination->label, kind, error);
+}

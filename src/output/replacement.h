@@ -1,0 +1,19 @@
+/* Whether an output may take the name that it was given.
+ *
+ * `--report day*.csv` makes the first log the report, so a file is replaced only if it is empty or
+ * begins as this kind of output does. */
+#pragma once
+
+#include "output/destination.h"
+
+typedef enum {
+    OUTPUT_SUMMARY,
+    OUTPUT_JSON,
+    OUTPUT_ROWS,
+    OUTPUT_EVENTS,
+    OUTPUT_REPORT,
+    OUTPUT_MODEL
+} OutputKind;
+
+/* Fails if the path ends as another format's does, or holds a file that is something else. */
+bool replacement_check(const Destination *destination, OutputKind kind, Error *error);

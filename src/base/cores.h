@@ -3,3 +3,7 @@
 
 /* The cores that this process may run on, or fewer if its container has a quota. At least 1. */
 int cores_available(void);
+
+/* The tightest CPU quota, in cores, among the control groups that the file `membership` lists and
+ * those above them, in either version of cgroups. LONG_MAX if there is none. */
+long cores_in_quota(const char *membership, const char *mount);

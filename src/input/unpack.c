@@ -34,10 +34,11 @@ static bool starts_with(Bytes head, const char *magic, size_t size) {
     return head.size >= size && memcmp(head.data, magic, size) == 0;
 }
 
-/* A parallel packer opens with a skippable frame. */
+/* A parallel packer opens with a skippable frame, whose first byte is any of 0x50 to 0x5F. */
 static bool is_zstd(Bytes head) {
     return starts_with(head, MAGIC("\x28\xB5\x2F\xFD")) ||
-           starts_with(head, MAGIC("\x50\x2A\x4D\x18"));
+           (head.size >= 4 && (head.data[0] & 0xF0) == 0x50 &&
+            memcmp(head.data + 1, MAGIC("\x2A\x4D\x18")) == 0);
 }
 
 static bool has_control_bytes(Bytes head) {

@@ -254,6 +254,16 @@ TEST(a_stream_gives_rows_before_its_pipe_ends) {
     close(line.ends[1]);
 }
 
+TEST(zstd_may_open_with_any_skippable_frame) {
+    for (int magic = 0x50; magic <= 0x5F; magic++) {
+        Buffer packed = {0};
+        buffer_append(&packed, (char[]){(char)magic, 0x2A, 0x4D, 0x18, 1, 0, 0, 0, 7}, 9);
+        add_zstd(&packed, SMALL, strlen(SMALL));
+        assert_string_equal(read_bytes(packed.data, packed.size), SMALL);
+        buffer_free(&packed);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_files_of_several_members_read_as_plain),
@@ -267,6 +277,7 @@ int main(void) {
         cmocka_unit_test(notes_follow_their_columns),
         cmocka_unit_test(more_files_than_descriptors),
         cmocka_unit_test(a_stream_gives_rows_before_its_pipe_ends),
+        cmocka_unit_test(zstd_may_open_with_any_skippable_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,12 +2,16 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     FEWEST_REPEATS = 3, /* twice may be chance, in rounded readings */
     FEWEST_LEVELS = 10, /* among fewer values, a far one is just another setting */
-    FAR_BELOW = 3,      /* in ranges of the readings */
-    FAR_ABOVE = 20      /* further, since set-points and saturation lie on this side */
+    /* Columns that share a code. Twin sensors may both be driven to the top of their range. */
+    FEWEST_SHARING_LOW = 2,
+    FEWEST_SHARING_HIGH = 3,
+    FAR_BELOW = 3, /* in ranges of the readings */
+    FAR_ABOVE = 20 /* further, since set-points and saturation lie on this side */
 };
 
 /* Part of an ascending array. */
@@ -20,7 +24,7 @@ static bool is_whole(double value) {
 }
 
 /* Rows of nines, the limits of integers (also in tenths or hundredths), those of floating point
- * and of SCPI instruments, and the null of well logs. */
+ * and of SCPI instruments, the null of well logs, and absolute zero. */
 static bool is_customary(double value) {
     static const double DIGITS[] = {999,   9999,  99999, 999999,     9999999,    99999999,  99925,
                                     32767, 32768, 65535, 2147483647, 2147483648, 4294967295};
@@ -33,7 +37,7 @@ static bool is_customary(double value) {
         for (int i = 0; i < COUNT_OF(DIGITS); i++)
             if (fabs(size * scale - DIGITS[i]) <= MIN(FLT_EPSILON * DIGITS[i], 0.25))
                 return true;
-    return value == -99;
+    return value == -99 || (float)value == -273.15F;
 }
 
 static Span without_lowest(Span span) {
@@ -91,7 +95,56 @@ static void add_code(Codes *codes, double value) {
         codes->values[codes->count++] = value;
 }
 
-Codes codes_find(const double *sorted, int count) {
+static bool is_listed(const Codes *codes, double value) {
+    for (int i = 0; i < codes->count; i++)
+        if (value == codes->values[i])
+            return true;
+    return false;
+}
+
+/* A column's extreme on the side of `sign`, if it is far from the next value; otherwise NaN. */
+static double far_extreme(const double *x, int count, int sign) {
+    double extreme = -INFINITY, next = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        double value = sign * x[i];
+        if (!(value > next) || value == extreme || is_customary(x[i]))
+            continue;
+        next = MIN(value, extreme);
+        extreme = MAX(value, extreme);
+    }
+    return extreme >= 1 && extreme > 2 * next ? sign * extreme : NAN;
+}
+
+static bool is_shared(const Block *sample, const double *extremes, int column, int fewest,
+                      int *sharing) {
+    double value = extremes[column];
+    memset(sharing, 0, (size_t)sample->count * sizeof *sharing);
+    int rows = 0;
+    for (int j = column; j < sample->width && rows < FEWEST_REPEATS; j++)
+        for (int i = 0; extremes[j] == value && i < sample->count; i++)
+            rows += block_column(sample, j)[i] == value && ++sharing[i] == fewest;
+    return rows >= FEWEST_REPEATS;
+}
+
+Codes codes_shared(const Block *sample, const Schema *schema, const bool *ignored, Arena *scratch) {
+    Codes shared = {0};
+    double *extremes = NEW(scratch, double, sample->width);
+    int *sharing = NEW(scratch, int, sample->count);
+    for (int sign = -1; !scratch->failed && sign <= 1; sign += 2) {
+        int fewest = sign < 0 ? FEWEST_SHARING_LOW : FEWEST_SHARING_HIGH;
+        for (int j = sample->width - 1; j >= 0; j--) {
+            bool is_read = schema->columns[j].kind == KIND_NUMBER && !(ignored && ignored[j]);
+            extremes[j] = is_read ? far_extreme(block_column(sample, j), sample->count, sign) : NAN;
+        }
+        for (int j = 0; j < sample->width; j++)
+            if (!isnan(extremes[j]) && !is_listed(&shared, extremes[j]) &&
+                is_shared(sample, extremes, j, fewest, sharing))
+                add_code(&shared, extremes[j]);
+    }
+    return shared;
+}
+
+Codes codes_find(const double *sorted, int count, const Codes *shared) {
     Span rest = {sorted, sorted + count - 1};
     Codes suspects = {0}, codes = {0};
     while (length_of(rest) > 0 && suspects.count < MOST_CODES) {
@@ -108,11 +161,11 @@ Codes codes_find(const double *sorted, int count) {
     if (length_of(rest) == 0)
         return suspects;
 
-    if (lowest_is_code(rest)) {
+    if (is_listed(shared, *rest.first) && lowest_is_code(rest)) {
         add_code(&codes, *rest.first);
         rest = without_lowest(rest);
     }
-    if (highest_is_code(rest)) {
+    if (is_listed(shared, *rest.last) && highest_is_code(rest)) {
         add_code(&codes, *rest.last);
         rest = without_highest(rest);
     }
@@ -131,12 +184,8 @@ Codes codes_find(const double *sorted, int count) {
 }
 
 bool codes_match(const Codes *codes, double value) {
-    if (!(value < codes->low || value > codes->high))
-        return false;
-    for (int i = 0; i < codes->count; i++)
-        if (value == codes->values[i])
-            return true;
-    return is_customary(value);
+    return (value < codes->low || value > codes->high) &&
+           (is_listed(codes, value) || is_customary(value));
 }
 
 void codes_blank(const Codes *codes, double *x, int count) {

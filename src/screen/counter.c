@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/ascii.h"
+#include "math/sort.h"
 
 enum {
     FEWEST_TICKS = 9,       /* equal steps in a row; a shorter list may be sorted measurements */
@@ -93,14 +94,39 @@ static bool pass_word(const char **text, const char *const *words) {
     return *words != NULL;
 }
 
-bool names_identifier(const char *name) {
+/* Readings go up and down, and either do so in small steps or crowd around their middle. Labels
+ * count up, take turns, or are spread evenly. */
+static bool moves_like_readings(const Block *sample, const double *x, const Profile *profile) {
+    /* The middle 90% over the middle half is 1.8 for even values, and 2.4 for normal ones. */
+    static const double CROWDED = 2.1;
+    const double *sorted = profile->sorted;
+    double half = sorted_quantile(sorted, profile->count, 0.75) -
+                  sorted_quantile(sorted, profile->count, 0.25);
+    double most = sorted_quantile(sorted, profile->count, 0.95) -
+                  sorted_quantile(sorted, profile->count, 0.05);
+    int rises = 0, falls = 0, small = 0;
+    for (int i = 1; i < sample->count; i++) {
+        double change = x[i] - x[i - 1];
+        rises += change > 0;
+        falls += change < 0;
+        small += change != 0 && fabs(change) <= half / 4;
+    }
+    return 3 * MIN(rises, falls) > MAX(rises, falls) &&
+           (2 * small > rises + falls || most > CROWDED * half);
+}
+
+bool is_identifier(const char *name, const Block *sample, int column, const Profile *profile) {
     static const char *const things[] = {"id", "batch", "lot", "serial", "order", "job", NULL};
     static const char *const endings[] = {"id", "no", "nr", "number", NULL};
+    if (profile->step < 1)
+        return false;
     const char *last = name + strlen(name);
     while (last > name && is_letter(last[-1]))
         last--;
+    /* A closing ID may also stand for induced draught, or inner diameter. */
     if (!pass_word(&name, things))
-        return ascii_alike(last, "id");
+        return ascii_alike(last, "id") &&
+               !moves_like_readings(sample, block_column(sample, column), profile);
     pass_word(&name, endings);
     return !*name;
 }

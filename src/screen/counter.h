@@ -3,8 +3,8 @@
 
 #include "screen/profile.h"
 
-/* Whether a name is like "Batch", "Lot no." or "part_id". Such numbers may follow any scheme. */
-bool names_identifier(const char *name);
+/* Whole numbers under a name such as `batch` or `part_id`, unless they move as readings do. */
+bool is_identifier(const char *name, const Block *sample, int column, const Profile *profile);
 
 /* `profile` has its figures, though not yet its role. */
 bool is_counter(const Block *sample, int column, const Profile *profile, bool in_order);

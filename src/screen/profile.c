@@ -16,6 +16,7 @@ typedef struct {
     bool in_order;
     Block *sample;
     Profile *profiles;
+    Codes shared;
     double *sorted;  /* by column */
     double *scratch; /* by worker */
 } Profiling;
@@ -76,7 +77,7 @@ static Role number_role(const Profiling *profiling, int column) {
         return ROLE_STATE;
     if (profiling->schema->columns[column].is_reading)
         return ROLE_SENSOR;
-    if (profile->step >= 1 && names_identifier(profiling->schema->columns[column].name))
+    if (is_identifier(profiling->schema->columns[column].name, profiling->sample, column, profile))
         return ROLE_COUNTER;
     return is_counter(profiling->sample, column, profile, profiling->in_order) ? ROLE_COUNTER
                                                                                : ROLE_SENSOR;
@@ -113,8 +114,9 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
         }
         sort_readings(profile, x, rows, profiling->sorted + task * rows, scratch);
         if (!known && column != profiling->schema->time)
-            profile->codes =
-                profile->count ? codes_find(profile->sorted, profile->count) : (Codes){0};
+            profile->codes = profile->count
+                                 ? codes_find(profile->sorted, profile->count, &profiling->shared)
+                                 : (Codes){0};
         if (profile->codes.count) {
             drop_codes(profile);
             codes_blank(&profile->codes, x, rows);
@@ -136,6 +138,7 @@ bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, 
                            .in_order = in_order,
                            .sample = sample,
                            .profiles = NEW(arena, Profile, schema->width),
+                           .shared = codes_shared(sample, schema, ignored, &scratch),
                            .sorted = NEW(arena, double, rows *(size_t)schema->width),
                            .scratch = NEW(&scratch, double, rows *(size_t)job->threads)};
     Tasks tasks = {.stage = "Profiling columns",

@@ -95,9 +95,7 @@ static int64_t missing_with(double centre, double spread, double value, int ever
 TEST(codes_become_missing) {
     assert_int_equal(missing_with(20, 5, -999, 10), ROWS / 10);
     assert_int_equal(missing_with(20, 5, 9.99e37, 3), ROWS / 3);
-    assert_int_equal(missing_with(700, 690, -200, 10), ROWS / 10);
     assert_int_equal(missing_with(5, 15, -273.15, 10), ROWS / 10);
-    assert_int_equal(missing_with(20, 5, 850, 10), ROWS / 10);
     assert_int_equal(missing_with(20, 5, -9999, 1), ROWS);
 }
 
@@ -117,6 +115,49 @@ TEST(ordinary_repeats_are_not_codes) {
         assert_int_equal(missing_with(20, 5, pow(10, power), 2990), 0);
 }
 
+/* As missing_with, among `columns` that all hold `value`, each `shift` rows after the last. */
+static int64_t missing_among(int columns, double value, int shift) {
+    Random random = {4};
+    TestTable *table = test_table(ROWS, columns);
+    for (int j = 0; j < columns; j++)
+        for (int i = 0; i < ROWS; i++)
+            test_column(table, j)[i] = i % 100 == j * shift ? value : 20 + random_normal(&random);
+    Screening screening = screening_make();
+    screening_run(&screening, table);
+    int64_t missing = screening.found.columns[0].missing;
+    screening_end(&screening, table);
+    return missing;
+}
+
+TEST(another_far_value_is_a_code_only_in_several_columns_at_once) {
+    assert_int_equal(missing_among(1, 850, 0), 0);
+    assert_int_equal(missing_among(1, -5, 0), 0);
+    assert_int_equal(missing_among(2, 850, 0), 0);
+    assert_int_equal(missing_among(3, 850, 7), 0);
+    assert_int_equal(missing_among(3, 850, 0), ROWS / 100);
+    assert_int_equal(missing_among(2, -200, 0), ROWS / 100);
+}
+
+TEST(a_name_that_ends_in_id_does_not_make_readings_a_counter) {
+    static const Role ROLES[] = {ROLE_SENSOR, ROLE_SENSOR, ROLE_COUNTER, ROLE_COUNTER,
+                                 ROLE_COUNTER};
+    Random random = {5};
+    TestTable *table = test_table(ROWS, COUNT_OF(ROLES));
+    for (int i = 0; i < ROWS; i++) {
+        double row[] = {1500 + 9 * random_normal(&random), 900 + 200 * sin(i / 90.0), i % 20,
+                        random_below(&random, 40), floor(i / 150.0)};
+        for (int j = 0; j < COUNT_OF(ROLES); j++) {
+            test_column(table, j)[i] = rint(row[j]);
+            table->source.schema.columns[j].name = "fan_ID";
+        }
+    }
+    Screening screening = screening_make();
+    screening_run(&screening, table);
+    for (int j = 0; j < COUNT_OF(ROLES); j++)
+        assert_string_equal(role_name(screening.profiles[j].role), role_name(ROLES[j]));
+    screening_end(&screening, table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_are_found_on_any_grid),
@@ -126,6 +167,8 @@ int main(void) {
         cmocka_unit_test(codes_become_missing),
         cmocka_unit_test(a_customary_code_outside_the_sample_is_caught),
         cmocka_unit_test(ordinary_repeats_are_not_codes),
+        cmocka_unit_test(another_far_value_is_a_code_only_in_several_columns_at_once),
+        cmocka_unit_test(a_name_that_ends_in_id_does_not_make_readings_a_counter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

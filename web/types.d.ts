@@ -47,7 +47,7 @@ interface Histogram {
 
 interface Health {
   column: string;
-  kind: "stuck" | "dead" | "dropout" | "code" | "time";
+  kind: "stuck" | "interpolated" | "dead" | "dropout" | "code" | "time";
   rows: number;
   text: string;
 }

@@ -85,11 +85,9 @@ static void put_column(Document *document, int index) {
 }
 
 static void put_health(Document *document, const Health *health) {
-    static const char *const kinds[] = {[HEALTH_STUCK] = "stuck",
-                                        [HEALTH_DEAD] = "dead",
-                                        [HEALTH_DROPOUT] = "dropout",
-                                        [HEALTH_CODE] = "code",
-                                        [HEALTH_TIME] = "time"};
+    static const char *const kinds[] = {
+        [HEALTH_STUCK] = "stuck", [HEALTH_DEAD] = "dead", [HEALTH_DROPOUT] = "dropout",
+        [HEALTH_CODE] = "code",   [HEALTH_TIME] = "time", [HEALTH_INTERPOLATED] = "interpolated"};
     static const char *const troubles[] = {
         [TIME_GAP] = "gap", [TIME_REPEAT] = "repeat", [TIME_BACKWARD] = "backward"};
     Json *json = &document->json;

@@ -47,7 +47,8 @@ static const char *say_ailment(const Speaker *speaker, const Health *health, int
     Arena *arena = speaker->arena;
     switch (health->kind) {
     case HEALTH_STUCK:
-        return say_stuck(speaker, health);
+        return columns == 1 ? say_stuck(speaker, health)
+                            : say(arena, "were stuck together %s", say_spell(speaker, health));
     case HEALTH_DEAD:
         return say(arena, "%s had no reading since %s", agreeing(columns, "has", "have"),
                    say_moment(speaker, health->first_row, health->start));
@@ -61,6 +62,12 @@ static const char *say_ailment(const Speaker *speaker, const Health *health, int
                    agreeing(columns, "reads", "read"),
                    say_number(arena, health->value, VALUE_DIGITS),
                    say_counted(arena, rows, agreeing(columns, "row", "cell")));
+    case HEALTH_INTERPOLATED:
+        return say(arena, "ran in a straight line %s, as if a gap had been filled in%s",
+                   say_spell(speaker, health),
+                   health->spells == 1 ? ""
+                                       : say(arena, "; it is the longest of %s",
+                                             say_counted(arena, health->spells, "spell")));
     case HEALTH_TIME:
         return say_time_trouble(speaker, health);
     }
@@ -74,7 +81,7 @@ const char *story_health(const Speaker *speaker, const Health *health) {
 
 /* A logger that fails takes many columns with it, and that is one piece of news. */
 static bool same_trouble(const Health *a, const Health *b) {
-    if (a->kind != b->kind || a->kind == HEALTH_STUCK || a->kind == HEALTH_TIME)
+    if (a->kind != b->kind || a->kind == HEALTH_TIME)
         return false;
     if (a->kind == HEALTH_CODE)
         return a->value == b->value;

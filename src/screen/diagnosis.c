@@ -5,6 +5,7 @@
 enum {
     SHORTEST_FLAT = 16,
     SHORTEST_BLANK = 8,
+    LONGEST_PAUSE = 256, /* rows; smooth signals in real logs were flat for up to 150 */
     /* An odd spell is set apart from the usual ones by this many empty octaves of length. */
     EMPTY_OCTAVES = 2,
     MEANS_PER_ODD_SPELL = 32, /* a geometric length passes this once in e^32 */
@@ -52,16 +53,34 @@ static void add_entry(Buffer *health, int column, HealthKind kind, Spell worst, 
         buffer_append(health, &entry, sizeof entry);
 }
 
+static bool is_pause(const Chronicle *chronicle, Spell spell) {
+    return chronicle->is_smooth && spell.length <= LONGEST_PAUSE;
+}
+
+static void diagnose_ramps(Chronicle *chronicle, int column, Buffer *health) {
+    RampTally *ramps = &chronicle->ramps;
+    ramp_tally_close(ramps);
+    if (!is_pause(chronicle, ramps->longest))
+        add_entry(health, column, HEALTH_INTERPOLATED, ramps->longest, ramps->count);
+}
+
 static void diagnose_flats(Chronicle *chronicle, int column, Buffer *health) {
     Ledger *flats = &chronicle->ledgers[SPELLS_FLAT];
     CellCounts cells = chronicle->cells;
     (chronicle->failed_to_zero ? ledger_tally : ledger_close)(flats);
-    SpellCount all = {.spells = cells.readings - cells.repeats, .rows = cells.readings};
+    SpellCount limits = flats->at_limits;
+    SpellCount all = {.spells = cells.readings - cells.repeats - limits.spells,
+                      .rows = cells.readings - limits.rows};
     SpellCount odd = odd_spells(flats, all);
     bool rests = odd.spells >= RESTS && odd.min == odd.max;
-    bool set_point = odd.spells > 1 && 2 * odd.rows > cells.readings; /* ramps between holds */
-    if (!rests && !set_point)
-        add_entry(health, column, HEALTH_STUCK, flats->longest, odd);
+    /* A set-point ramps between holds, which fill most of the table. */
+    bool set_point =
+        odd.spells + limits.spells > 1 && 2 * (odd.rows + limits.rows) > cells.readings;
+    /* Rounding turns a gentle line into flat steps. */
+    Spell worst = flats->longest, ramp = chronicle->ramps.longest;
+    bool on_ramp = worst.first_row >= ramp.first_row && worst.last_row <= ramp.last_row;
+    if (!rests && !set_point && !on_ramp && !is_pause(chronicle, worst))
+        add_entry(health, column, HEALTH_STUCK, worst, odd);
 }
 
 static SpellCount dropouts_of(const Ledger *blanks, CellCounts cells) {
@@ -96,6 +115,7 @@ void diagnose(Chronicle *chronicle, int column, Buffer *health) {
     SpellCount coded = ledger_count_from(codes, 0);
     add_entry(health, column, HEALTH_CODE, codes->longest, coded);
     if (chronicle->cells.readings) {
+        diagnose_ramps(chronicle, column, health);
         diagnose_flats(chronicle, column, health);
         diagnose_blanks(chronicle, column, coded.rows, health);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "screen/health.h"
-#include "screen/spells.h"
+#include "screen/ramps.h"
 
 typedef enum { SPELLS_FLAT, SPELLS_BLANK, SPELLS_CODED, SPELL_KINDS } SpellKind;
 
@@ -13,7 +13,9 @@ typedef struct {
 
 typedef struct {
     Ledger ledgers[SPELL_KINDS];
+    RampTally ramps;
     CellCounts cells;
+    bool is_smooth;      /* as in its texture */
     bool failed_to_zero; /* the open flat spell is of zeros, and is no stop of the machine */
 } Chronicle;
 

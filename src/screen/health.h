@@ -3,7 +3,14 @@
 
 #include "base/common.h"
 
-typedef enum { HEALTH_STUCK, HEALTH_DEAD, HEALTH_DROPOUT, HEALTH_CODE, HEALTH_TIME } HealthKind;
+typedef enum {
+    HEALTH_STUCK,
+    HEALTH_DEAD,
+    HEALTH_DROPOUT,
+    HEALTH_CODE,
+    HEALTH_TIME,
+    HEALTH_INTERPOLATED
+} HealthKind;
 typedef enum { TIME_GAP, TIME_REPEAT, TIME_BACKWARD } TimeTrouble;
 
 /* Trouble with a sensor or the clock, as opposed to the process. One entry sums up a column's

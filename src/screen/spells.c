@@ -1,6 +1,6 @@
 #include "screen/spells.h"
 
-static void extend(Spell *spell, const Spell *more) {
+void spell_extend(Spell *spell, const Spell *more) {
     spell->length += more->length;
     spell->last_row = more->last_row;
     spell->end = more->end;
@@ -23,7 +23,7 @@ static inline void add_run(Trail *trail, const Stretch *stretch, int first, int 
                  .end = stretch->times[end - 1]};
     const Spell *open = &trail->open;
     if (open->length && first == 0 && open->value == run.value) {
-        extend(&trail->open, &run);
+        spell_extend(&trail->open, &run);
         return;
     }
     if (open->length && (!trail->begun || (open->length >= trail->shortest && open->value != 0)))
@@ -97,15 +97,25 @@ void ledger_tally(Ledger *ledger) {
     spell->length = 0;
 }
 
+bool rests_is_idle(const Rests *rests, double value) {
+    return value >= 0 && value <= rests->idle;
+}
+
 void ledger_close(Ledger *ledger) {
-    if (ledger->open.value == 0)
+    const Rests *rests = &ledger->rests;
+    double value = ledger->open.value;
+    bool idle = rests_is_idle(rests, value);
+    bool at_limit = !idle && (value == rests->low || value == rests->high);
+    if (at_limit && ledger->open.length >= ledger->shortest)
+        add_counts(&ledger->at_limits, (SpellCount){1, ledger->open.length, value, value});
+    if (idle || at_limit)
         ledger->open.length = 0;
     ledger_tally(ledger);
 }
 
 void ledger_add(Ledger *ledger, const SpellReport *report) {
     if (report->joins && ledger->open.length && ledger->open.value == report->spell.value) {
-        extend(&ledger->open, &report->spell);
+        spell_extend(&ledger->open, &report->spell);
     } else {
         ledger_close(ledger);
         ledger->open = report->spell;

@@ -15,6 +15,9 @@ typedef struct {
     double start, end;
 } Spell;
 
+/* Adds the spell that directly follows. */
+void spell_extend(Spell *spell, const Spell *more);
+
 /* Part of a column, with no NaN. */
 typedef struct {
     const double *values; /* NULL for zeros */
@@ -49,14 +52,24 @@ typedef struct {
     double min, max; /* of their values */
 } SpellCount;
 
+/* Where a sound sensor may stay, besides zero. Each is 0 if there is none. */
+typedef struct {
+    double low, high; /* the limits of its range */
+    double idle;      /* readings up to this are as good as zero */
+} Rests;
+
+bool rests_is_idle(const Rests *rests, double value);
+
 typedef struct {
     int shortest;
+    Rests rests;
     Spell open, longest;
+    SpellCount at_limits;
     SpellCount octaves[OCTAVES]; /* lengths from 2^i to just under twice that */
 } Ledger;
 
 void ledger_add(Ledger *ledger, const SpellReport *report);
-/* Tallies the open spell, unless it is of zeros. */
+/* Tallies the open spell, unless it is at rest. */
 void ledger_close(Ledger *ledger);
 /* Tallies it even then. */
 void ledger_tally(Ledger *ledger);

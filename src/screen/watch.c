@@ -5,6 +5,7 @@
 
 #include "screen/clock.h"
 #include "screen/diagnosis.h"
+#include "screen/texture.h"
 
 typedef struct {
     Trail trails[SPELL_KINDS];
@@ -14,8 +15,8 @@ typedef struct {
 /* What one worker keeps. */
 typedef struct {
     Follower *columns;
-    Buffer reports, ticks; /* of the current batch */
-    const double *times;   /* of the current block */
+    Buffer reports, ramps, ticks; /* of the current batch */
+    const double *times;          /* of the current block */
     /* Room for a block's column */
     double *values, *kept_times;
     int64_t *kept_rows;
@@ -45,6 +46,18 @@ static void init_post(Watch *watch, Post *post, int rows) {
                                                     .shortest = chronicle.ledgers[kind].shortest};
 }
 
+static Chronicle begin_chronicle(const Watch *watch, int column) {
+    const Screening *screening = watch->screening;
+    Chronicle chronicle = chronicle_make();
+    if (!watch->in_order)
+        return chronicle;
+    Texture texture = texture_of(screening->sample, column, &screening->profiles[column]);
+    chronicle.ledgers[SPELLS_FLAT].rests = texture.rests;
+    chronicle.is_smooth = texture.is_smooth;
+    chronicle.ramps.tolerance = texture.line_tolerance;
+    return chronicle;
+}
+
 Watch *watch_new(const Screening *screening, bool in_order) {
     Watch *watch = malloc(sizeof *watch);
     if (!watch)
@@ -67,7 +80,7 @@ Watch *watch_new(const Screening *screening, bool in_order) {
     for (int i = 0; i < rows; i++)
         watch->no_times[i] = NAN;
     for (int j = 0; j < screening->width; j++)
-        watch->chronicles[j] = chronicle_make();
+        watch->chronicles[j] = begin_chronicle(watch, j);
     return watch;
 }
 
@@ -76,6 +89,7 @@ void watch_free(Watch *watch) {
         return;
     for (int i = 0; watch->posts && i < watch->screening->job->threads; i++) {
         buffer_free(&watch->posts[i].reports);
+        buffer_free(&watch->posts[i].ramps);
         buffer_free(&watch->posts[i].ticks);
     }
     arena_free(&watch->arena);
@@ -140,6 +154,9 @@ static void follow_readings(const Watch *watch, Post *post, int column, Stretch 
     follower->cells.readings += cells.count - missing;
     if (watch->screening->profiles[column].role != ROLE_SENSOR)
         return;
+    double tolerance = watch->chronicles[column].ramps.tolerance;
+    if (tolerance > 0)
+        ramps_find(&cells, column, tolerance, &post->ramps);
     Stretch readings = missing ? keep_readings(watch, post, cells) : cells;
     Trail *flats = &follower->trails[SPELLS_FLAT];
     follower->cells.repeats += readings.repeats + (readings.count && flats->open.length &&
@@ -174,25 +191,26 @@ bool watch_commit(Watch *watch, int worker, Error *error) {
     for (int j = 0; j < watch->screening->width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
             trail_end(&post->columns[j].trails[kind], &post->reports);
-    if (post->reports.failed || post->ticks.failed)
+    if (post->reports.failed || post->ramps.failed || post->ticks.failed)
         return FAIL_MEMORY(error);
     const SpellReport *reports = post->reports.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->reports, SpellReport); i++) {
         Chronicle *chronicle = &watch->chronicles[reports[i].ledger / SPELL_KINDS];
         ledger_add(&chronicle->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
     }
+    const Ramp *ramps = post->ramps.data;
+    for (int64_t i = 0; i < BUFFER_COUNT(&post->ramps, Ramp); i++)
+        ramp_tally_add(&watch->chronicles[ramps[i].column].ramps, &ramps[i]);
     clock_follow(&watch->clock, post->ticks.data, BUFFER_COUNT(&post->ticks, Tick));
-    post->reports.size = post->ticks.size = 0;
+    post->reports.size = post->ramps.size = post->ticks.size = 0;
     return true;
 }
 
 /* Readings that are lost for good or that lie come before those that are only absent. */
 static int compare_health(const void *first, const void *second) {
-    static const int URGENCY[] = {[HEALTH_DEAD] = 0,
-                                  [HEALTH_STUCK] = 0,
-                                  [HEALTH_DROPOUT] = 1,
-                                  [HEALTH_CODE] = 1,
-                                  [HEALTH_TIME] = 1};
+    static const int URGENCY[] = {
+        [HEALTH_DEAD] = 0,    [HEALTH_STUCK] = 0, [HEALTH_INTERPOLATED] = 0,
+        [HEALTH_DROPOUT] = 1, [HEALTH_CODE] = 1,  [HEALTH_TIME] = 1};
     const Health *a = first, *b = second;
     if (URGENCY[a->kind] != URGENCY[b->kind])
         return ORDER(URGENCY[a->kind], URGENCY[b->kind]);
@@ -205,13 +223,14 @@ static int compare_health(const void *first, const void *second) {
 
 /* Zero is a machine at rest, unless just one sensor falls to it, for the first time, and stays. */
 static bool has_failed_to_zero(const Watch *watch, int column) {
-    const Spell *own = &watch->chronicles[column].ledgers[SPELLS_FLAT].open;
-    if (own->length == 0 || own->value != 0)
+    const Ledger *flats = &watch->chronicles[column].ledgers[SPELLS_FLAT];
+    const Spell *own = &flats->open;
+    if (own->length == 0 || !rests_is_idle(&flats->rests, own->value))
         return false;
     const Block *sample = watch->screening->sample;
     const double *x = block_column(sample, column);
     for (int i = 0; i < sample->count && sample->row[i] < own->first_row; i++)
-        if (x[i] == 0)
+        if (rests_is_idle(&flats->rests, x[i]))
             return false;
     for (int j = 0; j < watch->screening->width; j++) {
         const Spell *other = &watch->chronicles[j].ledgers[SPELLS_FLAT].open;

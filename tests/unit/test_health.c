@@ -153,6 +153,37 @@ TEST(rows_in_no_order_have_no_spells) {
     screening_end(&screening, table);
 }
 
+TEST(a_gap_filled_with_a_straight_line_is_reported) {
+    TestTable *table = healthy_table();
+    for (int i = 16000; i <= 17000; i++) {
+        test_column(table, 1)[i] = rint(900 + 0.2 * (i - 16000)) / 10;
+        test_column(table, 2)[i] = rint(900 + 200 * exp((16000 - i) / 300.0)) / 10; /* cooling */
+    }
+    Screening screening = screened(table);
+    int ramps = 0;
+    for (int i = 0; i < screening.found.health_count; i++)
+        ramps += screening.found.health[i].kind == HEALTH_INTERPOLATED;
+    assert_int_equal(ramps, 1);
+    assert_entry(&screening.found.health[0], 1, HEALTH_INTERPOLATED, 16000, 17000, 1, 1001);
+    screening_end(&screening, table);
+}
+
+TEST(a_limit_or_an_idle_reading_is_not_stuck_but_a_jump_to_a_rail_is) {
+    TestTable *table = healthy_table();
+    for (int i = 0; i < ROWS; i++) {
+        double *humidity = test_column(table, 1) + i;
+        *humidity = MIN(*humidity / 100 + 90 + 9 * sin(i / 4000.0), 98.5);
+        test_column(table, 5)[i] = fabs(i % 2000 - 1000.0) / 7; /* a set-point's ramps */
+    }
+    fill(table, 2, 5000, 5999, 0.8);
+    fill(table, 3, 9000, 9999, 850);
+    fill(table, 5, 20400, 20499, 77.7);
+    Screening screening = screened(table);
+    assert_int_equal(screening.found.health_count, 1);
+    assert_entry(&screening.found.health[0], 3, HEALTH_STUCK, 9000, 9999, 1, 1000);
+    screening_end(&screening, table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(troubles_are_placed_exactly_across_batches_and_ranked),
@@ -163,6 +194,8 @@ int main(void) {
         cmocka_unit_test(rows_in_no_order_have_no_spells),
         cmocka_unit_test(times_of_day_may_pass_midnight),
         cmocka_unit_test(one_sensor_that_falls_to_zero_is_stuck_but_a_machine_that_stops_is_not),
+        cmocka_unit_test(a_gap_filled_with_a_straight_line_is_reported),
+        cmocka_unit_test(a_limit_or_an_idle_reading_is_not_stuck_but_a_jump_to_a_rail_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

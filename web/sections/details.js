@@ -7,6 +7,7 @@ const [SHOWN_HEALTH, SHOWN_MODES, SHOWN_RELATIONS] = [15, 10, 12];
 
 const TROUBLES = {
   stuck: "Stuck",
+  interpolated: "Interpolated",
   dead: "Dead",
   dropout: "Dropouts",
   code: "Missing-value code",

@@ -96,9 +96,12 @@ export function findingsSection(report) {
         "",
         aside(
           "Sensor health",
-          health.length === 0 && "No trouble found.",
+          health.length === 0 && report.input.in_order && "No trouble found.",
           ...health.slice(0, LEADING_HEALTH),
           hidden > 0 && `And ${count(hidden)} more, listed below.`,
+          !report.input.in_order &&
+            "Stuck, dead and patchy sensors were not looked for, because the rows are not known " +
+              "to be in time order. If they are, add --sequence.",
         ),
         aside("Suspects", summary?.causes.replace("Main suspects: ", "") ?? ""),
         aside("Modes", summary?.modes ?? ""),

@@ -32,11 +32,12 @@ static void close_files(Source *source) {
     free(files);
 }
 
-static bool join_parts(Files *files, const Options *options, const Job *job, Error *error) {
+static bool join_parts(Files *files, const Options *options, const Schema *like, const Job *job,
+                       Error *error) {
     Parts *parts = &files->parts;
     Schema schema;
     if (parts->count > 1 &&
-        !(parts_reconcile(parts, options, job, &schema, error) &&
+        !(parts_reconcile(parts, options, like, job, &schema, error) &&
           union_open(parts->sources, parts->count, &schema, &files->joined, error)))
         return false;
     files->source = *table_of(files);
@@ -54,7 +55,7 @@ bool input_open_files(const char *const *paths, int count, const Options *option
     if (!files)
         return FAIL_MEMORY(error);
     if (!parts_open(&files->parts, paths, count, options, like, job, error) ||
-        !join_parts(files, options, job, error)) {
+        !join_parts(files, options, like, job, error)) {
         close_files(&files->source);
         return false;
     }

@@ -6,6 +6,8 @@
 #include "input/building.h"
 #include "input/columns.h"
 #include "input/csv/csv.h"
+#include "input/csv/units.h"
+#include "input/elapsed.h"
 #include "input/union.h"
 #include "input/unpack.h"
 #include "input/xlsx/xlsx.h"
@@ -13,7 +15,8 @@
 #include "table/time_text.h"
 
 enum {
-    KEPT_OPEN = 32, /* later files are opened for each read */
+    KEPT_OPEN = 32,      /* later files are opened for each read */
+    COMPARED_PARTS = 64, /* earlier files among which one with the same columns is looked for */
     SAMPLED_TIMES = 32
 };
 
@@ -74,7 +77,7 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
     Options options = *given;
     if (parts->files[index].from_sheet) {
         options.delimiter = ',';
-        options.decimal = (char)(given->decimal ? given->decimal : '.');
+        options.quotes_all_text = true;
     }
     TextFile text = parts->files[index].text;
     text.borrowed = true;
@@ -82,7 +85,12 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
     if (*source)
         (*source)->close(*source);
     *source = NULL;
-    return csv_open(text, &options, like, job, source, error);
+    if (!csv_open(text, &options, like, job, source, error))
+        return false;
+    for (int other = index - 1; other >= MAX(index - COMPARED_PARTS, 0); other--)
+        if (csv_share_columns(*source, parts->sources[other]))
+            break;
+    return true;
 }
 
 bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
@@ -163,24 +171,38 @@ static bool agrees(const Schema *part, const Schema *whole) {
         if (twin == NONE || column->kind != whole->columns[twin].kind ||
             (j == part->time) != (twin == whole->time))
             return false;
+        double factor = unit_factor(text_of(column->unit), text_of(whole->columns[twin].unit));
+        if (factor != 0 && factor != 1)
+            return false;
     }
     return part->utc_offset == whole->utc_offset;
 }
 
-bool parts_reconcile(Parts *parts, const Options *given, const Job *job, Schema *schema,
-                     Error *error) {
+/* Reopens the parts that differ from `schema`, or all of them. */
+static bool conform(Parts *parts, const Options *options, bool all, const Job *job, Schema *schema,
+                    Error *error) {
+    for (int i = 0; i < parts->count; i++)
+        if ((all || !agrees(&parts->sources[i]->schema, schema)) &&
+            !open_part(parts, i, options, schema, job, error))
+            return false;
+    /* With the others to go by, a part may have found its header elsewhere. */
+    return union_schema(parts->sources, parts->count, schema, &parts->arena, error);
+}
+
+bool parts_reconcile(Parts *parts, const Options *given, const Schema *like, const Job *job,
+                     Schema *schema, Error *error) {
     Options options = *given;
     if (!union_schema(parts->sources, parts->count, schema, &parts->arena, error))
         return false;
     if (options.date_order == DATES_AUTO && schema->time != NONE &&
         !settle_date_order(parts, schema, &options.date_order, error))
         return false;
-    for (int i = 0; i < parts->count; i++) {
-        if (options.date_order == given->date_order && agrees(&parts->sources[i]->schema, schema))
-            continue;
-        if (!open_part(parts, i, &options, schema, job, error))
-            return false;
-    }
-    /* With the others to go by, a part may have found its header elsewhere. */
-    return union_schema(parts->sources, parts->count, schema, &parts->arena, error);
+    if (!conform(parts, &options, options.date_order != given->date_order, job, schema, error))
+        return false;
+    if (like || options.time ||
+        (schema->time != NONE && schema->columns[schema->time].kind == KIND_TIME))
+        return true;
+    int before = schema->time;
+    return elapsed_find(parts->sources, parts->count, schema, error) &&
+           (schema->time == before || conform(parts, &options, false, job, schema, error));
 }

@@ -25,8 +25,8 @@ bool parts_open(Parts *parts, const char *const *paths, int count, const Options
                 const Schema *like, const Job *job, Error *error);
 
 /* Gives their joint schema, and reopens each part that had come to another conclusion alone: on a
- * column's kind, on the order of day and month, or on the time zone. */
-bool parts_reconcile(Parts *parts, const Options *options, const Job *job, Schema *schema,
-                     Error *error);
+ * column's kind, on its unit, on the order of day and month, or on the time column and its zone. */
+bool parts_reconcile(Parts *parts, const Options *options, const Schema *like, const Job *job,
+                     Schema *schema, Error *error);
 
 void parts_close(Parts *parts);

@@ -110,7 +110,8 @@ static bool take_meridiem(TextCursor *cursor, int *hour, TimePieces *parts) {
 static bool take_zone(TextCursor *cursor, TimePieces *parts) {
     static const char *const universal[] = {"utc", "gmt"};
     skip_spaces(cursor);
-    parts->zoned = take(cursor, 'Z') || take_name(cursor, universal, COUNT_OF(universal));
+    parts->zoned =
+        take(cursor, 'Z') || take(cursor, 'z') || take_name(cursor, universal, COUNT_OF(universal));
     int sign = take(cursor, '+') ? 1 : -(int)take(cursor, '-');
     if (sign) {
         TimeField hours = take_digits(cursor, 2);
@@ -121,7 +122,10 @@ static bool take_zone(TextCursor *cursor, TimePieces *parts) {
         if (!hours.digits || hours.value > 14 || minutes.digits == 1 || minutes.value > 59)
             return false;
         skip_spaces(cursor);
+        take_name(cursor, universal, COUNT_OF(universal));
     }
+    if (peek(cursor, 0) == '[' && cursor->end[-1] == ']') /* [Europe/Berlin], as in RFC 9557 */
+        cursor->at = cursor->end;
     int letters = 0;
     while (peek(cursor, letters) >= 'A' && peek(cursor, letters) <= 'Z')
         letters++;
@@ -161,6 +165,18 @@ static bool take_clock(TextCursor *cursor, bool alone, TimePieces *parts) {
            set_clock(parts, hour.value, minute.value, second.value) && take_zone(cursor, parts);
 }
 
+/* Only after a space or a T, since 10.1.12.13 is no time. */
+static bool take_lone_hour(TextCursor *cursor, TimePieces *parts) {
+    TextCursor rest = *cursor;
+    TimeField hour = take_digits(&rest, 2);
+    if (!is_any(cursor->at[-1], "Tt ") || !hour.digits ||
+        !take_meridiem(&rest, &hour.value, parts) || rest.at < rest.end)
+        return false;
+    bool valid = set_clock(parts, hour.value, 0, 0);
+    *cursor = valid ? rest : *cursor;
+    return valid;
+}
+
 /* ---- The date ---- */
 
 static bool take_field(TextCursor *cursor, TimeField *field) {
@@ -187,7 +203,7 @@ static bool take_date(TextCursor *cursor, TimePieces *parts) {
         date[0] = (TimeField){packed / 10000, 4};
         date[1] = (TimeField){packed / 100 % 100, 2};
         date[2] = (TimeField){packed % 100, 2};
-        return is_any(peek(cursor, 0), "T _-");
+        return is_any(peek(cursor, 0), "Tt _-");
     }
     parts->separator = peek(cursor, 0);
     skip_any(cursor, separators);
@@ -217,8 +233,9 @@ bool time_take_apart(const char *text, size_t length, TimePieces *parts) {
         skip_any(&cursor, "., ");
     if (!take_date(&cursor, parts))
         return false;
-    skip_any(&cursor, "T-_:/., ");
-    if (cursor.at < cursor.end && !parts->has_clock && !take_clock(&cursor, false, parts))
+    skip_any(&cursor, "Tt-_:/., ");
+    if (cursor.at < cursor.end && !parts->has_clock && !take_lone_hour(&cursor, parts) &&
+        !take_clock(&cursor, false, parts))
         return false;
     skip_spaces(&cursor);
     return cursor.at == cursor.end;
@@ -346,6 +363,18 @@ bool time_parse_clock(const char *text, size_t length, int utc_offset, double *s
         return false;
     *seconds = to_seconds(&parts, 0, utc_offset);
     return true;
+}
+
+double time_from_packed(double number) {
+    if (!(number >= 1e7 && number < 1e14) || number != floor(number))
+        return NAN;
+    int64_t digits = (int64_t)number;
+    digits *= number < PACKED_DATES_END ? 1000000 : number < 1e12 ? 100 : 1;
+    int date = (int)(digits / 1000000), clock = (int)(digits % 1000000), days = 0;
+    TimePieces parts = {0};
+    bool valid = count_days(date / 10000, date / 100 % 100, date % 100, &days) &&
+                 set_clock(&parts, clock / 10000, clock / 100 % 100, clock % 100);
+    return valid ? to_seconds(&parts, days, 0) : NAN;
 }
 
 /* ---- Writing ---- */

@@ -19,6 +19,10 @@ bool time_parse(const char *text, size_t length, DateOrder order, int utc_offset
  * Adding it to a date's seconds joins the two. */
 bool time_parse_clock(const char *text, size_t length, int utc_offset, double *seconds);
 
+/* Reads 20260105, 202601050310 or 20260105031000 as seconds since 1970; NaN for another number. */
+double time_from_packed(double number);
+enum { PACKED_DATES_END = 100000000 }; /* from here on they have a time of day */
+
 enum { TIME_TEXT_SIZE = 32 };
 
 /* "2026-01-05 03:10:00", with a fraction of a second if there is one; "" for NaN. */

@@ -31,6 +31,12 @@ class Limits(CommandTest):
     def test_columns_of_a_model(self):
         self.check("allow that with --memory", wide_text(5000, 40))
 
+    def test_many_files_share_their_columns(self):
+        text = wide_text(400, 2)
+        names = [self.write(f"{i}.csv", text) for i in range(3000)]
+        found = self.json("columns", *names, "--threads", 1, "--memory", "64MB", preexec_fn=capped)
+        self.assertEqual(found["rows"], 6000)
+
     def test_a_line(self):
         self.check("limit of 4 MB", gzip.compress(b"a,b\n1,2\n" + b"7" * (40 << 20), 1))
 

@@ -265,6 +265,103 @@ TEST(what_cannot_be_read_is_refused_with_its_cause) {
     buffer_free(&text);
 }
 
+TEST(a_comma_within_brackets_does_not_split_a_name) {
+    assert_string_equal(csv_text_read("x[1,1],y,z (bar, abs)\n" ROWS, NULL).kinds, "NNN");
+    CHECK(NULL, SAME("x[1,1],y[1,2,3],z\n" ROWS, "x[1,1],y[1,2,3],z\n" ROWS),
+          SAME("x(,y,z)\n" ROWS, "x(,y,z)\n" ROWS));
+}
+
+#define TIMED "2026-01-05 03:10:00,1.5,20\n2026-01-05 03:10:01,4.25,50\n"
+
+TEST(settings_around_the_names_are_not_data) {
+    const char *texts[] = {
+        "time,x,y\nOffset,0,0\n" TIMED,
+        "time,x,y\nUnit,bar,V\nRange,10,100\nMode,DC,DC\nScale,1,1\nComment,inlet,outlet\n" TIMED,
+        "time,x,y\nSample rate,10\n[Data]\n" TIMED,
+        "Channel,CH1,CH2\nName,x,y\nGain,1,2\nType,K,K\n" TIMED,
+        "Ch,A,B\nRatio,1,1\nOffset,0,0\ntime,x,y\n" TIMED,
+        "CH,Signal,Span\nCH1,5,200\nCH2,5,100\ntime,x,y\n,bar,V\n" TIMED,
+        "Name,Line 3,North\nStart,2026-01-05,03:10\nRate,5,1\ntime,x,y\n" TIMED "EOF\n",
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        CHECK(NULL, SAME(texts[i], "time,x,y\n" TIMED));
+    assert_string_equal(csv_text_read(texts[1], NULL).units, ",bar,V");
+    assert_string_equal(csv_text_read(texts[5], NULL).units, ",bar,V");
+#define PAIRS "0,7,0,2\n10,5,10,3\n20,6,20,1\n30,7,30,2\n40,5,40,2\n"
+    CHECK(NULL,
+          SAME("Name,run\n\nName,x,Name,y\nType,REAL,Type,REAL\nPort,851,Port,851\n\n" PAIRS,
+               "time,x,time_2,y\n" PAIRS),
+          SAME("x,y,z\nCalibrating,2,3\n" ROWS, "x,y,z\n,2,3\n" ROWS),
+          SAME("time,x,y\nBad,2,3\n" TIMED, "time,x,y\n,2,3\n" TIMED));
+}
+
+TEST(a_preamble_may_outweigh_a_short_table) {
+    const char *lines[] = {"Serial,20260105123456\n", "Serial;20260105123456\n",
+                           "Limit: 1,5, 2,5\n", "Separator\tComma\nSerial\t20260105123456\n"};
+    const char *tables[] = {CLEAN, "x;y;z\n1,5;20;-3\n4,25;50;6\n7;81;9,5\n"};
+    for (int i = 0; i < COUNT_OF(lines) * COUNT_OF(tables); i++) {
+        Buffer text = {0};
+        for (int k = 0; k < 20; k++)
+            text_put(&text, lines[i / 2]);
+        text_format(&text, "\n%s%c", tables[i % 2], 0);
+        CHECK(NULL, SAME(text.data, CLEAN));
+        buffer_free(&text);
+    }
+    CHECK(
+        NULL, SAME("Separator=;\nDecimal=,\nx;y\n1,5;2\n", "x,y\n1.5,2\n"),
+        SAME("Delimiter;,\nx,y\n1.5,2\n3,4\n", "x,y\n1.5,2\n3,4\n"),
+        SAME("Separator\tTab\nDecimal_Separator\t,\n\nx\ty\n1,5\t2\n3\t4\n", "x,y\n1.5,2\n3,4\n"));
+}
+
+TEST(names_may_come_in_two_tiers) {
+    CHECK(NULL, SAME("t,Pump 1,,Pump 2,,air\n,in,out,in,out,\n6,5,4,3,2,1\n",
+                     "t,Pump 1 in,Pump 1 out,Pump 2 in,Pump 2 out,air\n6,5,4,3,2,1\n"));
+}
+
+TEST(a_time_may_be_packed_or_spread_over_columns) {
+    CHECK(NULL,
+          SAME("DATE,TIME,x\n20220729,13:45:00,1\n",
+               "DATE,TIME,x\n2022-07-29 13:45:00,1970-01-01 13:45:00,1\n"),
+          SAME("time,x\n20260113180000,1\n202601140630,2\n", TIMES),
+          SAME("t_stamp,x\n1768327200000,1\n1768372200000,2\n",
+               "t_stamp,x\n2026-01-13 18:00:00,1\n2026-01-14 06:30:00,2\n"),
+          SAME("time,x\n46035.75,1\n46036.2708333333,2\n", TIMES),
+          SAME("x,serial\n1,20220729\n", "x,serial\n1,20220729\n"));
+    assert_contains(csv_text_read("time,ms,x\n2026-01-13 18:00:00,250,1\n", NULL).table,
+                    "\n2026-01-13 18:00:00.25,");
+    assert_contains(csv_text_read("d,t,Millitm,x\n2026-01-13,18:00:00,5,1\n", NULL).table,
+                    "\n2026-01-13 18:00:00.005,");
+    assert_string_equal(csv_text_read("time,cycle (ms)\n2026-01-13 18:00:00,250\n", NULL).kinds,
+                        "TN");
+}
+
+TEST(durations_are_seconds) {
+    CHECK(NULL,
+          SAME("x,c\n1,0:01:39\n2,0:01:37\n3,0:15:00\n4,0:01:38\n5,0:01:40\n",
+               "x,c\n1,99\n2,97\n3,900\n4,98\n5,100\n"),
+          SAME("x,c\n1,01:39.2\n2,26:00:00\n3,1 days 00:00:01.5\n",
+               "x,c\n1,99.2\n2,93600\n3,86401.5\n"));
+    assert_string_equal(csv_text_read("t,x\n23:59:00,1\n00:00:00,2\n00:01:00,3\n", NULL).kinds,
+                        "TN");
+}
+
+TEST(a_unit_may_change_its_prefix) {
+    CsvReading reading =
+        csv_text_read("p,t\n1.03 kW,950 ms\n950 W,1.5 s\n1.2 MW,2 min\n3 kg,4 s\n", NULL);
+    assert_string_equal(reading.table, "p,t\n1030,950\n950,1500\n1200000,120000\n,4000\n");
+    assert_string_equal(reading.units, "W,ms");
+    CHECK(NULL, SAME("p [kW],x\n950 W,1\n1.5,2\n2,3\n", "p [kW],x\n0.95,1\n1.5,2\n2,3\n"));
+}
+
+TEST(a_reading_beyond_its_range_is_read_as_the_bound) {
+    const char *text = "x,y\n50,<0.5\n>120,< 0.5\n51,0.7\n52,<=0.5\n";
+    CHECK(NULL, SAME(text, "x,y\n50,0.5\n120,0.5\n51,0.7\n52,0.5\n"),
+          SAME("x,size\n1,<10\n2,>10\n", "x,size\n1,<10\n2,>10\n"));
+    Options options = options_default();
+    options.missing = (TextList){(const char *[]){">120"}, 1};
+    CHECK(&options, SAME(text, "x,y\n50,0.5\n,0.5\n51,0.7\n52,0.5\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dialect_gives_the_clean_table),
@@ -280,6 +377,14 @@ int main(void) {
         cmocka_unit_test(options_override_what_would_be_found),
         cmocka_unit_test(a_column_stays_numeric_wherever_its_text_or_its_numbers_are),
         cmocka_unit_test(what_cannot_be_read_is_refused_with_its_cause),
+        cmocka_unit_test(a_comma_within_brackets_does_not_split_a_name),
+        cmocka_unit_test(settings_around_the_names_are_not_data),
+        cmocka_unit_test(a_preamble_may_outweigh_a_short_table),
+        cmocka_unit_test(names_may_come_in_two_tiers),
+        cmocka_unit_test(a_time_may_be_packed_or_spread_over_columns),
+        cmocka_unit_test(durations_are_seconds),
+        cmocka_unit_test(a_unit_may_change_its_prefix),
+        cmocka_unit_test(a_reading_beyond_its_range_is_read_as_the_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -264,6 +264,41 @@ TEST(zstd_may_open_with_any_skippable_frame) {
     }
 }
 
+TEST(files_agree_on_a_unit) {
+    const char *paths[] = {input_text_file("a.csv", "x,p\n1,950 W\n2,960 W\n"),
+                           input_text_file("b.csv", "x,p\n3,1.5 kW\n4,2 kW\n")};
+    assert_string_equal(input_dump_files(paths, 2, NULL), "x,p\n1,950\n2,960\n3,1500\n4,2000\n");
+}
+
+/* The time column of a table whose clock restarts at the given rows, in one file or cut in two. */
+static int time_column_of(int period, int restarts, bool cut) {
+    enum { ROWS = 600 };
+    Buffer texts[2] = {0};
+    for (int i = 0; i < ROWS; i++) {
+        Buffer *text = &texts[cut && i >= ROWS / 2];
+        text_format(text, "%s%d,%d\n", text->size ? "" : "x,ClockTime\n", i * 7 % 13,
+                    i - MIN(i / period, restarts) * period);
+    }
+    const char *paths[] = {input_file("a.csv", texts[0].data, texts[0].size),
+                           cut ? input_file("b.csv", texts[1].data, texts[1].size) : NULL};
+    Options options = options_default();
+    Job job = test_job(1);
+    Source *source = NULL;
+    assert_ok(input_open_files(paths, 1 + cut, &options, NULL, &job, &source, &error));
+    int time = source->schema.time;
+    source->close(source);
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
+    return time;
+}
+
+TEST(a_table_cut_in_two_has_the_same_time_column) {
+    for (int cut = 0; cut < 2; cut++) {
+        assert_int_equal(time_column_of(20, 10, cut), NONE);
+        assert_int_equal(time_column_of(110, 4, cut), 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_files_of_several_members_read_as_plain),
@@ -278,6 +313,8 @@ int main(void) {
         cmocka_unit_test(more_files_than_descriptors),
         cmocka_unit_test(a_stream_gives_rows_before_its_pipe_ends),
         cmocka_unit_test(zstd_may_open_with_any_skippable_frame),
+        cmocka_unit_test(files_agree_on_a_unit),
+        cmocka_unit_test(a_table_cut_in_two_has_the_same_time_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

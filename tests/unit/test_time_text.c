@@ -19,6 +19,9 @@ TEST(many_spellings_are_one_time) {
                                             "2026-01-25T16:10:00+01:00",
                                             "2026-01-25 09:40:00 -0530",
                                             "2026-01-25 17:10 UTC+2",
+                                            "2026-01-25t15:10:00z",
+                                            "2026-01-25 15:10:00 +0000 UTC",
+                                            "2026-01-25T16:10+01:00[Europe/Berlin]",
                                             "2026/1/25 15:10",
                                             "2026-01-25-15-10-00",
                                             "2026_01_25_15.10.00",
@@ -42,12 +45,26 @@ TEST(many_spellings_are_one_time) {
 }
 
 TEST(other_text_is_no_time) {
-    static const char *const texts[] = {"",           "20260125",   "12.5",
-                                        "1,234,56",   "1.2.3",      "192.168.10.11",
-                                        "2026-02-29", "1900-02-29", "2026-13-01 00:00:00",
-                                        "2026-01",    "Bad Input",  "2026-01-25 24:00:01",
-                                        "10-11.12",   "Mayor 5 26", "2026-01-25 13:00 PM",
-                                        "0h 1m59s",   "10:11:12",   "2026-01-25 15:10:00 x"};
+    static const char *const texts[] = {"",
+                                        "20260125",
+                                        "12.5",
+                                        "1,234,56",
+                                        "1.2.3",
+                                        "192.168.10.11",
+                                        "10.1.12.13",
+                                        "2026-01-25 25",
+                                        "2026-02-29",
+                                        "1900-02-29",
+                                        "2026-13-01 00:00:00",
+                                        "2026-01",
+                                        "Bad Input",
+                                        "2026-01-25 24:00:01",
+                                        "10-11.12",
+                                        "Mayor 5 26",
+                                        "2026-01-25 13:00 PM",
+                                        "0h 1m59s",
+                                        "10:11:12",
+                                        "2026-01-25 15:10:00 x"};
     for (int i = 0; i < COUNT_OF(texts); i++)
         for (DateOrder order = DATES_AUTO; order <= DATES_YMD; order++)
             if (*reading(texts[i], order))
@@ -120,6 +137,12 @@ TEST(a_column_shows_its_order) {
     assert_int_equal(style_of("2026-03-29T01:59+01", "2026-03-29T03:00+02").utc_offset, 3600);
 }
 
+TEST(an_hour_needs_no_minutes) {
+    assert_string_equal(reading("06/01/14 00", DATES_DMY), "2014-01-06 00:00:00");
+    assert_string_equal(reading("2026-01-25T07", DATES_AUTO), "2026-01-25 07:00:00");
+    assert_string_equal(reading("1/25/2026 3 PM", DATES_AUTO), "2026-01-25 15:00:00");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_spellings_are_one_time),
@@ -129,6 +152,7 @@ int main(void) {
         cmocka_unit_test(a_clock_alone),
         cmocka_unit_test(the_calendar_agrees_with_the_c_library),
         cmocka_unit_test(a_column_shows_its_order),
+        cmocka_unit_test(an_hour_needs_no_minutes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "input/csv/units.h"
+#include "table/duration.h"
 #include "table/time_text.h"
 
 enum { LONGEST_NUMBER = 64, LONGEST_UNIT = 16 };
@@ -162,7 +164,16 @@ bool cell_split_unit(Text cell, Text *number, Text *unit) {
     *unit = text_trim(text_between(last_digit + 1, text_end(cell)));
     /* 3A and 12V could as well be the names of recipes. */
     bool attached_letter = unit->length == 1 && unit->at == last_digit + 1 && is_letter(*unit->at);
-    return !attached_letter && cell_is_unit(*unit);
+    return !attached_letter && (cell_is_unit(*unit) || unit_is_scalable(*unit));
+}
+
+bool cell_split_bound(Text cell, Text *number) {
+    if (!take_prefix(&cell, ">") && !take_prefix(&cell, "<") && !take_prefix(&cell, "≥") &&
+        !take_prefix(&cell, "≤"))
+        return false;
+    take_prefix(&cell, "=");
+    *number = text_trim(cell);
+    return true;
 }
 
 bool cell_is_time(Text cell) {
@@ -179,12 +190,12 @@ bool cell_is_value(Text cell) {
     Text number, unit;
     if (cell_split_unit(cell, &number, &unit) && !text_equals(number, text_of("1")))
         return cell_number(number, (NumberStyle){.decimal = '.'}, &value);
-    return cell_is_time(cell);
+    return cell_is_time(cell) || duration_parse(cell.at, cell.length, &value);
 }
 
 /* ---- Words ---- */
 
-static bool is_one_of(Text word, const char *words) {
+bool text_is_one_of(Text word, const char *words) {
     while (*words) {
         size_t length = strcspn(words, " "), same = 0;
         while (same < MIN(length, word.length) && lower_case(word.at[same]) == words[same])
@@ -211,13 +222,13 @@ static bool take_word(Text *text, Text *word) {
 
 bool name_has_word(Text name, const char *words) {
     for (Text word; take_word(&name, &word);)
-        if (is_one_of(word, words))
+        if (text_is_one_of(word, words))
             return true;
     return false;
 }
 
 bool cell_is_empty(Text cell) {
-    return !cell.length || (cell.length <= 3 && is_one_of(cell, "na nan"));
+    return !cell.length || (cell.length <= 3 && text_is_one_of(cell, "na nan"));
 }
 
 bool cell_is_status(Text cell) {
@@ -226,7 +237,7 @@ bool cell_is_status(Text cell) {
         marks++;
     return marks == cell.length ||
            (cell.at[0] == '#' && !(cell.length > 1 && is_digit(cell.at[1]))) ||
-           is_one_of(cell, "na n/a n.a. nan -nan none \\n ∞ -∞") ||
+           text_is_one_of(cell, "na n/a n.a. nan -nan none \\n ∞ -∞") ||
            text_equals(cell, text_of("No Data")) ||
            name_has_word(cell,
                          "bad err error fail failed inf infinity ind invalid missing nan "
@@ -242,24 +253,24 @@ bool cell_is_unit(Text cell) {
         "ppm psi psia psig rad rh rpm s sccm sec seconds slm t um us usd v va var volt volts w wh";
     if (!cell.length || cell.length > LONGEST_UNIT)
         return false;
-    if (strchr("[(%", cell.at[0]) || is_one_of(cell, "- 1 $ € £ ‰ Ω ℃") ||
+    if (strchr("[(%", cell.at[0]) || text_is_one_of(cell, "- 1 $ € £ ‰ Ω ℃") ||
         take_prefix(&cell, "°") || take_prefix(&cell, "µ") || take_prefix(&cell, "μ"))
         return true;
     /* Symbols joined into a product or a ratio, such as m3/h; but not a name such as T1. */
     bool ratio = memchr(cell.at, '/', cell.length), any = false;
     for (size_t i = 0; i < cell.length; i++)
         if (cell.at[i] == '_' || (is_digit(cell.at[i]) && !ratio))
-            return is_one_of(cell, "m2 m3 mm2 cm2 cm3");
-    if (is_one_of(cell, symbols))
+            return text_is_one_of(cell, "m2 m3 mm2 cm2 cm3");
+    if (text_is_one_of(cell, symbols))
         return true;
     for (Text word; take_word(&cell, &word); any = true)
-        if (!is_one_of(word, symbols))
+        if (!text_is_one_of(word, symbols))
             return false;
     return any;
 }
 
 bool cell_is_limit(Text cell) {
-    return is_one_of(cell, "usl lsl ucl lcl");
+    return text_is_one_of(cell, "usl lsl ucl lcl");
 }
 
 bool cell_is_total(Text cell) {
@@ -267,14 +278,14 @@ bool cell_is_total(Text cell) {
         return false;
     Text rest = cell, first;
     take_word(&rest, &first);
-    if (is_one_of(first, "grand"))
+    if (text_is_one_of(first, "grand"))
         take_word(&rest, &first);
-    if (take_suffix(&cell, ":") || is_one_of(first, "total totals subtotal"))
+    if (take_suffix(&cell, ":") || text_is_one_of(first, "total totals subtotal"))
         return true;
     return cell_is_limit(cell) ||
-           (is_one_of(first, "std st standard") && name_has_word(rest, "dev deviation")) ||
-           is_one_of(cell,
-                     "sum average avg mean median min minimum max maximum count stdev stddev std "
+           (text_is_one_of(first, "std st standard") && name_has_word(rest, "dev deviation")) ||
+           text_is_one_of(
+               cell, "sum average avg mean median min minimum max maximum count stdev stddev std "
                      "sd range tolerance "
                      "nominal target cp cpk summe gesamt mittelwert totaal totale somme suma");
 }

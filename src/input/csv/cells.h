@@ -50,9 +50,12 @@ bool cell_number(Text cell, NumberStyle style, double *value);
 /* Splits "12.5 kg", "45%" or "$12". False unless one part is a unit and the other has a digit. */
 bool cell_split_unit(Text cell, Text *number, Text *unit);
 
+/* Takes the sign off ">120" or "<0.5", which is a reading at the end of its range. */
+bool cell_split_bound(Text cell, Text *number);
+
 /* A date or a time of day, in any style. */
 bool cell_is_time(Text cell);
-/* That, or a number in any style. */
+/* That, a duration, or a number in any style. */
 bool cell_is_value(Text cell);
 /* Nothing, or the way that statistics programs write it. */
 bool cell_is_empty(Text cell);
@@ -63,5 +66,7 @@ bool cell_is_unit(Text cell);
 bool cell_is_limit(Text cell);
 /* The label of a row that describes others: "Total", "Mean", "USL", "Rows exported:". */
 bool cell_is_total(Text cell);
+/* Whether the text is one of the space-separated lower-case words. */
+bool text_is_one_of(Text word, const char *words);
 /* Whether a column's name has one of the space-separated lower-case words in it. */
 bool name_has_word(Text name, const char *words);

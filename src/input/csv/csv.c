@@ -142,15 +142,23 @@ static bool drop_totals(CsvSource *csv, RowCursor *cursor, Error *error) {
     return true;
 }
 
-/* Surveys runs of rows from all over the file. The last row comes last, and only if it is data. */
+int64_t csv_survey_runs(int width) {
+    return CLAMP(SURVEY_CELLS / width, FEWEST_SURVEY_ROWS, MOST_SURVEY_ROWS) / SURVEY_RUN;
+}
+
+void csv_survey_run(int64_t rows, int width, int64_t run, int64_t *first, int64_t *end) {
+    int64_t last = rows - 1, runs = csv_survey_runs(width);
+    *first = last * run / runs;
+    *end = MIN(*first + SURVEY_RUN, last * (run + 1) / runs);
+}
+
+/* The last row comes last, and only if it is data. */
 static bool survey_rows(CsvSource *csv, RowCursor *cursor, Survey *survey, Error *error) {
     int64_t last = csv->source.rows - 1;
-    int64_t runs =
-        CLAMP(SURVEY_CELLS / csv->format.schema.width, FEWEST_SURVEY_ROWS, MOST_SURVEY_ROWS) /
-        SURVEY_RUN;
+    int width = csv->format.schema.width;
     Record record;
-    for (int64_t run = 0; run < runs; run++) {
-        int64_t first = last * run / runs, end = MIN(first + SURVEY_RUN, last * (run + 1) / runs);
+    for (int64_t run = 0, first = 0, end = 0; run < csv_survey_runs(width); run++) {
+        csv_survey_run(csv->source.rows, width, run, &first, &end);
         for (int64_t row = first; row < end; row++)
             if (!read_row(cursor, row, &record, error) || !survey_add(survey, record, error))
                 return false;
@@ -212,4 +220,11 @@ bool csv_open(TextFile file, const Options *options, const Schema *like, const J
                            .close = close_source};
     *source = &csv->source;
     return true;
+}
+
+bool csv_share_columns(Source *source, const Source *other) {
+    Format *format = &((CsvSource *)source)->format;
+    bool shared = format_share_columns(format, &((const CsvSource *)other)->format);
+    source->schema = format->schema;
+    return shared;
 }

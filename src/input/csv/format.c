@@ -1,11 +1,24 @@
 #include "input/csv/format.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "input/columns.h"
 
+struct ColumnStore {
+    Arena arena;
+    int holders;
+};
+
 bool format_init(Format *format, const char *name, const Options *options, Isa isa, Error *error) {
-    *format = (Format){.isa = isa, .missing.count = options->missing.count};
+    *format = (Format){.isa = isa,
+                       .quotes_all_text = options->quotes_all_text,
+                       .missing.count = options->missing.count,
+                       .store = malloc(sizeof(ColumnStore))};
+    format->arena.failed = !format->store;
+    if (!format->store)
+        return FAIL_MEMORY(error);
+    *format->store = (ColumnStore){.holders = 1};
     Arena *arena = &format->arena;
     format->name = arena_string(arena, name);
     format->missing.items = NEW(arena, const char *, options->missing.count);
@@ -17,6 +30,37 @@ bool format_init(Format *format, const char *name, const Options *options, Isa i
         format->missing_number_count += cell_number(text, (NumberStyle){.decimal = '.'}, number);
     }
     return !arena->failed || FAIL_MEMORY(error);
+}
+
+Arena *format_column_arena(Format *format) {
+    return &format->store->arena;
+}
+
+static void release_columns(Format *format) {
+    if (!format->store || --format->store->holders > 0)
+        return;
+    columns_free_dictionaries(&format->schema);
+    dictionary_free(format->names);
+    arena_free(&format->store->arena);
+    free(format->store);
+}
+
+bool format_share_columns(Format *format, const Format *other) {
+    if (format->schema.width != other->schema.width)
+        return false;
+    for (int j = 0; j < format->schema.width; j++) {
+        const Column *a = &format->schema.columns[j], *b = &other->schema.columns[j];
+        if (a->kind != b->kind || strcmp(a->name, b->name) != 0 || strcmp(a->unit, b->unit) != 0 ||
+            !rule_equals(&format->rules[j], &other->rules[j]))
+            return false;
+    }
+    other->store->holders++;
+    release_columns(format);
+    format->store = other->store;
+    format->schema.columns = other->schema.columns;
+    format->names = other->names;
+    format->rules = other->rules;
+    return true;
 }
 
 bool format_is_missing(const Format *format, Text cell) {
@@ -37,8 +81,7 @@ void format_warn(Format *format, const char *warning) {
 }
 
 void format_free(Format *format) {
-    columns_free_dictionaries(&format->schema);
-    dictionary_free(format->names);
+    release_columns(format);
     arena_free(&format->arena);
     *format = (Format){0};
 }

@@ -9,14 +9,18 @@
 
 enum { MOST_FACTS = 12, MOST_WARNINGS = 6 };
 
+/* Owns a format's columns, rules and dictionaries, for all the files that have the same. */
+typedef struct ColumnStore ColumnStore;
+
 typedef struct {
     const char *name;
     Isa isa;
     Dialect dialect;
-    bool has_header;
+    bool has_header, quotes_all_text;
     Schema schema;
     Dictionary *names; /* a name's code is its column */
     CellRule *rules;
+    ColumnStore *store;
 
     /* From --missing. */
     TextList missing;
@@ -32,6 +36,12 @@ typedef struct {
 
 /* Starts a format, with its own copies of the name and of --missing. */
 bool format_init(Format *format, const char *name, const Options *options, Isa isa, Error *error);
+
+/* Where the columns, their texts and their rules are kept. */
+Arena *format_column_arena(Format *format);
+
+/* If two finished formats have the same columns, the first gives up its own for the other's. */
+bool format_share_columns(Format *format, const Format *other);
 
 /* Whether --missing names this text. */
 bool format_is_missing(const Format *format, Text cell);

@@ -47,6 +47,40 @@ static size_t find_usual_count(Head *head) {
     return most;
 }
 
+bool head_line_is_units(const HeadLine *line) {
+    int units = 0;
+    for (int j = 0; j < line->count; j++)
+        units += cell_is_unit(head_cell(line, j));
+    return 2 * units > line->filled;
+}
+
+/* Whether rows start with a value from `labels` on, and never above. */
+static bool follows_keyed_lines(const Head *head, int labels) {
+    for (int i = 0; i < labels; i++)
+        if (head->lines[i].count == head->fields && head->lines[i].is_value[0])
+            return false;
+    return head->lines[labels + 1].is_value[0];
+}
+
+/* The count of fields in a table that ends the head: a line of labels, and then lines with values.
+ * 0 if there is none, or if it is narrow enough to be a summary of a table above it. */
+static int closing_table(const Head *head) {
+    enum { LONGEST_FOOTER = 2 };
+    for (int last = head->count - 1; last >= MAX(head->count - 1 - LONGEST_FOOTER, 1); last--) {
+        int count = head->lines[last].count, first = last;
+        if (last + 1 < head->count && head->lines[last + 1].count > count)
+            break; /* that was no footer */
+        while (first > 0 && head->lines[first].count == count &&
+               memchr(head->lines[first].is_value, true, (size_t)count))
+            first--;
+        const HeadLine *labels = &head->lines[first];
+        if (count > 1 && first < last && labels->count >= count && labels->count <= count + 1 &&
+            2 * labels->filled > count && !memchr(labels->is_value, true, (size_t)labels->count))
+            return count >= head->fields || follows_keyed_lines(head, first) ? count : 0;
+    }
+    return 0;
+}
+
 static bool split_head(Scanner scanner, const LineKernels *kernels, char delimiter, Head *head,
                        Arena *arena) {
     Dialect dialect = {.kernels = kernels, .delimiter = delimiter};
@@ -76,6 +110,7 @@ bool head_read(Scanner scanner, const LineKernels *kernels, char delimiter, Head
                Arena *arena) {
     const char *candidates = delimiter ? (char[]){delimiter, '\0'} : ",;\t| ";
     size_t best = 0;
+    bool best_closes = false;
     *head = (Head){0};
     for (const char *c = candidates; *c; c++) {
         bool first = c == candidates;
@@ -87,9 +122,16 @@ bool head_read(Scanner scanner, const LineKernels *kernels, char delimiter, Head
         if (!split_head(scanner, kernels, *c, &trial, arena))
             return false;
         size_t weight = find_usual_count(&trial);
-        if (first || (trial.fields > 1 && (weight > best || (head->fields == 1 && *c != ' ')))) {
+        /* In a short file the preamble may outweigh the table. */
+        int closing = scanner.complete && trial.count < HEAD_RECORDS ? closing_table(&trial) : 0;
+        trial.fields = closing ? closing : trial.fields;
+        bool closes = closing && *c != ' ';
+        bool better =
+            closes != best_closes ? closes : weight > best || (head->fields == 1 && *c != ' ');
+        if (first || (trial.fields > 1 && better)) {
             *head = trial;
             best = weight;
+            best_closes = closes;
         }
     }
     if (delimiter || !is_one_column_with_commas(head))

@@ -27,6 +27,8 @@ typedef struct {
 bool head_read(Scanner scanner, const LineKernels *kernels, char delimiter, Head *head,
                Arena *arena);
 
+bool head_line_is_units(const HeadLine *line);
+
 /* Unwrapped; empty past the line's end. */
 static inline Text head_cell(const HeadLine *line, int column) {
     return column < line->count ? cell_unwrap(line->fields[column]) : text_of("");

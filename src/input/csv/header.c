@@ -2,6 +2,8 @@
  * labels have text. */
 #include "input/csv/header.h"
 
+#include "input/csv/settings.h"
+
 enum { MOST_LABEL_LINES = 12, MOST_KEYED_LINES = 30 };
 
 typedef struct {
@@ -10,6 +12,14 @@ typedef struct {
     int *values, *texts; /* by line, in those columns */
     int width;           /* the columns that the data reaches */
 } Evidence;
+
+/* Text in a reading's place: a status, or a bound such as <0.5. */
+static bool stands_for_reading(Text cell) {
+    Text number;
+    double value = 0;
+    return cell_is_status(cell) || (cell_split_bound(cell, &number) &&
+                                    cell_number(number, (NumberStyle){.decimal = '.'}, &value));
+}
 
 static void find_valued_columns(Evidence *evidence) {
     const Head *head = evidence->head;
@@ -25,7 +35,7 @@ static void find_valued_columns(Evidence *evidence) {
             left--;
             Text cell = head_cell(line, j);
             values += line->is_value[j];
-            balance += line->is_value[j] ? 1 : -!(cell_is_status(cell) || cell_is_total(cell));
+            balance += line->is_value[j] ? 1 : -!(stands_for_reading(cell) || cell_is_total(cell));
             evidence->width = MAX(evidence->width, line->reach);
         }
         evidence->valued[j] = values && balance >= 0;
@@ -52,7 +62,7 @@ static bool is_all_status(const Evidence *evidence, int at) {
         Text cell = head_cell(&head->lines[at], j);
         if (!evidence->valued[j] || !cell.length || head->lines[at].is_value[j])
             continue;
-        bool known = cell_is_status(cell);
+        bool known = stands_for_reading(cell);
         for (int i = at + 1; !known && i < head->count; i++)
             known = evidence->values[i] && text_equals(cell, head_cell(&head->lines[i], j));
         if (!known)
@@ -87,13 +97,6 @@ static bool is_wide(const Evidence *evidence, int at) {
 static bool is_comment(const HeadLine *line) {
     Text text = text_trim(line->record.text);
     return text.length > 1 && text.at[0] == '#' && text.at[1] == ' ';
-}
-
-static bool is_units(const HeadLine *line) {
-    int units = 0;
-    for (int j = 0; j < line->count; j++)
-        units += cell_is_unit(head_cell(line, j));
-    return 2 * units > line->filled;
 }
 
 /* Years, wavelengths or 0, 1, 2: at least three numbers, in even steps upwards. */
@@ -161,10 +164,11 @@ static int choose_names(const Evidence *evidence, int first, int last) {
         if (!is_wide(evidence, i))
             continue;
         bool fits = lines[i].count == evidence->head->fields || lines[i].reach == evidence->width;
-        bool is_names = !is_comment(&lines[i]) &&
-                        (best == NONE || !(is_units(&lines[i]) || is_all_status(evidence, i)));
+        bool is_names =
+            !is_comment(&lines[i]) &&
+            (best == NONE || !(head_line_is_units(&lines[i]) || is_all_status(evidence, i)));
         int score = ((2 * is_names + fits) * MOST_COLUMNS + lines[i].filled) * 2 +
-                    (i + 1 < evidence->head->count && is_units(&lines[i + 1]));
+                    (i + 1 < evidence->head->count && head_line_is_units(&lines[i + 1]));
         if (score > best_score || (score == best_score && evidence->width <= 2)) {
             best = i;
             best_score = score;
@@ -179,7 +183,7 @@ static void find_data(const Evidence *evidence, int sure, Header *header) {
     int at = header->names + 1;
     for (; at < sure; at++) {
         bool label = is_label(evidence, at) || (evidence->valued[0] && !evidence->values[at]);
-        if (label && header->units == NONE && is_units(&lines[at]))
+        if (label && header->units == NONE && head_line_is_units(&lines[at]))
             header->units = at;
         else if (!is_label(evidence, at) || is_all_status(evidence, at) || lines[at].is_value[0] ||
                  !is_wide(evidence, at) || (header->units == NONE && is_uniform(&lines[at])))
@@ -250,6 +254,27 @@ static void find_names(const Evidence *evidence, bool at_top, Header *header) {
         find_data(evidence, sure == head->count ? 0 : sure, header);
 }
 
+/* Names in two tiers: a group's name has gaps after it, which the line below fills. */
+static void descend_to_names(const Evidence *evidence, Header *header) {
+    int below = header->names + 1;
+    if (header->names == NONE || below >= header->data)
+        return;
+    const HeadLine *upper = &evidence->head->lines[header->names], *lower = upper + 1;
+    if (head_line_is_units(lower) || evidence->values[below])
+        return;
+    int gaps = 0, spans = 0; /* a name that spans both tiers is in the upper one alone */
+    for (int j = 0; j < MAX(upper->reach, lower->reach); j++) {
+        gaps += j > 0 && !head_cell(upper, j).length && head_cell(lower, j).length &&
+                head_cell(lower, j - 1).length;
+        spans += head_cell(upper, j).length && !head_cell(lower, j).length;
+    }
+    if (!gaps || gaps + spans < 2)
+        return;
+    header->names = below;
+    if (header->units == below)
+        header->units = below + 1 < header->data ? below + 1 : NONE;
+}
+
 bool header_find(const Head *head, bool at_top, Header *header, Arena *arena) {
     Evidence evidence = {.head = head,
                          .valued = NEW(arena, bool, head->fields),
@@ -260,7 +285,12 @@ bool header_find(const Head *head, bool at_top, Header *header, Arena *arena) {
     find_valued_columns(&evidence);
     count_cells(&evidence);
     *header = (Header){NONE, NONE, NONE, .starts_with_value = evidence.valued[0]};
-    find_names(&evidence, at_top, header);
+    if (!settings_find(head, evidence.valued, evidence.width, header) ||
+        (at_top && header->names)) {
+        *header = (Header){NONE, NONE, NONE, .starts_with_value = evidence.valued[0]};
+        find_names(&evidence, at_top, header);
+    }
+    descend_to_names(&evidence, header);
     pass_limits(head, header);
 
     int above = header->names - 1;

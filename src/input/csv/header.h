@@ -8,6 +8,7 @@ typedef struct {
     int groups, names, units;
     int data; /* the head's count if it has none */
     bool numbers_as_names;
+    bool names_have_key; /* their line starts with a word such as "Name", which is none of them */
     bool starts_with_value;
 } Header;
 

@@ -102,15 +102,58 @@ static bool name_row_names(Head *head, const Header *header, Arena *arena) {
     return true;
 }
 
+static int open_brackets(Text text) {
+    int open = 0;
+    for (size_t i = 0; i < text.length; i++)
+        open += (text.at[i] == '[' || text.at[i] == '(') - (text.at[i] == ']' || text.at[i] == ')');
+    return open;
+}
+
+/* The last field of the name that starts at `first`: the one that closes its brackets. */
+static int end_of_name(const HeadLine *line, int first) {
+    enum { MOST_PIECES = 8 };
+    for (int j = first, open = 0; j < MIN(first + MOST_PIECES, line->count); j++) {
+        open += open_brackets(line->fields[j]);
+        if (open <= 0 || memchr(line->fields[j].at, '"', line->fields[j].length))
+            return open == 0 ? j : first;
+    }
+    return first;
+}
+
+/* A name such as Zone[1,2] is often left unquoted. It is one name unless the rows need two. */
+static void mend_split_names(Head *head, const Header *header) {
+    if (header->names == NONE)
+        return;
+    HeadLine *line = &head->lines[header->names];
+    int count = 0;
+    for (int j = 0; j < line->count; j = end_of_name(line, j) + 1)
+        count++;
+    if (count == line->count ||
+        (header->data < head->count && count < head->lines[header->data].reach))
+        return;
+    for (int j = 0, k = 0; j < line->count; j++, k++) {
+        const char *start = line->fields[j].at;
+        j = end_of_name(line, j);
+        line->fields[k] = text_between(start, text_end(line->fields[j]));
+    }
+    line->reach -= line->count - count;
+    line->count = count;
+    if (header->data == head->count)
+        head->fields = count;
+}
+
 static char *copy_cell(const Head *head, int line, int column, Arena *arena) {
     bool there = line != NONE && column < head->lines[line].count;
     Text field = there ? head->lines[line].fields[column] : text_of("");
     char *copy = NEW(arena, char, field.length + 1);
     if (copy)
         cell_copy(field, copy);
-    for (char *c = copy; c && *c; c++)
-        if (*c == '\n' || *c == '\r')
-            *c = ' ';
+    char *end = copy;
+    for (const char *c = copy; c && *c; c++)
+        if (c[0] != '\r' || c[1] != '\n')
+            *end++ = (char)(*c == '\n' || *c == '\r' ? ' ' : *c);
+    if (end)
+        *end = '\0';
     return copy;
 }
 
@@ -128,6 +171,9 @@ static Text bracketed_unit(Text text, bool any) {
 }
 
 static const char *choose_unit(Text name, Text below, Arena *arena) {
+    /* A cell that is merged down over the units repeats its name there. */
+    if (text_equals(below, name) || text_is_one_of(below, "unit units none (none)"))
+        below = text_of("");
     Text unit = bracketed_unit(below, true);
     if (!unit.length)
         unit = below.length ? below : bracketed_unit(name, false);
@@ -136,6 +182,7 @@ static const char *choose_unit(Text name, Text below, Arena *arena) {
 
 /* A group's name reaches to the next group. It goes before names that need it to differ. */
 static bool add_groups(Format *format, const Head *head, int groups, Arena *scratch) {
+    Arena *arena = format_column_arena(format);
     Column *columns = format->schema.columns;
     int width = format->schema.width;
     int *codes = NEW(scratch, int, width), *uses = NEW(scratch, int, width);
@@ -147,23 +194,23 @@ static bool add_groups(Format *format, const Head *head, int groups, Arena *scra
     dictionary_free(seen);
     const char *group = "";
     for (int j = 0; ok && j < width; j++) {
-        const char *own = copy_cell(head, groups, j, &format->arena);
+        const char *own = copy_cell(head, groups, j, arena);
         group = own && *own ? own : group;
         if (!*columns[j].name)
             columns[j].name = own;
         else if (uses[codes[j]] > 1 && *group)
-            columns[j].name = arena_format(&format->arena, "%s %s", group, columns[j].name);
+            columns[j].name = arena_format(arena, "%s %s", group, columns[j].name);
     }
-    return ok && !format->arena.failed;
+    return ok && !arena->failed;
 }
 
 static bool name_columns(Format *format, const Head *head, const Header *header, const Schema *like,
                          Arena *scratch) {
-    Arena *arena = &format->arena;
+    Arena *arena = format_column_arena(format);
     Schema *schema = &format->schema;
     bool borrow = header->names == NONE && like && like->width == schema->width;
     if (borrow && strcmp(like->columns[0].name, "column_1") != 0)
-        format_warn(format, arena_format(arena,
+        format_warn(format, arena_format(&format->arena,
                                          "%s has no header, so its %d columns are taken to be the "
                                          "expected ones, in their order",
                                          format->name, like->width));
@@ -174,6 +221,9 @@ static bool name_columns(Format *format, const Head *head, const Header *header,
         const char *below = copy_cell(head, header->units, j, scratch);
         if (!name || !below)
             return false;
+        if (header->names_have_key &&
+            text_equals(text_of(name), head_cell(&head->lines[header->names], 0)))
+            name = "time"; /* of all the channels, or of the one that follows */
         if (j == 0 && name[0] == '#' && name[1] == ' ')
             name += 2; /* a header written as a comment */
         schema->columns[j] =
@@ -230,6 +280,10 @@ static void describe(Format *format, const Head *head, const Header *header) {
         format_add_fact(
             format, "units",
             arena_format(arena, "line %" PRId64, head->lines[header->units].record.line));
+    if (header->data > MAX(header->names, header->units) + 1)
+        format_add_fact(
+            format, "labels end",
+            arena_format(arena, "line %" PRId64, head->lines[header->data - 1].record.line));
     if (header->numbers_as_names)
         format_warn(format, arena_format(arena,
                                          "%s: line %" PRId64 " has numbers, but was read as the "
@@ -237,15 +291,16 @@ static void describe(Format *format, const Head *head, const Header *header) {
                                          format->name, line));
 }
 
-static bool apply_head(Format *format, const Head *head, const Header *header, const Schema *like,
+static bool apply_head(Format *format, Head *head, const Header *header, const Schema *like,
                        Arena *scratch, Error *error) {
     format->dialect.delimiter = head->delimiter;
     format->has_header = header->names != NONE;
+    mend_split_names(head, header);
     if (!find_width(format, head, header, error))
         return false;
     if (!name_columns(format, head, header, like, scratch))
         return FAIL_MEMORY(error);
-    if (!columns_make_names_unique(&format->schema, &format->arena, error))
+    if (!columns_make_names_unique(&format->schema, format_column_arena(format), error))
         return false;
     keep_head(format, head, header);
     describe(format, head, header);

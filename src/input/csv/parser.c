@@ -2,16 +2,21 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "input/csv/name_cache.h"
+#include "table/switch_word.h"
+#include "table/time_text.h"
 
 /* What a column was last seen to hold, because it is likely to hold it again. */
 typedef struct {
     NumberHabit numbers;
     uint8_t status_length;
     char status[NOTED_TEXT_SIZE]; /* text that is no value, and was found harmless */
+    double status_mark;           /* the NaN that stands for it */
 } Habit;
 
 struct Parser {
@@ -172,6 +177,7 @@ static bool check_status(Parser *parser, int i, int column, Text cell, Error *er
         dictionary_find(format->names, cell.at, cell.length) == NONE) {
         memcpy(habit->status, cell.at, cell.length);
         habit->status_length = (uint8_t)cell.length;
+        habit->status_mark = switch_word_mark(cell.at, cell.length);
     }
     return true;
 }
@@ -193,9 +199,11 @@ static bool blank_cells(Parser *parser, int column, uint64_t rows, double *value
         values[i] = NAN;
         if (cell_is_empty(cell))
             continue;
-        if (!is_last_status(&parser->habits[column], cell) &&
-            !check_status(parser, i, column, cell, error))
+        const Habit *habit = &parser->habits[column];
+        if (!is_last_status(habit, cell) && !check_status(parser, i, column, cell, error))
             return false;
+        if (is_last_status(habit, cell))
+            values[i] = habit->status_mark;
         if (notes)
             note_status(tile_field(parser, i, column), column, notes);
     }
@@ -216,7 +224,8 @@ static uint64_t convert_numbers(Parser *parser, int column, double *values) {
          left &= left - 1) {
         int i = __builtin_ctzll(left);
         Text cell = tile_cell(parser, i, column);
-        if (is_last_status(habit, cell) || !rule_read_number(rule, cell, &values[i]))
+        if (is_last_status(habit, cell) || format_is_missing(format, cell) ||
+            !rule_read_number(rule, cell, &values[i]))
             unread |= UINT64_C(1) << i;
     }
     for (int k = 0; k < format->missing_number_count; k++)
@@ -225,18 +234,40 @@ static uint64_t convert_numbers(Parser *parser, int column, double *values) {
     return unread;
 }
 
+/* 0 if the cell is empty, since the rest of the time is still good. */
+static int milliseconds_of(const Parser *parser, int i, const CellRule *rule) {
+    double value = 0;
+    bool read = cell_number(tile_cell(parser, i, rule->millisecond_column), rule->number, &value);
+    return read && value >= 0 && value < 1000 ? (int)value : 0;
+}
+
+static uint64_t convert_counts(Parser *parser, int column, double *values) {
+    const CellRule *rule = &parser->format->rules[column];
+    int offset = parser->format->schema.utc_offset;
+    uint64_t unread = convert_numbers(parser, column, values);
+    for (int i = 0; i < parser->rows; i++)
+        values[i] = rule_count_seconds(rule, values[i], offset);
+    for (int i = 0; rule->clock_column != NONE && i < parser->rows; i++) {
+        Text clock = tile_cell(parser, i, rule->clock_column);
+        double of_day = 0;
+        unread |= (uint64_t)!time_parse_clock(clock.at, clock.length, offset, &of_day) << i;
+        values[i] += of_day;
+    }
+    return unread;
+}
+
 static uint64_t convert_times(Parser *parser, int column, double *values) {
     const CellRule *rule = &parser->format->rules[column];
     int offset = parser->format->schema.utc_offset;
     bool counted = rule->time == TIME_COUNT;
-    uint64_t unread = counted ? convert_numbers(parser, column, values) : 0;
-    for (int i = 0; counted && i < parser->rows; i++)
-        values[i] = rule_count_seconds(rule, values[i], offset);
+    uint64_t unread = counted ? convert_counts(parser, column, values) : 0;
     for (int i = 0; !counted && i < parser->rows; i++) {
         Text cell = tile_cell(parser, i, column);
         Text clock = rule->clock_column == NONE ? cell : tile_cell(parser, i, rule->clock_column);
         unread |= (uint64_t)!rule_read_time(rule, cell, clock, offset, &values[i]) << i;
     }
+    for (int i = 0; rule->millisecond_column != NONE && i < parser->rows; i++)
+        values[i] += milliseconds_of(parser, i, rule) / 1e3;
     return unread;
 }
 
@@ -250,14 +281,18 @@ static size_t append_time_text(TimeText *time, size_t length, Text cell) {
 
 static void copy_time_texts(const Parser *parser, TimeText *texts) {
     int column = parser->format->schema.time;
-    int clock = column == NONE ? NONE : parser->format->rules[column].clock_column;
+    const CellRule *rule = column == NONE ? NULL : &parser->format->rules[column];
     for (int i = 0; i < parser->rows; i++) {
         Text cell = column == NONE ? text_of("") : tile_cell(parser, i, column);
         size_t length = append_time_text(&texts[i], 0, cell);
-        if (clock != NONE) {
+        if (rule && rule->clock_column != NONE) {
             length = append_time_text(&texts[i], length, text_of(" "));
-            append_time_text(&texts[i], length, tile_cell(parser, i, clock));
+            length = append_time_text(&texts[i], length, tile_cell(parser, i, rule->clock_column));
         }
+        if (rule && rule->millisecond_column != NONE && length &&
+            is_digit(texts[i].text[length - 1]))
+            snprintf(texts[i].text + length, sizeof texts[i].text - length, ".%03d",
+                     milliseconds_of(parser, i, rule));
     }
 }
 

@@ -198,8 +198,9 @@ bool record_is_row(const Dialect *dialect, Text record) {
         return false;
     Text label = record_label(dialect, record);
     bool is_first = !memchr(record.at, dialect->delimiter, (size_t)(label.at - record.at));
-    /* A lone Ctrl-Z ends files from old loggers. */
+    /* A lone Ctrl-Z or EOF ends some loggers' files. */
     return label.length && !text_equals(line, text_of("\x1A")) &&
+           !text_equals(line, text_of("EOF")) &&
            !(dialect->starts_with_value && is_first && cell_is_total(label));
 }
 

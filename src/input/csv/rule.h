@@ -12,14 +12,19 @@ typedef enum {
 
 typedef struct {
     NumberStyle number;
-    const char *unit; /* written in each cell, or NULL */
+    const char *unit; /* that cells with a unit beside them are converted to, or NULL */
+    bool is_duration; /* such as 0:01:39, in seconds */
 
     TimeForm time;
     DateOrder order;
     bool order_guessed;
     int clock_column;           /* for a date: where its time of day is, or NONE */
+    int millisecond_column;     /* or NONE */
     double per_second, at_1970; /* for a count */
+    bool packed;                /* the count is a date's digits, as in 20260105 */
 } CellRule;
+
+bool rule_equals(const CellRule *a, const CellRule *b);
 
 bool rule_read_number(const CellRule *rule, Text cell, double *value);
 

@@ -4,9 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/text.h"
 #include "input/columns.h"
-#include "input/csv/tally.h"
+#include "input/csv/times.h"
+#include "input/csv/units.h"
 
 /* The shortest and the longest of some lengths. */
 typedef struct {
@@ -129,7 +131,11 @@ bool survey_add(Survey *survey, Record row, Error *error) {
     Text cell = {0};
     for (int j = 0; j < format->schema.width; j++) {
         cell = cell_unwrap(survey->fields[j]);
-        if (!survey_add_cell(survey, j, cell, row.line))
+        double value = 0;
+        if (format->quotes_all_text && cell.at == survey->fields[j].at &&
+            !format_is_missing(format, cell) && number_parse(cell.at, cell.length, '.', &value))
+            tally_add_value(&survey->tallies[j], value);
+        else if (!survey_add_cell(survey, j, cell, row.line))
             return FAIL_MEMORY(error);
     }
     survey->rows++;
@@ -140,49 +146,37 @@ bool survey_add(Survey *survey, Record row, Error *error) {
 
 /* ---- Kinds ---- */
 
-/* The range of times that a count is taken for: 1989 to 2065. */
-static const double EARLIEST = 6e8, LATEST = 3e9;
-static const double SPREADSHEET_DAY_OF_1970 = 25569;
-
-static bool count_is_time(const Tally *tally, double per_second, double at_1970, CellRule *rule) {
-    rule->per_second = per_second;
-    rule->at_1970 = at_1970;
-    /* A logger whose clock is not set yet writes 0, so the last value stands for the low ones. */
-    return (tally->last - at_1970) / per_second >= EARLIEST &&
-           (tally->most - at_1970) / per_second <= LATEST &&
-           (tally->least <= 0 || (tally->least - at_1970) / per_second >= EARLIEST);
-}
-
-/* Numbers are times if they are of the right size and something else says so too. */
-static bool is_counted_time(const Format *format, const Tally *tally, int column, bool expected,
-                            CellRule *rule) {
-    Text name = text_of(format->schema.columns[column].name);
-    bool is_date = name_has_word(name, "date datetime datum timestamp");
-    bool leads = column == 0 && tally->rises > 10 * tally->falls &&
-                 (!format->has_header || name.length == 1);
-    if (!tally->numbers ||
-        !(expected || is_date || leads || name_has_word(name, "time ts epoch unix unixtime utc")))
-        return false;
-    rule->time = TIME_COUNT;
-    static const double per_second[] = {1, 1e3, 1e6, 1e9};
-    for (int i = 0; i < COUNT_OF(per_second); i++)
-        if (count_is_time(tally, per_second[i], 0, rule))
-            return true;
-    return is_date && count_is_time(tally, 1.0 / SECONDS_PER_DAY, SPREADSHEET_DAY_OF_1970, rule);
-}
-
 /* Text may outnumber a dead sensor's readings, but it has few kinds while they keep changing. */
 static ColumnKind kind_by_content(const Tally *tally, TimeStyle times) {
     if (times.count > tally->numbers && 2 * times.count >= tally->texts)
         return KIND_TIME;
     int64_t distinct = tally->names ? dictionary_size(tally->names) : 0;
     bool varies = tally->rises + tally->falls > 2 * distinct &&
-                  (tally->points || tally->commas || tally->unsure_points || tally->unsure_commas ||
-                   tally->most - tally->least > 10);
-    if (tally->numbers >= tally->texts || (tally->numbers && distinct == 1) ||
+                  (tally->fractions || tally->points || tally->commas || tally->unsure_points ||
+                   tally->unsure_commas || tally->most - tally->least > 10);
+    int64_t readings = tally->numbers ? tally->numbers + 2 * tally->bounds : 0;
+    if (readings >= tally->texts || (tally->numbers && distinct == 1) ||
         (varies && distinct <= NOTED_TEXTS))
         return KIND_NUMBER;
     return columns_kind_of_text(tally->texts, distinct);
+}
+
+/* Cells are converted to the unit that the header or the other files have, if they can be. */
+static void choose_unit(Format *format, int j, const Tally *tally, const char *expected) {
+    Column *column = &format->schema.columns[j];
+    CellRule *rule = &format->rules[j];
+    rule->is_duration = tally->durations.count > tally->numbers;
+    if (rule->is_duration)
+        column->unit = "s";
+    if (rule->is_duration || !tally->with_unit)
+        return;
+    const char *unit = *expected ? expected : column->unit;
+    bool converts = unit_factor(text_of(tally->unit), text_of(unit)) != 0;
+    if (!converts && 2 * tally->with_unit <= tally->numbers)
+        return;
+    rule->unit = arena_string(format_column_arena(format), converts ? unit : tally->unit);
+    if (rule->unit && (converts || !*column->unit))
+        column->unit = rule->unit;
 }
 
 static TimeStyle choose_kind(Survey *survey, int j, const Options *options, const Schema *like) {
@@ -193,100 +187,30 @@ static TimeStyle choose_kind(Survey *survey, int j, const Options *options, cons
     TimeStyle times = time_survey_style(&tally->times, options->date_order);
     if (times.count > 1 && times.count == tally->midnights && times.shape != TIMES_CLOCK)
         times.shape = TIMES_DATE;
-    ColumnKind own = kind_by_content(tally, times);
+    ColumnKind own =
+        times_are_durations(tally, column->name) ? KIND_NUMBER : kind_by_content(tally, times);
     int twin = like ? schema_find(like, column->name) : NONE;
     column->kind = twin == NONE ? own : like->columns[twin].kind;
     *rule = (CellRule){.order = times.count ? times.order : options->date_order,
                        .order_guessed = times.guessed,
-                       .clock_column = NONE};
+                       .clock_column = NONE,
+                       .millisecond_column = NONE};
 
     bool expected =
         column->kind == KIND_TIME || (options->time && !strcmp(options->time, column->name));
     bool may_count = column->kind == KIND_TIME ? tally->numbers > times.count
                                                : column->kind == KIND_NUMBER && twin == NONE;
-    if (may_count && is_counted_time(format, tally, j, expected, rule))
+    if (may_count && times_are_counted(format, survey->tallies, j, expected, rule, &times))
         column->kind = KIND_TIME;
     else
-        rule->time = own == KIND_TIME && times.shape == TIMES_CLOCK ? TIME_CLOCK : TIME_DATE;
+        rule->time =
+            column->kind == KIND_TIME && times.shape == TIMES_CLOCK ? TIME_CLOCK : TIME_DATE;
 
     if (column->kind == KIND_TIME)
         column->unit = ""; /* a units row often has its own label there */
-    if (column->kind == KIND_NUMBER && 2 * tally->with_unit > tally->numbers) {
-        rule->unit = arena_string(&format->arena, tally->unit);
-        column->unit = rule->unit && !*column->unit ? rule->unit : column->unit;
-    }
+    if (column->kind == KIND_NUMBER)
+        choose_unit(format, j, tally, twin == NONE ? "" : like->columns[twin].unit);
     return times;
-}
-
-/* ---- Times ---- */
-
-/* A date takes its time of day from the nearest column that has one and is still free. */
-static void join_clocks(Format *format, TimeStyle *styles) {
-    static const int steps[] = {1, -1, 2, -2};
-    for (int j = 0; j < format->schema.width; j++) {
-        if (format->schema.columns[j].kind != KIND_TIME || styles[j].shape != TIMES_DATE)
-            continue;
-        for (int i = 0; i < COUNT_OF(steps) && format->rules[j].clock_column == NONE; i++) {
-            int k = j + steps[i];
-            if (k >= 0 && k < format->schema.width && format->rules[k].time == TIME_CLOCK &&
-                styles[k].shape == TIMES_CLOCK) {
-                format->rules[j].clock_column = k;
-                styles[k].shape = TIMES_NONE;
-            }
-        }
-    }
-}
-
-/* A column such as "Time (s)" that rises but for a rare restart, unless no other holds numbers. */
-static int find_elapsed_time(const Survey *survey) {
-    enum { FEWEST_RISES = 9, RISES_PER_RESTART = 100 };
-    const Schema *schema = &survey->format->schema;
-    int found = NONE, numeric = 0;
-    for (int j = schema->width - 1; j >= 0; j--) {
-        if (schema->columns[j].kind != KIND_NUMBER)
-            continue;
-        numeric++;
-        const Tally *tally = &survey->tallies[j];
-        if (tally->rises >= MAX(FEWEST_RISES, RISES_PER_RESTART * tally->falls) &&
-            name_has_word(text_of(schema->columns[j].name), "time elapsed timestamp"))
-            found = j;
-    }
-    return numeric > 1 ? found : NONE;
-}
-
-static bool choose_time(Survey *survey, const Options *options, const Schema *like, Error *error) {
-    Format *format = survey->format;
-    Schema *schema = &format->schema;
-    Options chosen = *options;
-    if (!chosen.time && like && like->time != NONE &&
-        schema_find(schema, like->columns[like->time].name) != NONE)
-        chosen.time = like->columns[like->time].name;
-    if (!columns_choose_time(schema, &chosen, error))
-        return false;
-    if (schema->time == NONE && !like)
-        schema->time = find_elapsed_time(survey);
-    for (int j = 0; schema->time != NONE && j < schema->width; j++)
-        if (format->rules[j].clock_column == schema->time)
-            schema->time = j;
-    return true;
-}
-
-static void describe_time(Format *format, TimeStyle style) {
-    const Column *columns = format->schema.columns;
-    const CellRule *rule = &format->rules[format->schema.time];
-    const char *name = columns[format->schema.time].name;
-    Arena *arena = &format->arena;
-    format_add_fact(format, "time",
-                    rule->clock_column == NONE
-                        ? name
-                        : arena_format(arena, "%s and %s", name, columns[rule->clock_column].name));
-    if (columns[format->schema.time].kind != KIND_TIME)
-        return;
-    if (rule->time == TIME_COUNT)
-        format_add_fact(format, "dates",
-                        rule->at_1970 > 0 ? "spreadsheet day numbers" : "counted from 1970");
-    if (rule->time == TIME_DATE && style.guessed)
-        format_warn(format, columns_guessed_order(name, style.order, arena));
 }
 
 /* ---- Decimal marks ---- */
@@ -348,7 +272,7 @@ bool survey_finish(Survey *survey, const Options *options, const Schema *like, E
     Format *format = survey->format;
     Schema *schema = &format->schema;
     TimeStyle *styles = NEW(&survey->arena, TimeStyle, schema->width);
-    format->rules = NEW(&format->arena, CellRule, schema->width);
+    format->rules = NEW(format_column_arena(format), CellRule, schema->width);
     if (!styles || !format->rules)
         return FAIL_MEMORY(error);
     for (int j = schema->width - 1; j >= 0; j--) {
@@ -358,11 +282,12 @@ bool survey_finish(Survey *survey, const Options *options, const Schema *like, E
     }
     if (like && like->utc_offset != OWN_OFFSET)
         schema->utc_offset = like->utc_offset;
-    join_clocks(format, styles);
-    if (!choose_decimals(survey, options, error) || !choose_time(survey, options, like, error) ||
+    times_join(format, survey->tallies, like, styles);
+    if (!choose_decimals(survey, options, error) ||
+        !times_choose(format, survey->tallies, survey->rows > 0, options, like, error) ||
         !columns_add_dictionaries(schema, error))
         return false;
     if (schema->time != NONE)
-        describe_time(format, styles[schema->time]);
-    return !format->arena.failed || FAIL_MEMORY(error);
+        times_describe(format, styles[schema->time]);
+    return !(format->arena.failed || format_column_arena(format)->failed) || FAIL_MEMORY(error);
 }

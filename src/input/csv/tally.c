@@ -1,9 +1,30 @@
 #include "input/csv/tally.h"
 
+#include <math.h>
 #include <stdio.h>
+
+#include "input/csv/units.h"
+#include "table/duration.h"
 
 static void keep_text(Text text, char kept[TALLY_TEXT_SIZE]) {
     snprintf(kept, TALLY_TEXT_SIZE, "%.*s", (int)text.length, text.at);
+}
+
+static bool is_near_whole(double value) {
+    return fabs(value - rint(value)) < 0.01;
+}
+
+void tally_add_value(Tally *tally, double value) {
+    if (!tally->numbers++)
+        tally->least = tally->most = tally->last = value;
+    tally->least = MIN(tally->least, value);
+    tally->most = MAX(tally->most, value);
+    tally->rises += value > tally->last;
+    tally->falls += value < tally->last;
+    tally->fractions += value != floor(value);
+    tally->day_fractions += is_near_whole(value * SECONDS_PER_DAY) && !is_near_whole(value * 1e4);
+    tally->last = value;
+    tally->sum += value;
 }
 
 static bool add_number(Tally *tally, Text cell, int64_t line) {
@@ -25,27 +46,37 @@ static bool add_number(Tally *tally, Text cell, int64_t line) {
         keep_text(cell, tally->unsure);
         tally->unsure_line = line;
     }
-    value = by_point ? value : other;
-    if (!tally->numbers++)
-        tally->least = tally->most = tally->last = value;
-    tally->least = MIN(tally->least, value);
-    tally->most = MAX(tally->most, value);
-    tally->rises += value > tally->last;
-    tally->falls += value < tally->last;
-    tally->last = value;
-    tally->sum += value;
+    tally_add_value(tally, by_point ? value : other);
     return true;
 }
 
 static bool add_number_with_unit(Tally *tally, Text cell, int64_t line) {
     Text number, unit;
-    if (!cell_split_unit(cell, &number, &unit) ||
-        (tally->with_unit && !text_equals(unit, text_of(tally->unit))) ||
-        !add_number(tally, number, line))
+    if (!cell_split_unit(cell, &number, &unit))
         return false;
-    if (!tally->with_unit++)
+    double factor = tally->with_unit ? unit_factor(unit, text_of(tally->unit)) : 1;
+    if (factor == 0 || !add_number(tally, number, line))
+        return false;
+    if (!tally->with_unit++ || factor < 1)
         keep_text(unit, tally->unit);
     return true;
+}
+
+static void add_text(Tally *tally, Text cell) {
+    Durations *durations = &tally->durations;
+    Text number;
+    double seconds = 0;
+    tally->texts++;
+    time_survey_add(&tally->times, cell.at, cell.length);
+    tally->midnights += cell.length > 8 && memcmp(text_end(cell) - 8, "00:00:00", 8) == 0;
+    tally->bounds += cell_split_bound(cell, &number) && cell_is_value(number);
+    if (!duration_parse(cell.at, cell.length, &seconds))
+        return;
+    durations->rises += durations->count && seconds > durations->last;
+    durations->falls += durations->count && seconds < durations->last;
+    durations->count++;
+    durations->last = seconds;
+    durations->sum += seconds;
 }
 
 bool tally_add(Tally *tally, Text cell, int64_t line) {
@@ -55,9 +86,7 @@ bool tally_add(Tally *tally, Text cell, int64_t line) {
     bool known = tally->names && dictionary_find(tally->names, cell.at, cell.length) != NONE;
     if (!known && (add_number_with_unit(tally, cell, line) || cell_is_status(cell)))
         return true;
-    tally->texts++;
-    time_survey_add(&tally->times, cell.at, cell.length);
-    tally->midnights += cell.length > 8 && memcmp(text_end(cell) - 8, "00:00:00", 8) == 0;
+    add_text(tally, cell);
     if (!tally->names)
         tally->names = dictionary_new();
     int code = 0;

@@ -8,6 +8,12 @@
 
 enum { TALLY_TEXT_SIZE = 32 };
 
+/* Texts that could be lengths of time. */
+typedef struct {
+    int64_t count, rises, falls;
+    double last, sum;
+} Durations;
+
 typedef struct {
     int64_t numbers, texts; /* neither counts empty cells or known status text */
 
@@ -18,8 +24,12 @@ typedef struct {
 
     double least, most, last, sum;
     int64_t rises, falls;
+    int64_t fractions;     /* numbers that are not whole */
+    int64_t day_fractions; /* those of many decimals that, as days, are whole seconds */
+    int64_t bounds;        /* texts such as >120 */
+    Durations durations;
 
-    char unit[TALLY_TEXT_SIZE]; /* the first that a number had beside it */
+    char unit[TALLY_TEXT_SIZE]; /* the first that a number had beside it, or its least multiple */
     int64_t with_unit;
 
     Dictionary *names; /* the texts */
@@ -29,3 +39,5 @@ typedef struct {
 
 /* False if memory runs out. */
 bool tally_add(Tally *tally, Text cell, int64_t line);
+/* A number that was stored as one, and so says nothing about decimal marks. */
+void tally_add_value(Tally *tally, double value);

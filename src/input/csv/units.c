@@ -1,0 +1,50 @@
+#include "input/csv/units.h"
+
+typedef struct {
+    const char *symbol;
+    double size;
+} Multiple;
+
+static const Multiple prefixes[] = {
+    {"", 1},     {"n", 1e-9},    {"µ", 1e-6},    {"μ", 1e-6},    {"u", 1e-6},   {"m", 1e-3},
+    {"c", 1e-2}, {"h", 1e2},     {"k", 1e3},     {"K", 1e3},     {"M", 1e6},    {"G", 1e9},
+    {"T", 1e12}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}};
+static const char *const bases[] = {"s",   "W",     "Wh",  "V",   "VA",  "var", "A",   "Ah",
+                                    "Ω",   "J",     "N",   "Nm",  "Pa",  "bar", "Hz",  "g",
+                                    "m",   "l",     "L",   "B",   "b",   "B/s", "b/s", "bps",
+                                    "l/s", "l/min", "l/h", "g/s", "g/h", "m/s"};
+static const Multiple seconds[] = {{"sec", 1},     {"min", 60},    {"mins", 60},
+                                   {"h", 3600},    {"hour", 3600}, {"hours", 3600},
+                                   {"day", 86400}, {"days", 86400}};
+
+/* The base unit, of which this is `size`; or NULL. */
+static const char *take_apart(Text unit, double *size) {
+    for (int i = 0; i < COUNT_OF(seconds); i++) {
+        *size = seconds[i].size;
+        if (text_equals(unit, text_of(seconds[i].symbol)))
+            return bases[0];
+    }
+    for (int i = 0; i < COUNT_OF(prefixes); i++) {
+        size_t length = strlen(prefixes[i].symbol);
+        if (unit.length <= length || memcmp(unit.at, prefixes[i].symbol, length) != 0)
+            continue;
+        *size = prefixes[i].size;
+        for (int k = 0; k < COUNT_OF(bases); k++)
+            if (text_equals(text_between(unit.at + length, text_end(unit)), text_of(bases[k])))
+                return bases[k];
+    }
+    return NULL;
+}
+
+bool unit_is_scalable(Text unit) {
+    double size = 0;
+    return take_apart(unit, &size) != NULL;
+}
+
+double unit_factor(Text from, Text to) {
+    if (text_equals(from, to))
+        return 1;
+    double from_size = 0, to_size = 0;
+    const char *base = take_apart(from, &from_size);
+    return base && base == take_apart(to, &to_size) ? from_size / to_size : 0;
+}

@@ -1,0 +1,70 @@
+#include "input/elapsed.h"
+
+#include <math.h>
+
+#include "input/csv/csv.h"
+#include "input/csv/times.h"
+#include "input/union.h"
+
+enum { LONGEST_RUN = 64 };
+
+static bool tally_rows(Reader *reader, int64_t first, int64_t end, const bool *wanted, Block *block,
+                       Tally *tallies, Error *error) {
+    block->count = 0;
+    if (first < end && !reader->read(reader, first, (int)(end - first), block, NULL, error))
+        return false;
+    for (int j = 0; j < block->width; j++)
+        for (int i = 0; wanted[j] && i < block->count; i++)
+            if (!isnan(block_column(block, j)[i]))
+                tally_add_value(&tallies[j], block_column(block, j)[i]);
+    return true;
+}
+
+static bool tally_table(const Source *table, const bool *wanted, Block *block, Tally *tallies,
+                        Error *error) {
+    Reader *reader = NULL;
+    if (!table->open_reader(table, wanted, &reader, error))
+        return false;
+    bool ok = true;
+    for (int64_t run = 0, first = 0, end = 0; ok && run < csv_survey_runs(block->width); run++) {
+        csv_survey_run(table->rows, block->width, run, &first, &end);
+        ok = tally_rows(reader, first, end, wanted, block, tallies, error);
+    }
+    ok = ok &&
+         tally_rows(reader, MAX(table->rows - 1, 0), table->rows, wanted, block, tallies, error);
+    reader->close(reader);
+    return ok;
+}
+
+/* False if there is no candidate. A table's only numbers are its readings. */
+static bool find_candidates(const Schema *schema, bool *wanted) {
+    int numeric = 0, candidates = 0;
+    for (int j = 0; j < schema->width; j++) {
+        const Column *column = &schema->columns[j];
+        numeric += column->kind == KIND_NUMBER;
+        wanted[j] = column->kind == KIND_NUMBER && times_name_elapsed(column->name);
+        candidates += wanted[j];
+    }
+    return numeric > 1 && candidates > 0;
+}
+
+bool elapsed_find(Source *const *parts, int count, Schema *schema, Error *error) {
+    Arena arena = {0};
+    Block block;
+    Source *table = NULL;
+    bool *wanted = NEW(&arena, bool, schema->width);
+    Tally *tallies = NEW(&arena, Tally, schema->width);
+    bool ok = (block_init(&block, schema->width, LONGEST_RUN, &arena) && !arena.failed) ||
+              FAIL_MEMORY(error);
+    if (ok && find_candidates(schema, wanted))
+        ok = union_open(parts, count, schema, &table, error) &&
+             tally_table(table, wanted, &block, tallies, error);
+    schema->time = NONE;
+    for (int j = schema->width - 1; ok && j >= 0; j--)
+        if (times_run_on(tallies[j].rises, tallies[j].falls))
+            schema->time = j;
+    if (table)
+        table->close(table);
+    arena_free(&arena);
+    return ok;
+}

@@ -36,7 +36,7 @@ TEST(by_time_or_by_tag) {
 TEST(flags_units_and_counters_do_not_count) {
     assert_reads_as("id,tag,t,Value,unit,Quality\n1,A,@00,1,bar,192\n2,B,@00,2,degC,0\n"
                     "3,A,@05,Bad,bar,0\n4,B,@05,1,degC,192\n5,B,,9,degC,192\n",
-                    "t,A,B\n@00,1,2\n@05,,1\n");
+                    "t,A,B\n@00,1,\n@05,,1\n");
 }
 
 TEST(a_reading_of_bad_quality_is_missing) {
@@ -94,6 +94,65 @@ TEST(any_order_gives_the_wide_twin_in_little_memory) {
     buffer_free(&wide);
 }
 
+TEST(numbered_qualities_follow_their_convention) {
+    const char *wide = "t,A,B\n@00,1,\n@05,3,4\n";
+#define FLAGGED(name, good, bad)                                                                   \
+    "tag,t,value," name "\nA,@00,1," good "\nB,@00,0," bad "\nA,@05,3," good "\nB,@05,4," good "\n"
+    assert_reads_as(FLAGGED("Validity", "1", "0"), wide);
+    assert_reads_as(FLAGGED("valid", "True", "False"), wide);
+    assert_reads_as(FLAGGED("quality", "192", "24"), wide);
+    assert_reads_as(FLAGGED("quality", "0", "8"), wide);
+    assert_reads_as(FLAGGED("StatusCode", "0", "2156658688"), wide);
+    assert_reads_as(FLAGGED("status", "0", "1"), "t,A,B\n@00,1,0\n@05,3,4\n");
+}
+
+TEST(a_loggers_own_marks_are_no_tags) {
+    assert_reads_as("tag,t,value\nA,@00,1\nB,@00,2\n$RT_OFF$,@02,0\nA,@05,3\nB,@05,4\n",
+                    "t,A,B\n@00,1,2\n@05,3,4\n");
+}
+
+TEST(a_tag_of_words_is_a_switch_but_a_word_among_readings_is_missing) {
+    assert_reads_as("tag,t,value\nA,@00,1.5\npump,@00,on\nA,@05,off\npump,@05,OFF\nA,@10,2.5\n"
+                    "A,@15,3.5\nA,@20,4.5\n",
+                    "t,A,pump\n@00,1.5,1\n@05,,0\n@10,2.5,\n@15,3.5,\n@20,4.5,\n");
+}
+
+TEST(several_columns_may_make_a_tag) {
+    const char *wide = "t,A x,A y,B x,B y\n@00,1,2,3,4\n@05,5,6,7,8\n";
+    assert_reads_as("t,host,site,field,value\n@00,A,N,x,1\n@00,A,N,y,2\n@00,B,S,x,3\n@00,B,S,y,4\n"
+                    "@05,A,N,x,5\n@05,A,N,y,6\n@05,B,S,x,7\n@05,B,S,y,8\n",
+                    wide);
+    assert_reads_as("table,start,t,value,field,host\n0,@00,@00,1,x,A\n0,@00,@05,2,x,A\n"
+                    "0,@00,@10,3,x,A\n1,@00,@00,4,y,A\n1,@00,@05,5,y,A\n1,@00,@10,6,y,A\n"
+                    "2,@00,@00,7,x,B\n2,@00,@05,8,x,B\n2,@00,@10,9,x,B\n",
+                    "t,A x,A y,B x\n@00,1,4,7\n@05,2,5,8\n@10,3,6,9\n");
+    assert_reads_as("t,sensor,value\n@00,7,1\n@00,9,2\n@05,7,3\n@05,9,4\n",
+                    "t,sensor 7,sensor 9\n@00,1,2\n@05,3,4\n");
+    assert_stays("t,tag,value,state\n@00,A,1,RUN\n@00,B,2,RUN\n@05,A,3,IDLE\n@05,B,4,IDLE\n");
+}
+
+TEST(an_hour_that_the_clock_repeats_keeps_its_order) {
+    static const char *const clocks[] = {"01:00", "01:30", "02:00", "02:30",
+                                         "02:00", "02:30", "03:00"};
+    enum { ROWS = COUNT_OF(clocks) };
+    for (int newest_first = 0; newest_first < 2; newest_first++) {
+        Buffer text = {0}, wide = {0};
+        text_put(&text, "tag,t,value\n");
+        text_put(&wide, "t,A,B\n");
+        for (int n = 0; n < 2 * ROWS; n++) {
+            int row = newest_first ? ROWS - 1 - n % ROWS : n % ROWS;
+            text_format(&text, "%c,2026-10-25 %s,%d\n", "AB"[n / ROWS], clocks[row], row);
+            if (n < ROWS)
+                text_format(&wide, "2026-10-25 %s:00,%d,%d\n", clocks[n], n, n);
+        }
+        buffer_append(&text, "", 1);
+        buffer_append(&wide, "", 1);
+        assert_reads_as(text.data, wide.data);
+        buffer_free(&text);
+        buffer_free(&wide);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_time_or_by_tag),
@@ -103,6 +162,11 @@ int main(void) {
         cmocka_unit_test(tags_with_times_of_their_own_are_read_in_rounds),
         cmocka_unit_test(readings_that_share_a_coarse_time_are_all_kept),
         cmocka_unit_test(any_order_gives_the_wide_twin_in_little_memory),
+        cmocka_unit_test(numbered_qualities_follow_their_convention),
+        cmocka_unit_test(a_loggers_own_marks_are_no_tags),
+        cmocka_unit_test(a_tag_of_words_is_a_switch_but_a_word_among_readings_is_missing),
+        cmocka_unit_test(several_columns_may_make_a_tag),
+        cmocka_unit_test(an_hour_that_the_clock_repeats_keeps_its_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,12 +6,10 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "input/building.h"
+#include "input/csv/cells.h"
 #include "table/pass.h"
 
-enum {
-    WIDEST = 16, /* long exports have a handful of columns */
-    SAMPLE_ROWS = 1024
-};
+enum { WIDEST = WIDEST_LONG_TABLE, SAMPLE_ROWS = 1024 };
 
 /* Readings of k tags at shared times follow another tag's in 1 - 1/k of rows: at least half. */
 static const double LEAST_SHARED = 0.25;
@@ -22,13 +20,23 @@ static const double FLAG_LEAD = 0.6;
 
 /* Names settle only what the cells leave open. */
 static const char *const value_words[] = {"value", "reading", "wert", "valeur", "valor", NULL};
-static const char *const tag_words[] = {"tag",  "name",  "var",    "sensor",  "signal", "param",
-                                        "item", "point", "metric", "channel", "measur", NULL};
+static const char *const tag_words[] = {"tag",    "name",  "var",    "sensor",   "signal", "param",
+                                        "item",   "point", "metric", "channel",  "measur", "field",
+                                        "entity", "path",  "topic",  "quantity", NULL};
 static const char *const flag_words[] = {"quality", "valid", "status", "flag", NULL};
+/* These are whole words, since they make keys of columns of numbers. */
+static const char NUMBERED_TAGS[] = "tag tagid tagindex sensor channel";
+static const char OWNERS[] = "id host device machine asset line station site table";
 
-/* How a column that is neither tag, time nor value behaves. */
+/* The rows at which a column changes; and those of them at which time stays, or goes back. */
 typedef struct {
-    bool varies_within_tag, goes_back;
+    int64_t count, shared, backward;
+} Changes;
+
+/* How a column behaves within the first key. */
+typedef struct {
+    Changes changes;
+    bool goes_back, has_fractions, has_opc_good;
     double commonest; /* by Boyer and Moore's majority vote */
     int64_t lead;
 } Extra;
@@ -36,11 +44,13 @@ typedef struct {
 typedef struct {
     const Schema *schema;
     LongColumns columns;
+    Tags tags; /* by the first key alone */
     Extra extras[WIDEST];
     Buffer latest; /* double[WIDEST] by tag: its last row */
-    double last_tag, last_time;
-    int64_t rows, direction;           /* steps forward in time within a tag, less those back */
-    int64_t changes, shared, backward; /* of tag; and those at which time stays, or goes back */
+    int last_tag;
+    double last_time;
+    int64_t rows, forward, backward; /* the last two are steps in time within a tag */
+    Changes changes;                 /* of tag */
 } Evidence;
 
 static bool has_word(const Column *column, const char *const *words) {
@@ -70,25 +80,55 @@ static int find_value(const Schema *schema) {
     return named == 1 ? value : numbers == 1 ? any : NONE;
 }
 
-/* The category with most names, unless it is a flag: units and descriptions follow from it. */
-static bool find_tag(const Source *source, LongColumns *columns, Error *error) {
+static bool is_flag(const Column *column) {
+    return has_word(column, flag_words) && !has_word(column, tag_words);
+}
+
+static bool varies(const Block *sample, int column) {
+    const double *x = block_column(sample, column);
+    for (int i = 1; i < sample->count; i++)
+        if (x[i] < x[i - 1] || x[i] > x[i - 1])
+            return true;
+    return false;
+}
+
+/* Of the categories, and preferably of those called a tag, the one with most names: units and
+ * descriptions follow from it. Failing that, a column that numbers the sensors. */
+static int find_tag(const Schema *schema, int value) {
+    int best = NONE, most = 1;
+    bool best_named = false;
+    for (int j = 0; j < schema->width; j++) {
+        const Column *column = &schema->columns[j];
+        int names = column->kind == KIND_CATEGORY ? dictionary_size(column->categories) : 0;
+        bool named = has_word(column, tag_words);
+        if (names > 1 && !is_flag(column) && (named != best_named ? named : names > most)) {
+            best = j;
+            most = names;
+            best_named = named;
+        }
+    }
+    for (int j = 0; best == NONE && j < schema->width; j++)
+        if (j != value && j != schema->time && schema->columns[j].kind == KIND_NUMBER &&
+            name_has_word(text_of(schema->columns[j].name), NUMBERED_TAGS))
+            best = j;
+    return best;
+}
+
+/* A sample fills the dictionaries, and shows if the time is only the start of a query. */
+static bool find_tag_and_time(const Source *source, const Options *options, LongColumns *columns,
+                              Error *error) {
     const Schema *schema = &source->schema;
     Arena arena = {0};
     Block sample;
     bool ok = block_init(&sample, schema->width, SAMPLE_ROWS, &arena)
                   ? source_sample(source, NULL, &sample, error)
                   : FAIL_MEMORY(error);
-    int most = 0;
-    for (int j = 0; ok && j < schema->width; j++) {
-        const Column *column = &schema->columns[j];
-        bool flag = has_word(column, flag_words) && !has_word(column, tag_words);
-        if (column->kind == KIND_CATEGORY && !flag && dictionary_size(column->categories) > most) {
-            most = dictionary_size(column->categories);
-            columns->tag = j;
-        }
-        if (column->kind == KIND_CATEGORY && flag && columns->quality == NONE)
-            columns->quality = j;
-    }
+    for (int j = 0; ok && !options->time && j < schema->width; j++)
+        if (schema->columns[j].kind == KIND_TIME && !varies(&sample, columns->time) &&
+            varies(&sample, j))
+            columns->time = j;
+    columns->keys.columns[0] = find_tag(schema, columns->value);
+    columns->keys.count = columns->keys.columns[0] != NONE;
     arena_free(&arena);
     return ok;
 }
@@ -105,9 +145,18 @@ static double *latest_row(Evidence *evidence, int tag) {
     return (double *)evidence->latest.data + (size_t)tag * WIDEST;
 }
 
-static void note_extra(Extra *extra, double cell, double earlier, bool later_in_time) {
-    extra->varies_within_tag |= cell < earlier || cell > earlier;
-    extra->goes_back |= later_in_time && cell < earlier;
+static void note_change(Changes *changes, double time, double before) {
+    changes->count++;
+    changes->shared += time == before;
+    changes->backward += time < before;
+}
+
+static void note_extra(Extra *extra, double cell, double earlier, double time, double before) {
+    if (cell < earlier || cell > earlier)
+        note_change(&extra->changes, time, before);
+    extra->goes_back |= time > before && cell < earlier;
+    extra->has_fractions |= cell > floor(cell);
+    extra->has_opc_good |= cell == OPC_GOOD;
     if (extra->lead == 0)
         extra->commonest = cell;
     extra->lead += cell == extra->commonest || isnan(cell) ? 1 : -1;
@@ -116,30 +165,59 @@ static void note_extra(Extra *extra, double cell, double earlier, bool later_in_
 static bool gather(void *context, int worker, Block *block, Error *error) {
     (void)worker;
     Evidence *evidence = context;
-    int time_column = evidence->schema->time;
-    for (int i = 0; i < block->count; i++) {
-        double tag = block_column(block, evidence->columns.tag)[i];
-        double time = block_column(block, time_column)[i];
-        if (isnan(tag) || isnan(time))
+    for (int i = 0, tag = NONE; i < block->count; i++) {
+        double time = block_column(block, evidence->columns.time)[i];
+        if (!tags_find(&evidence->tags, block, i, &tag))
+            return FAIL_MEMORY(error);
+        if (tag == NONE || isnan(time))
             continue;
-        double *latest = latest_row(evidence, (int)tag);
+        double *latest = latest_row(evidence, tag);
         if (!latest)
             return FAIL_MEMORY(error);
-        bool later = time > latest[time_column];
-        evidence->direction += ORDER(time, latest[time_column]);
+        double before = latest[evidence->columns.time];
+        evidence->forward += time > before;
+        evidence->backward += time < before;
         for (int j = 0; j < block->width; j++) {
-            note_extra(&evidence->extras[j], block_column(block, j)[i], latest[j], later);
+            note_extra(&evidence->extras[j], block_column(block, j)[i], latest[j], time, before);
             latest[j] = block_column(block, j)[i];
         }
-        if (evidence->rows++ && tag != evidence->last_tag) {
-            evidence->changes++;
-            evidence->shared += time == evidence->last_time;
-            evidence->backward += time < evidence->last_time;
-        }
+        if (evidence->rows++ && tag != evidence->last_tag)
+            note_change(&evidence->changes, time, evidence->last_time);
         evidence->last_tag = tag;
         evidence->last_time = time;
     }
     return true;
+}
+
+/* Whether a column's values share times, or each starts the time again, or they take turns under a
+ * name that makes this likely. */
+static bool run_side_by_side(const Evidence *evidence, Changes changes, bool named) {
+    double rows = (double)evidence->rows;
+    int64_t forward = changes.count - changes.shared - changes.backward;
+    int64_t restarts = evidence->forward >= evidence->backward ? changes.backward : forward;
+    return changes.count > 0 &&
+           ((double)changes.shared >= LEAST_SHARED * rows || 2 * restarts > changes.count ||
+            (named && (double)changes.count >= LEAST_CHANGES * rows));
+}
+
+/* In shuffled rows, time goes back as often as it goes on. */
+static bool is_orderly(const Evidence *evidence) {
+    enum { STEPS_PER_SLIP = 3 };
+    int64_t forward = evidence->forward, backward = evidence->backward;
+    return MAX(forward, backward) >= STEPS_PER_SLIP * MIN(forward, backward);
+}
+
+/* A further key, such as the host, tells apart readings that have the same tag. */
+static bool is_key(const Evidence *evidence, int j) {
+    const Column *column = &evidence->schema->columns[j];
+    const Extra *extra = &evidence->extras[j];
+    bool named = name_has_word(text_of(column->name), OWNERS);
+    if (column->kind == KIND_CATEGORY)
+        return !is_flag(column) && run_side_by_side(evidence, extra->changes, named);
+    /* A row's own number changes at every row, but never comes back. */
+    return column->kind == KIND_NUMBER && named && !extra->has_fractions &&
+           (extra->goes_back || 2 * extra->changes.count < evidence->rows - evidence->tags.count) &&
+           run_side_by_side(evidence, extra->changes, false);
 }
 
 /* Anything that follows from the tag is lost by no pivot. Beside a column called a value, so are
@@ -147,7 +225,7 @@ static bool gather(void *context, int worker, Block *block, Error *error) {
 static bool is_dispensable(const Evidence *evidence, int j) {
     const Column *column = &evidence->schema->columns[j];
     const Extra *extra = &evidence->extras[j];
-    if (!extra->varies_within_tag || column->kind == KIND_TIME)
+    if (!extra->changes.count || column->kind == KIND_TIME)
         return true;
     return is_named_value(&evidence->schema->columns[evidence->columns.value]) &&
            (has_word(column, flag_words) ||
@@ -155,51 +233,81 @@ static bool is_dispensable(const Evidence *evidence, int j) {
             (column->kind == KIND_NUMBER && !extra->goes_back));
 }
 
-static bool is_long(const Evidence *evidence) {
+/* Adds any further keys. */
+static bool is_long(Evidence *evidence) {
     const Schema *schema = evidence->schema;
-    LongColumns columns = evidence->columns;
-    for (int j = 0; j < schema->width; j++)
-        if (j != columns.tag && j != columns.value && j != schema->time &&
-            !is_dispensable(evidence, j))
+    LongColumns *columns = &evidence->columns;
+    Keys *keys = &columns->keys;
+    const Column *tag = &schema->columns[keys->columns[0]];
+    bool named = has_word(tag, tag_words) && is_named_value(&schema->columns[columns->value]);
+    for (int j = 0; j < schema->width; j++) {
+        if (j == keys->columns[0] || j == columns->value || j == columns->time)
+            continue;
+        if (named && is_orderly(evidence) && keys->count < MOST_KEYS && is_key(evidence, j))
+            keys->columns[keys->count++] = j;
+        else if (!is_dispensable(evidence, j))
             return false;
-    double rows = (double)evidence->rows;
-    bool shared_times = (double)evidence->shared >= LEAST_SHARED * rows;
-    int64_t forward = evidence->changes - evidence->shared - evidence->backward;
-    int64_t restarts = evidence->direction >= 0 ? evidence->backward : forward;
-    bool tag_after_tag = 2 * restarts > evidence->changes;
-    bool taking_turns = (double)evidence->changes >= LEAST_CHANGES * rows;
-    bool named = has_word(&schema->columns[columns.tag], tag_words) &&
-                 is_named_value(&schema->columns[columns.value]);
-    return evidence->changes > 0 && (shared_times || tag_after_tag || (taking_turns && named));
+    }
+    if (tag->kind == KIND_NUMBER && (evidence->extras[keys->columns[0]].has_fractions ||
+                                     2 * evidence->tags.count > evidence->rows))
+        return false;
+    return keys->count > 1 ||
+           run_side_by_side(evidence, evidence->changes, named && tag->kind == KIND_CATEGORY);
 }
 
-static bool has_category(const Schema *schema) {
-    for (int j = 0; j < schema->width; j++)
-        if (schema->columns[j].kind == KIND_CATEGORY)
+/* Of several flags, one called a quality says most, and a numbered status least. */
+static Quality find_quality(const Evidence *evidence) {
+    Quality quality = {NONE, QUALITY_OPC_UA};
+    for (int j = 0; j < evidence->schema->width; j++) {
+        const Column *column = &evidence->schema->columns[j];
+        const Extra *extra = &evidence->extras[j];
+        if (!is_flag(column) || j == evidence->columns.value || extra->has_fractions ||
+            (column->kind != KIND_CATEGORY && column->kind != KIND_NUMBER))
+            continue;
+        QualityScheme scheme = quality_scheme(column, extra->commonest, extra->has_opc_good);
+        if (quality.scheme == QUALITY_OPC_UA || ascii_contains(column->name, "quality"))
+            quality = (Quality){j, scheme};
+    }
+    return quality;
+}
+
+static int find_direction(const Evidence *evidence) {
+    bool is_clock = evidence->schema->columns[evidence->columns.time].kind == KIND_TIME;
+    return is_clock && is_orderly(evidence) ? ORDER(evidence->forward, evidence->backward) : 0;
+}
+
+static bool is_named_by(const Options *options, const Schema *schema, const Keys *keys) {
+    for (int k = 0; options->by && k < keys->count; k++)
+        if (strcmp(options->by, schema->columns[keys->columns[k]].name) == 0)
             return true;
     return false;
 }
 
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error) {
+    enum { NARROWEST = 3 };
     const Schema *schema = &source->schema;
-    Evidence evidence = {.schema = schema, .columns = {NONE, find_value(schema), NONE}};
-    *columns = evidence.columns;
-    if (schema->width > WIDEST || schema->time == NONE || columns->value == NONE ||
-        !has_category(schema))
+    *columns = (LongColumns){.time = schema->time, .value = find_value(schema)};
+    Evidence evidence = {.schema = schema, .columns = *columns};
+    if (schema->width < NARROWEST || schema->width > WIDEST || schema->time == NONE ||
+        columns->value == NONE)
         return true;
-    if (!find_tag(source, &evidence.columns, error))
+    if (!find_tag_and_time(source, options, &evidence.columns, error))
         return false;
-    int tag = evidence.columns.tag;
-    if (tag == NONE || (options->by && strcmp(options->by, schema->columns[tag].name) == 0))
+    if (!evidence.columns.keys.count || is_named_by(options, schema, &evidence.columns.keys))
         return true;
 
+    evidence.tags.keys = evidence.columns.keys;
     Job in_order = *job;
     in_order.threads = 1;
     Pass pass = {.stage = "Reading", .context = &evidence, .visit = gather};
     bool ok = pass_run(&in_order, (View){source, NULL}, &pass, error);
-    if (ok && is_long(&evidence))
+    if (ok && is_long(&evidence) && !is_named_by(options, schema, &evidence.columns.keys)) {
         *columns = evidence.columns;
+        columns->quality = find_quality(&evidence);
+        columns->direction = find_direction(&evidence);
+    }
+    tags_free(&evidence.tags);
     buffer_free(&evidence.latest);
     return ok;
 }

@@ -5,14 +5,19 @@
 #pragma once
 
 #include "base/job.h"
+#include "input/pivot/quality.h"
+#include "input/pivot/tags.h"
 #include "table/source.h"
 
-/* The columns of a long table. Its time is the schema's. */
+enum { WIDEST_LONG_TABLE = 16 }; /* long exports have a handful of columns */
+
 typedef struct {
-    int tag, value;
-    int quality; /* a category such as Good or Bad, or NONE */
+    Keys keys;
+    int time, value;
+    Quality quality;
+    int direction; /* 1 or -1 if each tag's clock times run that way; otherwise 0 */
 } LongColumns;
 
-/* `columns->tag` is NONE unless the table is long. */
+/* There are no keys unless the table is long. */
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error);

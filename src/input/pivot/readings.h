@@ -1,17 +1,28 @@
 /* The readings of a long table, sorted by time in bounded memory. */
 #pragma once
 
+#include <math.h>
+
 #include "base/job.h"
 #include "base/spool.h"
 
+enum { SECONDS_PER_HOUR = 3600 };
+
 typedef struct {
     double time, value;
-    int32_t tag;
+    int16_t tag;
+    int16_t fold;   /* orders the two passes through an hour that the clock repeats; mostly 0 */
     int32_t repeat; /* the tag's readings just before it with the same time */
 } Reading;
 
+static inline double reading_hour(double time) {
+    return floor(time / SECONDS_PER_HOUR);
+}
+
 /* Readings that are equal in this order were taken together. */
 static inline int reading_order(const Reading *a, const Reading *b) {
+    if (a->fold != b->fold && reading_hour(a->time) == reading_hour(b->time))
+        return ORDER(a->fold, b->fold);
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->repeat, b->repeat);
 }
 

@@ -1,0 +1,33 @@
+/* From the rows of a long table to its sorted readings, and what was left out on the way. */
+#pragma once
+
+#include "input/pivot/detect.h"
+#include "input/pivot/readings.h"
+
+typedef struct {
+    int64_t readings, numbers, switch_words;
+    double earliest, latest;
+    Reading last;
+} TagHistory;
+
+/* Set the first three members and leave the rest zero. Free it even after a failure. */
+typedef struct {
+    const Source *source;
+    LongColumns columns;
+    Readings *readings;
+
+    Tags tags;
+    TagHistory *histories; /* by tag */
+    int64_t unplaced;      /* readings with no tag or no time */
+    int64_t disowned;      /* readings whose quality is bad */
+    int64_t marks;         /* rows that are the logger's own remarks */
+    Buffer is_mark;        /* a byte for each name of a sensor */
+} Loader;
+
+bool loader_run(Loader *loader, const Job *job, ReadNotes *notes, Error *error);
+void loader_free(Loader *loader);
+
+/* Whether a tag holds words such as "on" and "off" in place of numbers. */
+static inline bool tag_is_switch(const TagHistory *history) {
+    return history->switch_words > history->numbers;
+}

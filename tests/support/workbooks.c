@@ -24,8 +24,9 @@ Buffer test_workbook(const TestWorkbook *workbook) {
     } parts[] = {
         {"_rels/.rels", "Relationships", RELATION("r1", "officeDocument", "xl/workbook.xml")},
         {"xl/_rels/workbook.xml.rels", "Relationships",
-         RELATION("r1", "worksheet", "one.xml") RELATION("r2", "worksheet", "/xl/two.xml")
-             RELATION("r3", "styles", "styles.xml") RELATION("r4", "sharedStrings", "text.xml")},
+         RELATION("r1", "worksheet", "./one.xml") RELATION("r2", "worksheet", "/xl/two.xml")
+             RELATION("r3", "styles", "../xl/styles.xml")
+                 RELATION("r4", "sharedStrings", "text.xml")},
         {"xl/workbook.xml", "workbook",
          workbook->book ? workbook->book : "<sheet name='Log' r:id='r1'/>"},
         {"xl/styles.xml", "styleSheet", workbook->styles},

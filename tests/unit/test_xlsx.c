@@ -13,10 +13,12 @@
 #define TABLE(name) ROW(TEXT(name) TEXT("y")) ROW(NUMBER(1) NUMBER(2)) ROW(NUMBER(3) NUMBER(4))
 
 static const char STYLES[] = "<numFmts><numFmt numFmtId='164' formatCode='dd/mm/yyyy\\ hh:mm'/>"
-                             "<numFmt numFmtId='165' formatCode='[Red]0.0 \"days\"\\h'/></numFmts>"
+                             "<numFmt numFmtId='165' formatCode='[Red]0.0 \"days\"\\h'/>"
+                             "<numFmt numFmtId='166' formatCode='[HH]:MM:SS'/></numFmts>"
                              "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
                              "<cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='165'/>"
-                             "<xf numFmtId='14'/><xf numFmtId='21'/></cellXfs>";
+                             "<xf numFmtId='14'/><xf numFmtId='21'/><xf numFmtId='166'/>"
+                             "<xf numFmtId='47'/></cellXfs>";
 
 static const char *read_bytes(const Buffer *bytes, size_t size, const char *sheet) {
     const char *path = input_file("book.xlsx", bytes->data, size);
@@ -122,6 +124,39 @@ TEST(a_vast_workbook_is_refused) {
     arena_free(&arena);
 }
 
+TEST(numbers_typed_as_text_are_read_as_in_csv) {
+    assert_string_equal(read_rows(ROW(TEXT("x") TEXT("y")) ROW(NUMBER(1.234) TEXT("2,500")) ROW(
+                            TEXT("48,2") TEXT("1,250")) ROW(NUMBER(1.234E-2) NUMBER(1.5))),
+                        "x,y\n1.234,2.5\n48.2,1.25\n0.01234,1.5\n");
+    assert_contains(read_rows(ROW(TEXT("x") TEXT("y")) ROW(NUMBER(1.5) TEXT("2,500"))),
+                    "--decimal");
+}
+
+TEST(durations_are_seconds) {
+    assert_string_equal(
+        read_rows(ROW(TEXT("run") TEXT("cycle")) ROW(STYLED(5, 1.5) STYLED(6, 0.00125))
+                      ROW(STYLED(5, 0.25) STYLED(6, 0.001)) ROW(STYLED(5, 0) STYLED(6, 0.00125))
+                          ROW(STYLED(5, 0) STYLED(6, 0.001)) ROW(STYLED(5, 0) STYLED(6, 0.01))),
+        "run,cycle\n129600,108\n21600,86.4\n0,108\n0,86.4\n0,864\n");
+    /* Excel gives this format to any time that has a fraction of a second. */
+    assert_contains(read_rows(ROW(TEXT("t") TEXT("x")) ROW(STYLED(6, 46027.1319467593) NUMBER(1))),
+                    "2026-01-05 03:10:00.2,");
+}
+
+TEST(a_merged_cell_holds_its_value_in_every_row) {
+    assert_string_equal(
+        read_rows(
+            ROW(TEXT("x") TEXT("recipe")) ROW(NUMBER(1) TEXT("a,b")) ROW(NUMBER(2)) ROW(NUMBER(3))
+                ROW(NUMBER(4) TEXT("c")) ROW(NUMBER(
+                    5)) "<mergeCell ref='B5:B6'/><mergeCell ref='B2:B3'/><mergeCell ref='Z1:Z9'/>"),
+        "x,recipe\n1,a,b\n2,a,b\n3,\n4,c\n5,c\n");
+}
+
+TEST(escapes_are_decoded) {
+    assert_contains(read_rows(TABLE("oil_x000D_\n_x00B0_C _x20AC_ _x005F_x0041_")),
+                    "oil °C € _x0041_,y");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_of_every_type),
@@ -132,6 +167,10 @@ int main(void) {
         cmocka_unit_test(sheets_by_name_or_number),
         cmocka_unit_test(damage_is_an_error_and_never_other_data),
         cmocka_unit_test(a_vast_workbook_is_refused),
+        cmocka_unit_test(numbers_typed_as_text_are_read_as_in_csv),
+        cmocka_unit_test(durations_are_seconds),
+        cmocka_unit_test(a_merged_cell_holds_its_value_in_every_row),
+        cmocka_unit_test(escapes_are_decoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

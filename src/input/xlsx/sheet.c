@@ -1,22 +1,18 @@
 #include "input/xlsx/sheet.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "base/spool.h"
-#include "table/time_text.h"
+#include "input/xlsx/merges.h"
+#include "input/xlsx/spelling.h"
 
 enum {
     SHEET_MB = 8192,
     MOST_COLUMNS = 16384, /* Excel's own limit */
     MOST_CELLS = 1 << 28, /* rows times columns, filled or not */
     LONGEST_LINE = 1 << 22,
-    SPOOL_BUDGET = 1 << 22,
-    /* 1 January 1970 as a serial day, in each date system. */
-    EPOCH_1900 = 25569,
-    EPOCH_1904 = 24107,
-    LAST_SERIAL = 2958465
+    MERGE_BYTES = 64 << 20, /* over two million ranges */
+    SPOOL_BUDGET = 1 << 22
 };
 
 /* What precedes a line in the spool. Lines wait there until the sheet's width is known. */
@@ -29,6 +25,7 @@ typedef enum { CELL_NUMBER, CELL_SHARED, CELL_BOOLEAN, CELL_TEXT } CellKind;
 typedef struct {
     const Workbook *workbook;
     Spool lines;
+    int64_t written;            /* bytes of CSV */
     int64_t width, row, column; /* the last two from 1, as in the sheet */
     int fields;                 /* begun in `line` */
     Buffer line, value;
@@ -36,6 +33,7 @@ typedef struct {
     Shown shown;
     bool in_cell;
     TextRuns runs;
+    Merges merges;
 } SheetReader;
 
 static bool too_large(const SheetReader *reader, Error *error) {
@@ -54,56 +52,9 @@ static void add_commas(Buffer *line, int64_t count) {
         memset(commas, ',', (size_t)count);
 }
 
-static void add_text(Buffer *line, const char *text, size_t length) {
-    buffer_append(line, "\"", 1);
-    for (size_t i = 0; i < length; i++) {
-        bool breaks = text[i] == '\n' || text[i] == '\r'; /* lines are to be the sheet's rows */
-        buffer_append(line, breaks ? " " : &text[i], 1);
-        if (text[i] == '"')
-            buffer_append(line, "\"", 1);
-    }
-    buffer_append(line, "\"", 1);
-}
-
-static void add_with_comma(Buffer *line, const char *number, size_t length) {
-    add_text(line, number, length);
-    char *point =
-        line->failed ? NULL : memchr((char *)line->data + line->size - 1 - length, '.', length);
-    if (point)
-        *point = ',';
-}
-
-/* Excel keeps times to the millisecond. A serial under one day is a time of day alone. */
-static void add_time(SheetReader *reader, double serial) {
-    enum { DATE_LENGTH = 10 };
-    double epoch = reader->workbook->from_1904 ? EPOCH_1904 : EPOCH_1900;
-    char text[TIME_TEXT_SIZE];
-    time_format(round((serial - epoch) * SECONDS_PER_DAY * 1000) / 1000, text);
-    if (serial < 1)
-        buffer_append(&reader->line, text + DATE_LENGTH + 1, strlen(text) - DATE_LENGTH - 1);
-    else if (reader->shown == SHOWN_DATE && serial == floor(serial))
-        buffer_append(&reader->line, text, DATE_LENGTH);
-    else
-        buffer_append(&reader->line, text, strlen(text));
-}
-
-static void add_number(SheetReader *reader, const char *text, size_t length) {
-    double number = 0;
-    if (!number_parse(text, length, '.', &number))
-        add_text(&reader->line, text, length);
-    else if (reader->shown != SHOWN_NUMBER && number >= 0 && number <= LAST_SERIAL)
-        add_time(reader, number);
-    else if (reader->workbook->decimal_comma)
-        add_with_comma(&reader->line, text, length);
-    else
-        buffer_append(&reader->line, text, length);
-}
-
 static bool start_cell(SheetReader *reader, const char **attributes, Error *error) {
-    int64_t column = 0;
-    for (const char *at = xml_attribute(attributes, "r");
-         *at >= 'A' && *at <= 'Z' && column <= MOST_COLUMNS; at++)
-        column = column * 26 + (*at - 'A' + 1);
+    const char *place = xml_attribute(attributes, "r");
+    int64_t column = xlsx_take_column(&place);
     column = column ? column : reader->column + 1;
     if (column <= reader->column || column > MOST_COLUMNS)
         return FAIL_DAMAGED(error, reader->workbook->name, "a cell is out of place");
@@ -136,9 +87,9 @@ static bool end_cell(SheetReader *reader, Error *error) {
         length = strlen(text);
     }
     if (reader->kind == CELL_NUMBER)
-        add_number(reader, text, length);
+        spell_number(&reader->line, reader->workbook, reader->shown, text, length);
     else
-        add_text(&reader->line, text, length);
+        spell_text(&reader->line, text, length);
     return reader->line.size <= LONGEST_LINE || too_large(reader, error);
 }
 
@@ -173,6 +124,10 @@ static bool start_tag(void *context, const char *tag, const char **attributes, E
     SheetReader *reader = context;
     if (tag[0] == 'c' && !tag[1])
         return start_cell(reader, attributes, error);
+    if (strcmp(tag, "mergeCell") == 0 && reader->merges.ranges.size > MERGE_BYTES)
+        return too_large(reader, error);
+    if (strcmp(tag, "mergeCell") == 0)
+        return merges_add(&reader->merges, xml_attribute(attributes, "ref")) || FAIL_MEMORY(error);
     text_runs_note(&reader->runs, tag, true);
     return strcmp(tag, "row") != 0 || start_row(reader, attributes, error);
 }
@@ -206,12 +161,19 @@ static bool write_line(SheetReader *reader, int64_t *at, Staging *staging, Error
     line->size = 0;
     buffer_extend(line, (size_t)head.length);
     add_commas(line, reader->width - head.fields);
-    buffer_append(line, "\n", 1);
     if (line->failed)
         return FAIL_MEMORY(error);
     *at += (int64_t)sizeof head + head.length;
-    return spool_read(&reader->lines, *at - head.length, head.length, line->data, error) &&
-           staging_write(staging, line->data, line->size, error);
+    if (!spool_read(&reader->lines, *at - head.length, head.length, line->data, error))
+        return false;
+    if (!merges_fill(&reader->merges, head.row, (int)reader->width, line))
+        return FAIL_MEMORY(error);
+    /* Merged cells can make far more text than the sheet holds. */
+    reader->written += (int64_t)line->size;
+    if (line->size > LONGEST_LINE + MOST_COLUMNS || reader->written >> 20 > SHEET_MB)
+        return too_large(reader, error);
+    return staging_write(staging, line->data, line->size, error) &&
+           staging_write(staging, "\n", 1, error);
 }
 
 static bool write_lines(SheetReader *reader, Staging *staging, Error *error) {
@@ -231,6 +193,7 @@ bool sheet_to_csv(const Workbook *workbook, const Sheet *sheet, Staging *staging
     bool ok = package_parse(workbook->package, sheet->part, SHEET_MB, &handler, error) &&
               write_lines(&reader, staging, error);
     spool_free(&reader.lines);
+    merges_free(&reader.merges);
     buffer_free(&reader.line);
     buffer_free(&reader.value);
     return ok;

@@ -33,6 +33,13 @@ int64_t xlsx_integer(const char *text, size_t length) {
     return value;
 }
 
+int64_t xlsx_take_column(const char **place) {
+    int64_t column = 0;
+    for (; **place >= 'A' && **place <= 'Z' && column <= INT32_MAX; ++*place)
+        column = column * 26 + (**place - 'A' + 1);
+    return column;
+}
+
 static const char *kept_attribute(Workbook *workbook, const char **attributes, const char *name) {
     const char *value = xml_attribute(attributes, name);
     return arena_string(&workbook->arena, value);
@@ -40,16 +47,32 @@ static const char *kept_attribute(Workbook *workbook, const char **attributes, c
 
 /* ---- Where the parts are ---- */
 
+/* A target is a path from the package's root, or from `folder`. */
+static const char *resolve_target(const char *folder, const char *target, Arena *arena) {
+    char *path = arena_format(arena, "%.200s%s", *target == '/' ? "" : folder, target), *end = path;
+    for (const char *step = path; step && *step;) {
+        size_t length = strcspn(step, "/"), size = length + (step[length] == '/');
+        if (length == 2 && step[0] == '.' && step[1] == '.') {
+            for (end -= end > path; end > path && end[-1] != '/';)
+                end--;
+        } else if (length > 1 || (length == 1 && step[0] != '.')) {
+            end = (char *)memmove(end, step, size) + size;
+        }
+        step += size;
+    }
+    if (end)
+        *end = '\0';
+    return path;
+}
+
 static bool start_relation(void *context, const char *tag, const char **attributes, Error *error) {
     Loader *loader = context;
     Workbook *workbook = loader->workbook;
     const char *type = strrchr(xml_attribute(attributes, "Type"), '/');
     if (!is(tag, "Relationship") || !type)
         return true;
-    const char *target = xml_attribute(attributes, "Target");
-    const char *part = *target == '/'
-                           ? arena_string(&workbook->arena, target + 1)
-                           : arena_format(&workbook->arena, "%.200s%s", loader->folder, target);
+    const char *part =
+        resolve_target(loader->folder, xml_attribute(attributes, "Target"), &workbook->arena);
     if (is(type, "/officeDocument"))
         loader->main_part = part;
     if (is(type, "/sharedStrings"))
@@ -101,8 +124,8 @@ static Shown shown_by_code(const char *code) {
     Shown shown = SHOWN_NUMBER;
     for (const char *at = code; *at; at++) {
         const char *skipped = NULL;
-        if (*at == '[' && at[1] && strchr("hms", at[1]) && (at[2] == ']' || at[2] == at[1]))
-            return SHOWN_NUMBER; /* a duration, such as [h]:mm */
+        if (*at == '[' && at[1] && strchr("hmsHMS", at[1]) && (at[2] == ']' || at[2] == at[1]))
+            return SHOWN_DURATION; /* such as [h]:mm */
         if (*at == '"' || *at == '[')
             skipped = strchr(at + 1, *at == '"' ? '"' : ']');
         else if (strchr("\\_*", *at) && at[1])
@@ -121,8 +144,9 @@ static void add_built_in_formats(unsigned char *formats) {
     static const struct {
         int first, last;
         Shown shown;
-    } built_in[] = {{14, 17, SHOWN_DATE}, {18, 22, SHOWN_TIME}, {27, 36, SHOWN_DATE},
-                    {45, 45, SHOWN_TIME}, {47, 47, SHOWN_TIME}, {50, 58, SHOWN_DATE}};
+    } built_in[] = {{14, 17, SHOWN_DATE}, {18, 22, SHOWN_TIME},     {27, 36, SHOWN_DATE},
+                    {45, 45, SHOWN_TIME}, {46, 46, SHOWN_DURATION}, {47, 47, SHOWN_TIME},
+                    {50, 58, SHOWN_DATE}};
     for (int i = 0; i < COUNT_OF(built_in); i++)
         for (int id = built_in[i].first; id <= built_in[i].last; id++)
             formats[id] = (unsigned char)built_in[i].shown;

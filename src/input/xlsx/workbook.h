@@ -14,7 +14,7 @@ typedef struct {
 } Sheet;
 
 /* How a cell's format shows a number. */
-typedef enum { SHOWN_NUMBER, SHOWN_DATE, SHOWN_TIME } Shown;
+typedef enum { SHOWN_NUMBER, SHOWN_DATE, SHOWN_TIME, SHOWN_DURATION } Shown;
 
 typedef struct {
     const char *name; /* of the file */
@@ -43,6 +43,9 @@ typedef struct {
 } TextRuns;
 
 void text_runs_note(TextRuns *runs, const char *tag, bool starts);
+
+/* Passes the letters of a place such as "AB12", and gives its column from 1; or 0. */
+int64_t xlsx_take_column(const char **place);
 
 /* A count or an index as the XML spells it, or NONE. */
 int64_t xlsx_integer(const char *text, size_t length);

@@ -102,9 +102,10 @@ static bool read_columns(Loader *loader, Node list) {
     *schema = (Schema){NEW(loader->arena, Column, model->width), model->width, NONE, OWN_OFFSET};
     for (int j = 0; j < model->width && is_sound(loader, list); j++) {
         Node item = node_item(list, j), kind = node_member(item, "kind");
+        Node unit = node_member(item, "unit");
         add_name(loader, node_member(item, "name"), loader->saved->names);
         schema->columns[j] = (Column){.name = read_text(loader, node_member(item, "name")),
-                                      .unit = "",
+                                      .unit = node_is_null(unit) ? "" : read_text(loader, unit),
                                       .kind = node_choice(kind, KIND_WORDS, COUNT_OF(KIND_WORDS))};
         loader->coordinates[j] = NONE;
         if (!node_is_null(node_member(item, "fence")) &&

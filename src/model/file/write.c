@@ -57,6 +57,8 @@ static void put_columns(Writer *writer) {
         json_open_object(json, NULL);
         put_name(writer, "name", j);
         json_put_text(json, "kind", KIND_WORDS[writer->schema->columns[j].kind]);
+        if (*writer->schema->columns[j].unit)
+            json_put_text(json, "unit", writer->schema->columns[j].unit);
         if (writer->model->fences[j].watched)
             put_fence(json, &writer->model->fences[j]);
         json_close(json);

@@ -116,18 +116,24 @@ typedef enum {
     ASTRAY_UINT64
 } astray_cell_type;
 
-/* A column in memory. NaN, an infinity, or the lowest INT32 or INT64 is a missing cell. */
+/* A column in memory. NaN, an infinity, or the lowest INT32 or INT64 is a missing cell. A FLOAT32,
+ * here or in Arrow, is read as the shortest decimal that rounds to it, so 1.2F is 1.2. */
 typedef struct {
     const char *name, *unit; /* either may be NULL */
     const void *cells;
     astray_cell_type type;
     ptrdiff_t stride; /* bytes from one row to the next; 0 if the cells are packed */
-    bool is_time;     /* the cells are seconds since 1970 */
+    bool is_time;     /* the cells are seconds since 1970, in UTC if the input has a zone */
     bool is_reading;  /* never take them for a counter or for record numbers */
     /* If there are categories, each cell names one: `first_code` the first, and so on. */
     const char *const *categories;
     int category_count, first_code;
 } astray_column;
+
+/* From `time` on, which is in seconds since 1970 in UTC, a zone's clocks are so far east of it. */
+typedef struct {
+    double time, utc_offset;
+} astray_clock_change;
 
 struct ArrowArrayStream;
 
@@ -148,6 +154,15 @@ typedef struct {
     /* Its batches are made on demand, as from Parquet, so a large one goes to a temporary file.
      * Otherwise they are held as they are, and not copied. */
     bool arrow_is_lazy;
+    /* Arrow has no strides. So this may have an entry for each of the stream's columns, and one
+     * with cells (`row_count` of them) is read in that column's place. No integer is missing. */
+    const astray_column *stand_ins;
+
+    /* The zone of the times in memory: its changes in order, the first of which also holds for
+     * earlier times. Columns that are `is_time`, and Arrow's timestamps with any zone, are then
+     * told on its clocks, and a long table keeps the order of an hour that those repeat. */
+    const astray_clock_change *zone;
+    int zone_count;
 } astray_input;
 
 /* ---- Analysis ---- */
@@ -187,6 +202,11 @@ const char *astray_warning(const astray_result *result, int index);
  * the start, which the verdicts' times then repeat. */
 int astray_time_column(const astray_result *result);
 bool astray_time_is_number(const astray_result *result);
+
+/* For a time column in the input's `zone`, turns times on its clocks back into UTC, and otherwise
+ * leaves them. `rows` has the row of each, from 1, which settles an hour that the clocks repeat. */
+astray_status astray_times_to_utc(const astray_result *result, const double *rows, double *times,
+                                  int64_t count, astray_error *error);
 
 /* What to try if so many rows are flagged that the model may not fit, or NULL. The summary has it.
  */

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "input/input.h"
+#include "input/memory/zone.h"
 #include "output/story.h"
 
 static double seconds_now(void) {
@@ -20,11 +21,9 @@ static bool open_input(const astray_input *input, astray_result *result, Error *
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "the input must be either files, columns or an Arrow stream");
     if (input->arrow)
-        return input_open_arrow(input->arrow, input->arrow_is_lazy, options, like, &result->job,
-                                &result->source, error);
+        return input_open_arrow(input, options, like, &result->job, &result->source, error);
     if (input->column_count > 0)
-        return input_open_columns(input->columns, input->column_count, input->row_count, options,
-                                  like, &result->job, &result->source, error);
+        return input_open_columns(input, options, like, &result->job, &result->source, error);
     result->inputs = api_identify_inputs(input, &result->arena);
     result->input_count = input->path_count;
     if (!result->inputs)
@@ -191,6 +190,12 @@ int astray_time_column(const astray_result *result) {
 bool astray_time_is_number(const astray_result *result) {
     const Schema *schema = &result->subject.findings->source->schema;
     return schema->time != NONE && schema->columns[schema->time].kind == KIND_NUMBER;
+}
+
+astray_status astray_times_to_utc(const astray_result *result, const double *rows, double *times,
+                                  int64_t count, astray_error *error) {
+    return api_conclude(zone_to_utc(result->subject.findings->source, rows, times, count, error),
+                        error);
 }
 
 const char *astray_warning(const astray_result *result, int index) {

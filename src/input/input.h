@@ -18,11 +18,10 @@ bool input_open_stream(const char *path, const Options *options, const Schema *l
                        Stream **stream, Error *error);
 
 /* The cells are not copied, and must outlive the source; nothing else need. */
-bool input_open_columns(const astray_column *columns, int width, int64_t rows,
-                        const Options *options, const Schema *like, const Job *job, Source **source,
-                        Error *error);
+bool input_open_columns(const astray_input *input, const Options *options, const Schema *like,
+                        const Job *job, Source **source, Error *error);
 
 /* Reads the stream to its end on this thread, and releases it, even on failure. Its batches are
- * held, unless it is `lazy` and large: then they go to a temporary file. */
-bool input_open_arrow(struct ArrowArrayStream *stream, bool lazy, const Options *options,
-                      const Schema *like, const Job *job, Source **source, Error *error);
+ * held, unless it is lazy and large: then they go to a temporary file. */
+bool input_open_arrow(const astray_input *input, const Options *options, const Schema *like,
+                      const Job *job, Source **source, Error *error);

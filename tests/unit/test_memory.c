@@ -1,7 +1,11 @@
 #include <errno.h>
+#include <float.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "input/input.h"
+#include "input/memory/decimals.h"
+#include "input/memory/zone.h"
 #include "support/inputs.h"
 #include "support/testing.h"
 
@@ -13,12 +17,17 @@ static const char *dump_and_close(Source *source) {
 
 /* ---- Strided columns ---- */
 
-static const char *read_columns(const astray_column *columns, int width, int rows) {
-    Options options = options_default();
+static Source *open_columns(const astray_input *input, const Options *options) {
     Job job = test_job(2);
     Source *source = NULL;
-    assert_ok(input_open_columns(columns, width, rows, &options, NULL, &job, &source, &error));
-    return dump_and_close(source);
+    assert_ok(input_open_columns(input, options, NULL, &job, &source, &error));
+    return source;
+}
+
+static const char *read_columns(const astray_column *columns, int width, int rows) {
+    Options options = options_default();
+    astray_input input = {.columns = columns, .column_count = width, .row_count = rows};
+    return dump_and_close(open_columns(&input, &options));
 }
 
 TEST(a_matrix_in_any_direction) {
@@ -65,6 +74,85 @@ TEST(text_is_understood_as_in_a_file) {
     assert_string_equal(read_columns(columns, 5, 3), input_dump_files(&path, 1, NULL));
 }
 
+/* ---- Narrow floats ---- */
+
+static double decimal_of(float cell) {
+    double number = 0;
+    decimals_of_floats((const char *)&cell, 0, 1, &number);
+    return number;
+}
+
+static double shortest_by_trial(float cell) {
+    int digits = 1;
+    while ((float)number_round(cell, digits) != cell)
+        digits++;
+    return number_round(cell, digits);
+}
+
+TEST(a_float_is_its_shortest_decimal) {
+    Random random = {1};
+    for (int i = 0; i < 100000; i++) {
+        float cell = ldexpf((float)random_normal(&random), random_below(&random, 220) - 100);
+        if (isnormal(cell))
+            assert_near(decimal_of(cell), shortest_by_trial(cell), 0);
+        double reading = number_round(cell, 1 + random_below(&random, FLT_DIG));
+        if (isnormal((float)reading))
+            assert_near(decimal_of((float)reading), reading, 0);
+    }
+    for (int exponent = FLT_MIN_EXP; exponent < FLT_MAX_EXP; exponent++)
+        assert_near((float)decimal_of(ldexpf(1, exponent)), ldexpf(1, exponent), 0);
+    assert_near(decimal_of(0), 0, 0);
+    assert_true(isnan(decimal_of(NAN)) && isinf(decimal_of(INFINITY)));
+    assert_near(decimal_of_half(0x3CCD), 1.2, 0);
+}
+
+TEST(a_float_does_not_depend_on_its_neighbours) {
+    Random random = {2};
+    for (int trial = 0; trial < 2000; trial++) {
+        float cells[150];
+        double numbers[COUNT_OF(cells)], size = pow(10, random_below(&random, 12) - 3);
+        int digits = 1 + random_below(&random, FLT_DECIMAL_DIG);
+        for (int i = 0; i < COUNT_OF(cells); i++)
+            cells[i] = (float)number_round(size * (3 + random_normal(&random)), digits);
+        cells[0] = trial % 2 ? NAN : 0;
+        decimals_of_floats((const char *)cells, sizeof *cells, COUNT_OF(cells), numbers);
+        for (int i = 1; i < COUNT_OF(cells); i++)
+            assert_near(numbers[i], decimal_of(cells[i]), 0);
+    }
+}
+
+TEST(missing_codes_match_floats) {
+    Options options = options_default();
+    assert_ok(options_set(&options, "missing", "44.4,9.969209968386869e36", &error));
+    astray_column column = {"x", .cells = (float[]){1.2F, 44.4F, 9.96921e36F}, ASTRAY_FLOAT32};
+    astray_input input = {.columns = &column, .column_count = 1, .row_count = 3};
+    assert_string_equal(dump_and_close(open_columns(&input, &options)), "x\n1.2\n\n\n");
+    options_free(&options);
+}
+
+/* ---- Zones ---- */
+
+/* The clocks go back from 03:00 to 02:00 on the first day of 1970. */
+static const astray_clock_change autumn[] = {{0, 7200}, {3600, 3600}};
+
+TEST(a_long_table_keeps_the_order_of_a_repeated_hour) {
+    double times[] = {3600, 0, 5400, 1800, 1800, 3600, 0, 5400};
+    astray_column columns[] = {{"time", .cells = times, .is_time = true},
+                               {"tag", .cells = (int8_t[]){0, 0, 1, 0, 1, 1, 1, 0}, ASTRAY_INT8,
+                                .categories = (const char *[]){"a", "b"}, .category_count = 2},
+                               {"value", .cells = (double[]){3, 1, 40, 2, 20, 30, 10, 4}}};
+    astray_input input = {
+        .columns = columns, .column_count = 3, .row_count = 8, .zone = autumn, .zone_count = 2};
+    Options options = options_default();
+    Source *source = open_columns(&input, &options);
+    double shown[] = {9000, 9000, NAN};
+    assert_ok(zone_to_utc(source, (double[]){2, 4, NAN}, shown, 3, &error));
+    assert_true(shown[0] == 1800 && shown[1] == 5400 && isnan(shown[2]));
+    assert_string_equal(dump_and_close(source),
+                        "time,a,b\n1970-01-01 02:00:00,1,10\n1970-01-01 02:30:00,2,20\n"
+                        "1970-01-01 02:00:00,3,30\n1970-01-01 02:30:00,4,40\n");
+}
+
 /* ---- Arrow ---- */
 
 /* A stream that gives one column `batches` times, as a table that starts at its second cell. */
@@ -73,6 +161,8 @@ typedef struct {
     struct ArrowArray column;
     int batches;
     bool fails;
+    const void *valid_rows;
+    astray_input input;
     struct ArrowSchema *fields;
     struct ArrowArray *columns;
     int held, most_held;
@@ -106,6 +196,9 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     producer->most_held = MAX(producer->most_held, producer->held);
     *out = (struct ArrowArray){.length = producer->column.length - 1,
                                .offset = 1,
+                               .null_count = producer->valid_rows ? -1 : 0,
+                               .n_buffers = 1,
+                               .buffers = &producer->valid_rows,
                                .n_children = 1,
                                .children = &producer->columns,
                                .release = release_batch,
@@ -129,8 +222,11 @@ static const char *read_arrow(Producer *producer, bool lazy) {
     Options options = options_default();
     Job job = test_job(2);
     job.memory = 1 << 20;
+    astray_input input = producer->input;
+    input.arrow = &stream;
+    input.arrow_is_lazy = lazy;
     Source *source = NULL;
-    bool ok = input_open_arrow(&stream, lazy, &options, NULL, &job, &source, &error);
+    bool ok = input_open_arrow(&input, &options, NULL, &job, &source, &error);
     const char *text = ok ? dump_and_close(source) : error.message;
     assert_null(stream.release);
     assert_int_equal(producer->held, 0);
@@ -166,6 +262,49 @@ TEST(arrow_times) {
                         "1970-01-01 01:30:00\n1970-01-01 01:30:01\n");
     assert_string_equal(read_cells("tdD", (int32_t[]){0, 1, 20458}, NULL),
                         "1970-01-02 00:00:00\n2026-01-05 00:00:00\n");
+}
+
+TEST(arrow_intervals_are_seconds) {
+    assert_string_equal(read_cells("tiM", (int32_t[]){0, 1, -2}, NULL), "2592000\n-5184000\n");
+    assert_string_equal(read_cells("tiD", (int32_t[]){0, 0, 1, 500, 0, -1200}, NULL),
+                        "86400.5\n-1.2\n");
+    assert_string_equal(read_cells("tin", (int32_t[12]){[6] = 1200000000, [8] = 1, 1}, NULL),
+                        "1.2\n2678400\n");
+}
+
+TEST(arrow_runs) {
+    struct ArrowArray ends = {.length = 3, .buffers = (const void *[]){NULL, (int16_t[]){3, 4, 6}}};
+    struct ArrowArray values = {.length = 3,
+                                .null_count = 1,
+                                .buffers = (const void *[]){(uint8_t[]){5}, (double[]){7, 8, 9}}};
+    struct ArrowSchema *fields[] = {&(struct ArrowSchema){.format = "s"},
+                                    &(struct ArrowSchema){.format = "g"}};
+    Producer producer = {
+        {.format = "+r", .children = fields},
+        {.length = 5, .offset = 1, .children = (struct ArrowArray *[]){&ends, &values}},
+        .batches = 1};
+    assert_string_equal(read_arrow(&producer, false), "x\n7\n\n9\n9\n");
+}
+
+TEST(a_null_record_has_no_cells) {
+    Producer producer = {{.format = "g"},
+                         {.length = 4, .buffers = (const void *[]){NULL, (double[]){0, 1, 2, 3}}},
+                         .batches = 1,
+                         .valid_rows = (uint8_t[]){0x0B}};
+    assert_string_equal(read_arrow(&producer, false), "x\n1\n\n3\n");
+}
+
+TEST(a_stand_in_runs_through_the_batches) {
+    int32_t matrix[4][2] = {{1}, {2}, {INT32_MIN}, {4}};
+    astray_column column = {"y", .cells = matrix, ASTRAY_INT32, .stride = sizeof *matrix};
+    Producer fitting = {{.format = "n"},
+                        {.length = 3},
+                        .batches = 2,
+                        .input = {.stand_ins = &column, .row_count = 4}};
+    Producer longer = fitting;
+    longer.batches++;
+    assert_string_equal(read_arrow(&fitting, false), "y\n1\n2\n-2147483648\n4\n");
+    assert_contains(read_arrow(&longer, false), "more rows");
 }
 
 TEST(arrow_strings) {
@@ -212,7 +351,15 @@ int main(void) {
         cmocka_unit_test(columns_of_each_type),
         cmocka_unit_test(narrow_and_unsigned_integers_have_no_missing_value),
         cmocka_unit_test(text_is_understood_as_in_a_file),
+        cmocka_unit_test(a_float_is_its_shortest_decimal),
+        cmocka_unit_test(a_float_does_not_depend_on_its_neighbours),
+        cmocka_unit_test(missing_codes_match_floats),
+        cmocka_unit_test(a_long_table_keeps_the_order_of_a_repeated_hour),
         cmocka_unit_test(arrow_numbers),
+        cmocka_unit_test(arrow_intervals_are_seconds),
+        cmocka_unit_test(arrow_runs),
+        cmocka_unit_test(a_null_record_has_no_cells),
+        cmocka_unit_test(a_stand_in_runs_through_the_batches),
         cmocka_unit_test(arrow_times),
         cmocka_unit_test(arrow_strings),
         cmocka_unit_test(arrow_dictionaries_nulls_and_offsets),

@@ -3,7 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { INLINE_VIEW = 12 }; /* a view holds text up to this length itself */
+#include "input/memory/decimals.h"
+#include "table/time_text.h"
+
+enum {
+    INLINE_VIEW = 12,   /* a view holds text up to this length itself */
+    DAYS_PER_MONTH = 30 /* in an interval, as SQL databases count it */
+};
 
 static inline const char *cell_at(const Array *array, int64_t index) {
     return (const char *)array->cells + (array->offset + index) * array->stride;
@@ -14,7 +20,8 @@ static inline bool bit_at(const void *bits, int64_t index) {
 }
 
 static inline bool is_valid(const Array *array, int64_t index) {
-    return !array->valid || bit_at(array->valid, array->offset + index);
+    return (!array->valid || bit_at(array->valid, array->offset + index)) &&
+           (!array->valid_rows || bit_at(array->valid_rows, array->row_offset + index));
 }
 
 /* Cells need not be aligned. */
@@ -33,10 +40,16 @@ static inline int64_t load_integer(const char *cell, int size, bool is_signed) {
     }
 }
 
-static double load_half(const char *cell) {
-    int bits = LOAD(uint16_t, cell), exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    return exponent == 31 ? NAN : bits >> 15 ? -size : size;
+/* Months; or days and milliseconds; or months, days and nanoseconds. */
+static double load_interval(const char *cell, int size) {
+    double first = LOAD(int32_t, cell);
+    if (size == 4)
+        return first * DAYS_PER_MONTH * SECONDS_PER_DAY;
+    double second = LOAD(int32_t, cell + 4);
+    if (size == 8)
+        return (first * SECONDS_PER_DAY * 1e3 + second) / 1e3;
+    double days = first * DAYS_PER_MONTH + second;
+    return (days * SECONDS_PER_DAY * 1e9 + (double)LOAD(int64_t, cell + 8)) / 1e9;
 }
 
 /* A decimal's two's complement integer of several words, the lowest first. */
@@ -76,11 +89,10 @@ static void float_numbers(const Array *array, int64_t first, int count, double *
         for (int i = 0; i < count; i++)
             numbers[i] = LOAD(double, cell + i * stride);
     else if (array->size == 4)
-        for (int i = 0; i < count; i++)
-            numbers[i] = LOAD(float, cell + i * stride);
+        decimals_of_floats(cell, stride, count, numbers);
     else
         for (int i = 0; i < count; i++)
-            numbers[i] = load_half(cell + i * stride);
+            numbers[i] = decimal_of_half(LOAD(uint16_t, cell + i * stride));
     for (int i = 0; i < count; i++)
         numbers[i] += numbers[i] * 0; /* NaN for an infinity, and no branch */
 }
@@ -91,18 +103,37 @@ static void plain_numbers(const Array *array, int64_t first, int count, double *
     else if (array->type == CELLS_SIGNED || array->type == CELLS_UNSIGNED)
         for (int i = 0; i < count; i++)
             numbers[i] = integer_number(array, cell_at(array, first + i));
+    else if (array->type == CELLS_INTERVAL)
+        for (int i = 0; i < count; i++)
+            numbers[i] = load_interval(cell_at(array, first + i), array->size);
     else if (array->type == CELLS_BIT)
         for (int i = 0; i < count; i++)
             numbers[i] = bit_at(array->cells, array->offset + first + i);
     else
         for (int i = 0; i < count; i++)
             numbers[i] = NAN;
-    for (int i = 0; array->valid && i < count; i++)
+    for (int i = 0; (array->valid || array->valid_rows) && i < count; i++)
         numbers[i] = is_valid(array, first + i) ? numbers[i] : NAN;
+}
+
+/* The first run that ends after the cell. */
+static int64_t run_at(const Array *array, int64_t index) {
+    const Array *ends = array->run_ends;
+    int64_t low = 0, high = ends->length - 1;
+    while (low < high) {
+        int64_t middle = (low + high) / 2;
+        if (load_integer(cell_at(ends, middle), ends->size, true) > array->offset + index)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
 }
 
 /* The level that a cell stands for, or NONE. */
 static int64_t level_at(const Array *array, int64_t index) {
+    if (array->type == CELLS_RUNS)
+        return is_valid(array, index) ? run_at(array, index) : NONE;
     double code = NAN;
     plain_numbers(array, index, 1, &code);
     code -= array->first_level;
@@ -114,11 +145,15 @@ void array_numbers(const Array *array, int64_t first, int count, double *numbers
         plain_numbers(array, first, count, numbers);
         return;
     }
+    int64_t last = NONE;
+    double number = NAN;
     for (int i = 0; i < count; i++) {
         int64_t level = level_at(array, first + i);
-        numbers[i] = NAN;
-        if (level != NONE)
-            plain_numbers(array->levels, level, 1, &numbers[i]);
+        if (level != NONE && level != last) {
+            array_numbers(array->levels, level, 1, &number);
+            last = level;
+        }
+        numbers[i] = level == NONE ? NAN : number;
     }
 }
 
@@ -141,10 +176,8 @@ static const char *plain_text(const Array *array, int64_t index, size_t *length)
 }
 
 const char *array_text(const Array *array, int64_t index, size_t *length) {
-    if (array->levels) {
+    for (; array->levels && index != NONE; array = array->levels)
         index = level_at(array, index);
-        array = array->levels;
-    }
     *length = 0;
     return index != NONE && is_valid(array, index) ? plain_text(array, index, length) : "";
 }

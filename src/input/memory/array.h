@@ -10,6 +10,8 @@ typedef enum {
     CELLS_SIGNED,
     CELLS_UNSIGNED,
     CELLS_FLOAT,
+    CELLS_INTERVAL, /* Arrow's, read as seconds; the size tells its three kinds apart */
+    CELLS_RUNS,     /* none of its own: each of `levels` lasts until its place in `run_ends` */
     /* The rest are text. */
     CELLS_POINTER, /* to a C string, or NULL */
     CELLS_OFFSET,  /* Arrow's string: where its text starts in `texts[0]` */
@@ -28,12 +30,20 @@ struct Array {
     const void *const *texts;
     const Array *levels; /* if not NULL, each cell stands for one of these */
     int first_level;
+    const Array *run_ends;
+    const uint8_t *valid_rows; /* the table's own bits, from `row_offset` on; NULL if all are */
+    int64_t row_offset;
     bool lowest_is_missing;
     bool in_utc; /* times that have a zone */
 };
 
+/* The array that has the values, past any codes and runs. */
+static inline const Array *array_values(const Array *array) {
+    return array->levels ? array_values(array->levels) : array;
+}
+
 static inline bool array_holds_text(const Array *array) {
-    return (array->levels ? array->levels : array)->type >= CELLS_POINTER;
+    return array_values(array)->type >= CELLS_POINTER;
 }
 
 /* With NaN for missing cells and infinities. */

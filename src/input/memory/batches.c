@@ -35,10 +35,13 @@ static bool is_wanted(const BatchReader *reader, int column, const Block *block)
            (block->time_text && column == reader->table->source.schema.time);
 }
 
-static bool convert_column(const Format *format, const Batch *batch, int column, int64_t first,
+static bool convert_column(const Batches *table, const Batch *batch, int column, int64_t first,
                            int count, double *cells, ReadNotes *notes, Error *error) {
+    const Format *format = &table->format;
     if (!cells_convert(format, column, &batch->arrays[column], first, count, cells, notes, error))
         return false;
+    if (table->zoned[column] && column != format->schema.time)
+        zone_to_wall(table->zone, cells, count);
     int clock = format->rules[column].clock_column;
     if (clock != NONE)
         cells_add_clocks(format, &batch->arrays[clock], first, count, cells);
@@ -53,7 +56,7 @@ static bool read_batches(BatchReader *reader, int64_t first, int count, Block *b
         int rows = (int)MIN(count - done, batch->rows - start);
         for (int j = 0; rows && j < block->width; j++)
             if (is_wanted(reader, j, block) &&
-                !convert_column(&reader->table->format, batch, j, start, rows,
+                !convert_column(reader->table, batch, j, start, rows,
                                 block_column(block, j) + block->count + done, notes, error))
                 return false;
         done += rows;
@@ -121,7 +124,8 @@ static void close_table(Source *source) {
     free(table);
 }
 
-Batches *batches_new(int width, const Options *options, const Schema *like) {
+Batches *batches_new(int width, const astray_input *input, const Options *options,
+                     const Schema *like) {
     Batches *table = calloc(1, sizeof *table);
     if (!table)
         return NULL;
@@ -133,6 +137,11 @@ Batches *batches_new(int width, const Options *options, const Schema *like) {
     table->source =
         (Source){.name = format->name, .open_reader = open_reader, .close = close_table};
     table->time_examples = NEW(&format->arena, const char *, width);
+    table->zoned = NEW(&format->arena, bool, width);
+    if (input->zone_count > 0)
+        table->zone = (Zone){
+            arena_copy(&format->arena, input->zone, (size_t)input->zone_count, sizeof *input->zone),
+            input->zone_count};
     table->stored = spool_make((size_t)width * sizeof(double), STORE_BUDGET);
     if (!format->arena.failed)
         return table;
@@ -205,12 +214,15 @@ bool batches_store(Batches *table, const Options *options, Error *error) {
     return ok;
 }
 
-bool batches_finish(Batches *table, const Options *options, const Job *job, Source **source,
-                    Error *error) {
+bool batches_finish(Batches *table, const astray_input *input, const Options *options,
+                    const Job *job, Source **source, Error *error) {
     if (!table->stored.count && !settle(table, options, error)) {
         close_table(&table->source);
         return false;
     }
     *source = &table->source;
-    return pivot_if_long(source, options, job, error);
+    int time = table->source.schema.time;
+    bool zoned = time != NONE && table->zoned[time];
+    return pivot_if_long(source, options, job, error) &&
+           (!zoned || zone_wrap(source, (Zone){input->zone, input->zone_count}, error));
 }

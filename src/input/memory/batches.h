@@ -6,6 +6,7 @@
 #include "base/job.h"
 #include "base/spool.h"
 #include "input/memory/cells.h"
+#include "input/memory/zone.h"
 #include "table/source.h"
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     Format format;
     const Schema *like;         /* may be NULL */
     const char **time_examples; /* by column */
+    Zone zone;
+    bool *zoned; /* by column: it holds UTC, and is told on the zone's clocks */
     void (*release)(void *owner);
     Buffer batches;    /* Batch: the rows after those that are stored */
     Arena batch_arena; /* for what the batches point to */
@@ -27,7 +30,8 @@ typedef struct {
 } Batches;
 
 /* NULL if memory runs out. */
-Batches *batches_new(int width, const Options *options, const Schema *like);
+Batches *batches_new(int width, const astray_input *input, const Options *options,
+                     const Schema *like);
 
 /* For a column that stores times as numbers, `time_example` spells one with the same parts and
  * zone; it outlives the table. Any of the texts may be NULL. */
@@ -45,5 +49,5 @@ const Batch *batches_find(const Batches *table, int64_t row);
 bool batches_store(Batches *table, const Options *options, Error *error);
 
 /* Gives the finished source or, on failure, closes the table. */
-bool batches_finish(Batches *table, const Options *options, const Job *job, Source **source,
-                    Error *error);
+bool batches_finish(Batches *table, const astray_input *input, const Options *options,
+                    const Job *job, Source **source, Error *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "input/csv/parser.h"
+#include "input/memory/decimals.h"
 #include "table/time_text.h"
 
 enum { RECENT_NAMES = 16 };
@@ -58,6 +59,23 @@ static void convert_texts(const Format *format, int column, const Array *array, 
     }
 }
 
+/* A code may have more digits than a float, as 99999999 and netCDF's fill value do. */
+static double code_as_stored(double code, const Array *values) {
+    if (values->type != CELLS_FLOAT || values->size != sizeof(float))
+        return code;
+    float stored = (float)code;
+    decimals_of_floats((const char *)&stored, 0, 1, &code);
+    return code;
+}
+
+static void blank_codes(const Format *format, const Array *array, int count, double *cells) {
+    for (int k = 0; k < format->missing_number_count; k++) {
+        double code = code_as_stored(format->missing_numbers[k], array_values(array));
+        for (int i = 0; i < count; i++)
+            cells[i] = cells[i] == code ? NAN : cells[i];
+    }
+}
+
 bool cells_convert(const Format *format, int column, const Array *array, int64_t first, int count,
                    double *cells, ReadNotes *notes, Error *error) {
     const Column *about = &format->schema.columns[column];
@@ -72,12 +90,11 @@ bool cells_convert(const Format *format, int column, const Array *array, int64_t
         convert_texts(format, column, array, first, count, cells, notes);
     else
         array_numbers(array, first, count, cells);
-    for (int k = 0; k < format->missing_number_count; k++)
-        for (int i = 0; i < count; i++)
-            cells[i] = cells[i] == format->missing_numbers[k] ? NAN : cells[i];
+    blank_codes(format, array, count, cells);
     for (int i = 0; rule->time == TIME_COUNT && i < count; i++)
         cells[i] = rule_count_seconds(rule, cells[i], offset);
-    for (int i = 0; array->in_utc && i < count; i++)
+    bool in_utc = array_values(array)->in_utc;
+    for (int i = 0; in_utc && i < count; i++)
         cells[i] += offset;
     return true;
 }

@@ -45,8 +45,9 @@ static bool survey_sample(const Batches *table, Survey *survey, Error *error) {
 static void apply_types(Format *format, const Array *arrays, const Schema *like) {
     for (int j = 0; j < format->schema.width; j++) {
         Column *column = &format->schema.columns[j];
-        const Array *levels = arrays[j].levels;
-        if (arrays[j].type == CELLS_OTHER)
+        /* Runs are only a way of storing a column, but codes say that it is a category. */
+        const Array *levels = (arrays[j].run_ends ? arrays[j].levels : &arrays[j])->levels;
+        if (array_values(&arrays[j])->type == CELLS_OTHER)
             column->kind = KIND_TEXT;
         if (levels && array_holds_text(levels) && levels->length <= FEW_LEVELS &&
             column->kind == KIND_NUMBER && j != format->schema.time &&

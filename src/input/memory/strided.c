@@ -1,5 +1,6 @@
+#include "input/memory/strided.h"
+
 #include "input/input.h"
-#include "input/memory/batches.h"
 
 static bool check_column(const astray_column *column, int index, int64_t rows, Error *error) {
     bool valid = (unsigned)column->type <= ASTRAY_UINT64 && (column->cells || rows == 0) &&
@@ -38,35 +39,41 @@ static const Array *copy_levels(const astray_column *column, Arena *arena) {
     return arena_copy(arena, &levels, 1, sizeof levels);
 }
 
-static bool add_columns(Batches *table, const astray_column *columns, int64_t rows, Error *error) {
-    int width = table->format.schema.width;
-    Array *arrays = NEW(&table->batch_arena, Array, width);
-    for (int j = 0; arrays && j < width; j++) {
-        const astray_column *column = &columns[j];
-        if (!check_column(column, j, rows, error))
-            return false;
-        batches_describe(table, j, column->name, column->unit,
-                         column->is_time ? "2000-01-01 12:00" : NULL);
-        table->format.schema.columns[j].is_reading = column->is_reading;
-        arrays[j] = make_array(column->cells, column->type, column->stride, rows);
-        arrays[j].first_level = column->first_code;
-        if (column->categories)
-            arrays[j].levels = copy_levels(column, &table->batch_arena);
-    }
-    return table->batch_arena.failed ? FAIL_MEMORY(error)
-                                     : batches_add(table, arrays, rows, NULL, error);
+bool strided_describe(Batches *table, int index, const astray_column *column, int64_t rows,
+                      Array *array, Error *error) {
+    if (!check_column(column, index, rows, error))
+        return false;
+    batches_describe(table, index, column->name, column->unit,
+                     column->is_time ? "2000-01-01 12:00" : NULL);
+    table->zoned[index] = column->is_time && table->zone.count > 0;
+    table->format.schema.columns[index].is_reading = column->is_reading;
+    *array = make_array(column->cells, column->type, column->stride, rows);
+    array->first_level = column->first_code;
+    if (column->categories)
+        array->levels = copy_levels(column, &table->format.arena);
+    return !table->format.arena.failed || FAIL_MEMORY(error);
 }
 
-bool input_open_columns(const astray_column *columns, int width, int64_t rows,
-                        const Options *options, const Schema *like, const Job *job, Source **source,
-                        Error *error) {
-    if (width < 1 || rows < 0)
+static bool add_columns(Batches *table, const astray_input *input, Error *error) {
+    Array *arrays = NEW(&table->batch_arena, Array, input->column_count);
+    if (!arrays)
+        return FAIL_MEMORY(error);
+    for (int j = 0; j < input->column_count; j++)
+        if (!strided_describe(table, j, &input->columns[j], input->row_count, &arrays[j], error))
+            return false;
+    return batches_add(table, arrays, input->row_count, NULL, error);
+}
+
+bool input_open_columns(const astray_input *input, const Options *options, const Schema *like,
+                        const Job *job, Source **source, Error *error) {
+    int width = input->column_count;
+    if (width < 1 || input->row_count < 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "the table has no %s", width < 1 ? "columns" : "rows");
-    Batches *table = batches_new(width, options, like);
+    Batches *table = batches_new(width, input, options, like);
     if (!table)
         return FAIL_MEMORY(error);
-    if (add_columns(table, columns, rows, error))
-        return batches_finish(table, options, job, source, error);
+    if (add_columns(table, input, error))
+        return batches_finish(table, input, options, job, source, error);
     table->source.close(&table->source);
     return false;
 }

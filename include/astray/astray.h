@@ -34,7 +34,8 @@ typedef enum {
     ASTRAY_BAD_USAGE, /* an option or argument is wrong */
     ASTRAY_IO_FAILURE,
     ASTRAY_NO_MEMORY,
-    ASTRAY_CANCELLED
+    ASTRAY_CANCELLED,
+    ASTRAY_BAD_TYPE /* an option cannot take an astray_value of that type, or so many */
 } astray_status;
 
 /* Owned by the caller, and filled in when a call fails. The message is safe to print. */
@@ -64,6 +65,29 @@ void astray_options_free(astray_options *options);
  * stands for a dash. A flag takes NULL, "true" or "false". */
 astray_status astray_options_set(astray_options *options, const char *name, const char *value,
                                  astray_error *error);
+
+typedef enum {
+    ASTRAY_VALUE_NONE, /* the open end of a period */
+    ASTRAY_VALUE_TEXT,
+    ASTRAY_VALUE_NUMBER,   /* for a size, in bytes */
+    ASTRAY_VALUE_TIME,     /* `number` is seconds since 1970 on the table's own clock */
+    ASTRAY_VALUE_DURATION, /* `number` is seconds */
+    ASTRAY_VALUE_FLAGS     /* one, for a flag or "auto|off"; for "where", one for each row */
+} astray_value_type;
+
+typedef struct {
+    astray_value_type type;
+    double number;
+    const char *text;
+    const uint8_t *flags; /* each 0 or 1 */
+    int64_t flag_count;
+} astray_value;
+
+/* Sets an option from a program's own values, which are copied. A list takes one for each item,
+ * with no escapes, and a period (FROM..TO) takes its two ends. */
+astray_status astray_options_set_values(astray_options *options, const char *name,
+                                        const astray_value *values, int count, astray_error *error);
+
 /* The text that the option was last set to ("true" or "false" for a flag), or NULL. */
 const char *astray_options_get(const astray_options *options, const char *name);
 
@@ -236,6 +260,51 @@ typedef struct {
 /* Fills in astray_row_count verdicts or, without `all_rows`, astray_outlier_count of them. */
 astray_status astray_verdicts(const astray_result *result, bool all_rows,
                               const astray_verdict_arrays *arrays, astray_error *error);
+
+/* ---- Results as frames ---- */
+
+typedef enum {
+    /* In `numbers`, with NaN for a missing cell. */
+    ASTRAY_FIELD_NUMBER,
+    ASTRAY_FIELD_COUNT, /* a whole number, which is never missing unless `is_optional` */
+    ASTRAY_FIELD_FLAG,  /* 0 or 1 */
+    ASTRAY_FIELD_TIME,  /* seconds since 1970 on the table's own clock */
+    /* In `texts`, with NULL for a missing cell. */
+    ASTRAY_FIELD_TEXT,
+    ASTRAY_FIELD_COLUMN, /* the name of one of the table's columns */
+    /* In `items`: plain values if that has one field, and otherwise records. */
+    ASTRAY_FIELD_LIST
+} astray_field_type;
+
+typedef struct astray_frame astray_frame;
+
+/* One column of a frame, with a cell for each of its rows. */
+typedef struct {
+    const char *name;
+    astray_field_type type;
+    bool is_optional;
+    const double *numbers;
+    const double *rows; /* for a time: the table's row that has it, from 1 */
+    const char *const *texts;
+    const astray_frame *items;
+    const int64_t *starts; /* row i has the items from starts[i] up to starts[i + 1] */
+} astray_field;
+
+/* A list of findings. It has the same fields even if it has no rows. */
+struct astray_frame {
+    int64_t row_count;
+    const astray_field *fields;
+    int field_count;
+    bool has_key; /* the first field tells the rows apart */
+};
+
+/* The frames that a result has, such as "events" and "health"; NULL past the last one. */
+const char *astray_frame_name(const astray_result *result, int index);
+
+/* The result must outlive the frame. On failure, `*frame` is NULL. */
+astray_status astray_frame_new(const astray_result *result, const char *name, astray_frame **frame,
+                               astray_error *error);
+void astray_frame_free(astray_frame *frame);
 
 /* ---- Results as text ---- */
 

@@ -52,6 +52,9 @@ TextList api_printable(TextList texts, Arena *arena);
 /* NULL past either end. */
 const char *api_item(TextList texts, int index);
 
+/* Fails if the option "verdicts-only" left out all but the rows. */
+bool api_require_findings(const Subject *subject, Error *error);
+
 /* Opens the file unless it is one of the inputs. */
 bool api_open_output(const char *path, const FileIdentity *inputs, int count, OutputFile *file,
                      Error *error);

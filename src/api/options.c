@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/options_table.h"
+#include "model/monitor.h"
 
 astray_options *astray_options_new(astray_command command) {
     Options *options = malloc(sizeof *options);
@@ -58,10 +59,18 @@ static bool add_missing(Options *options, TextList more) {
     return items != NULL;
 }
 
+static bool check_order(const Options *options, const astray_model *model, Error *error) {
+    if (options->unordered && options->sequence)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--sequence and --unordered contradict each other");
+    return !options->unordered || !model || !model_is_in_order(model->saved.model) ||
+           FAIL(error, ASTRAY_BAD_USAGE,
+                "--unordered: the model follows rows in time order; fit one with --unordered");
+}
+
 bool api_copy_options(Options *copy, const Options *given, const astray_model *model,
                       Error *error) {
     *copy = options_default();
-    if (given && !options_copy(copy, given, error))
+    if ((given && !options_copy(copy, given, error)) || !check_order(copy, model, error))
         return false;
     copy->expect_commas = model && model->saved.origin.decimal_comma;
     return !model || (suit_a_model(copy, error) &&

@@ -34,6 +34,9 @@ static bool relay(Live *live, const Stream *stream, const astray_listener *liste
 }
 
 static bool check_request(const Options *options, astray_format format, Error *error) {
+    if (options->mask.words)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--where cannot have a flag for each row of a live run");
     if (options->from || options->to || options->target)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--from, --to and --target need a whole table, and a live run has none");

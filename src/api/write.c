@@ -16,10 +16,15 @@ astray_status astray_verdicts(const astray_result *result, bool all_rows,
         require_scan(subject, error) && output_arrays(subject, all_rows, arrays, error), error);
 }
 
+bool api_require_findings(const Subject *subject, Error *error) {
+    return !subject->options->verdicts_only ||
+           FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only gives no output but the rows");
+}
+
 static bool write_as(const Subject *subject, astray_format format, const Sink *sink, Error *error) {
-    if (subject->options->verdicts_only && format != ASTRAY_OUTLIER_ROWS &&
-        format != ASTRAY_ALL_ROWS)
-        return FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only gives no output but the rows");
+    if (format != ASTRAY_OUTLIER_ROWS && format != ASTRAY_ALL_ROWS &&
+        !api_require_findings(subject, error))
+        return false;
     switch (format) {
     case ASTRAY_SUMMARY:
         if (subject->explanation)

@@ -181,7 +181,7 @@ static bool is_named(const astray_option *option, const char *name) {
     return !*letter && !*name;
 }
 
-static const OptionEntry *find_entry(astray_command command, const char *name, Error *error) {
+const OptionEntry *options_find(astray_command command, const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
     bool elsewhere = false;
     const OptionEntry *entry = NULL;
@@ -205,7 +205,7 @@ static const OptionEntry *find_entry(astray_command command, const char *name, E
 }
 
 bool options_set(Options *options, const char *name, const char *value, Error *error) {
-    const OptionEntry *entry = find_entry(options->command, name, error);
+    const OptionEntry *entry = options_find(options->command, name, error);
     if (!entry)
         return false;
     const astray_option *option = &entry->declared;
@@ -240,11 +240,29 @@ const char *options_get(const Options *options, const char *name) {
     return NULL;
 }
 
+bool options_add_mask(Options *options, const uint8_t *flags, int64_t count, Error *error) {
+    Bitmap earlier = options->mask, mask;
+    if (earlier.words && earlier.size != count)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--where has masks of different lengths");
+    if (!bitmap_init(&mask, count, &options->arena))
+        return FAIL_MEMORY(error);
+    for (int64_t i = 0; i < count; i++)
+        if (flags[i] && (!earlier.words || bitmap_has(&earlier, i)))
+            bitmap_add(&mask, i);
+    options->mask = mask;
+    return true;
+}
+
 bool options_copy(Options *copy, const Options *options, Error *error) {
     *copy = options_default();
     copy->command = options->command;
     copy->progress = options->progress;
     copy->progress_user = options->progress_user;
+    if (options->mask.words) {
+        if (!bitmap_init(&copy->mask, options->mask.size, &copy->arena))
+            return FAIL_MEMORY(error);
+        bitmap_add_all(&copy->mask, &options->mask);
+    }
     const Setting *settings = options->settings.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&options->settings, Setting); i++)
         if (!options_set(copy, settings[i].option->name, settings[i].value, error))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/bitmap.h"
 #include "base/buffer.h"
 #include "base/error.h"
 
@@ -33,12 +34,13 @@ typedef struct astray_options {
     const char *encoding, *sheet;
     DateOrder date_order;
     const char *time;
-    bool sequence;
+    bool sequence, unordered;
 
     /* Choosing */
     TextList columns, ignore; /* names or globs */
     const char *from, *to, *baseline, *target;
     TextList where; /* all must hold */
+    Bitmap mask;    /* the rows that a program chose itself; it has no words if there is none */
 
     /* Method */
     Method method;
@@ -66,6 +68,9 @@ void options_free(Options *options);
 /* As astray_options_set and astray_options_get. */
 bool options_set(Options *options, const char *name, const char *value, Error *error);
 const char *options_get(const Options *options, const char *name);
+
+/* Keeps only the rows whose flag is set, here and in any earlier mask. */
+bool options_add_mask(Options *options, const uint8_t *flags, int64_t count, Error *error);
 
 /* Makes `copy` share nothing with `options`. Free it even after a failure. */
 bool options_copy(Options *copy, const Options *options, Error *error);

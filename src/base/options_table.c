@@ -80,6 +80,8 @@ static const OptionEntry table[] = {
              "The time column (default: found)")},
     {LIBRARY(sequence, "sequence", NULL, FLAG, READING, machine_group,
              "Rows are in time order, though there is no time column")},
+    {LIBRARY(unordered, "unordered", NULL, FLAG, READING, machine_group,
+             "Rows are in no order, so judge each by itself")},
     {LIBRARY(by, "by", "COLUMN", TEXT, MODELLING, machine_group,
              "Give each value of this column a model of its own")},
     {LIBRARY(modes, "modes", "auto|off", CHOICE, MODELLING, machine_group,

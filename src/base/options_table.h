@@ -15,5 +15,8 @@ typedef struct {
 /* NULL past the end. */
 const OptionEntry *option_entry(int index);
 
+/* NULL, with a suggestion in `error`, unless the command has the option. */
+const OptionEntry *options_find(astray_command command, const char *name, Error *error);
+
 /* False for an option that changes only how the work is done or shown. */
 bool option_shapes_findings(const astray_option *option);

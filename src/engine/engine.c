@@ -157,6 +157,10 @@ const Findings *analysis_findings(const Analysis *analysis) {
     return &analysis->findings;
 }
 
+RowRange analysis_span(const Analysis *analysis) {
+    return analysis->span;
+}
+
 void analysis_free(Analysis *analysis) {
     if (!analysis)
         return;

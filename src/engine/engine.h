@@ -25,6 +25,8 @@ bool engine_score(const Job *job, const Options *options, const Source *source,
                   const SavedModel *saved, Analysis **analysis, Error *error);
 
 const Findings *analysis_findings(const Analysis *analysis);
+/* From the first row that was analysed to the last. */
+RowRange analysis_span(const Analysis *analysis);
 void analysis_free(Analysis *analysis);
 
 /* ---- A verdict for each row ---- */

@@ -6,7 +6,7 @@
 #include "base/options_table.h"
 #include "output/story.h"
 
-enum { FORMAT = 1, ESTIMATE_DIGITS = 9 };
+enum { FORMAT = 1 };
 
 /* Those that bear on the findings, so that equal analyses give equal documents. */
 static void put_options(Json *json, const Options *options) {

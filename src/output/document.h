@@ -6,6 +6,14 @@
 #include "output/output.h"
 #include "output/phrases.h"
 
+/* Figures and words that the frames share with the JSON. */
+enum { ESTIMATE_DIGITS = 9 };
+#define MODE_COLUMN "(mode)"
+const char *health_kind_name(HealthKind kind);
+const char *direction_name(Direction direction);
+const char *rule_op_name(RuleOp op);
+const char *rule_subject_name(RuleSubject subject);
+
 typedef struct {
     Json json;
     Speaker speaker;

@@ -96,20 +96,24 @@ static void put_cause(Document *document, int index) {
     json_close(&document->json);
 }
 
-static void put_fault(Document *document, int index) {
+const char *direction_name(Direction direction) {
     static const char *const directions[] = {
         [DIRECTION_HIGH] = "high", [DIRECTION_LOW] = "low", [DIRECTION_MIXED] = "mixed"};
+    return directions[direction];
+}
+
+static void put_fault(Document *document, int index) {
     Json *json = &document->json;
     const Fault *fault = &document->speaker.findings->faults[index];
     json_open_object(json, NULL);
     document_put_columns(document, "columns", fault->columns, fault->column_count);
-    json_put_text(json, "direction", directions[fault->direction]);
+    json_put_text(json, "direction", direction_name(fault->direction));
     document_put_estimate(document, "size", fault->size);
     document_put_estimate(document, "reading", fault->reading);
     json_open_array(json, "offsets");
     for (int i = 0; i < fault->column_count; i++) {
         json_open_object(json, NULL);
-        json_put_text(json, "direction", directions[fault->directions[i]]);
+        json_put_text(json, "direction", direction_name(fault->directions[i]));
         document_put_estimate(document, "size", fault->sizes[i]);
         json_close(json);
     }
@@ -131,16 +135,20 @@ static void put_fault(Document *document, int index) {
     json_close(json);
 }
 
-static void put_condition(Document *document, const Condition *condition) {
+const char *rule_op_name(RuleOp op) {
     static const char *const ops[] = {
         [OP_ABOVE] = ">", [OP_AT_MOST] = "<=", [OP_IS] = "==", [OP_IS_NOT] = "!="};
+    return ops[op];
+}
+
+static void put_condition(Document *document, const Condition *condition) {
     Json *json = &document->json;
     json_open_object(json, NULL);
     if (condition->column == NONE)
-        json_put_text(json, "column", "(mode)");
+        json_put_text(json, "column", MODE_COLUMN);
     else
         document_put_column(document, "column", condition->column);
-    json_put_text(json, "op", ops[condition->op]);
+    json_put_text(json, "op", rule_op_name(condition->op));
     if (condition->label)
         json_put_text(json, "value", condition->label);
     else
@@ -148,15 +156,19 @@ static void put_condition(Document *document, const Condition *condition) {
     json_close(json);
 }
 
-static void put_rule(Document *document, int index) {
+const char *rule_subject_name(RuleSubject subject) {
     static const char *const subjects[] = {
         [RULE_FOR_FAULT] = "fault", [RULE_FOR_OUTLIERS] = "outliers", [RULE_FOR_TARGET] = "target"};
+    return subjects[subject];
+}
+
+static void put_rule(Document *document, int index) {
     Json *json = &document->json;
     const Findings *findings = document->speaker.findings;
     const Rule *rule = &findings->rules[index];
     const Fault *fault = rule->subject == RULE_FOR_FAULT ? &findings->faults[rule->fault] : NULL;
     json_open_object(json, NULL);
-    json_put_text(json, "subject", subjects[rule->subject]);
+    json_put_text(json, "subject", rule_subject_name(rule->subject));
     document_put_columns(document, "fault", fault ? fault->columns : NULL,
                          fault ? fault->column_count : 0);
     document_put_place(document, "fault_number", fault ? rule->fault : NONE);

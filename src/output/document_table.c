@@ -84,18 +84,22 @@ static void put_column(Document *document, int index) {
     json_close(json);
 }
 
-static void put_health(Document *document, const Health *health) {
+const char *health_kind_name(HealthKind kind) {
     static const char *const kinds[] = {[HEALTH_STUCK] = "stuck",
                                         [HEALTH_DEAD] = "dead",
                                         [HEALTH_DROPOUT] = "dropout",
                                         [HEALTH_CODE] = "code",
                                         [HEALTH_TIME] = "time"};
+    return kinds[kind];
+}
+
+static void put_health(Document *document, const Health *health) {
     static const char *const troubles[] = {
         [TIME_GAP] = "gap", [TIME_REPEAT] = "repeat", [TIME_BACKWARD] = "backward"};
     Json *json = &document->json;
     json_open_object(json, NULL);
     document_put_column(document, "column", health->column);
-    json_put_text(json, "kind", kinds[health->kind]);
+    json_put_text(json, "kind", health_kind_name(health->kind));
     if (health->kind == HEALTH_TIME)
         json_put_text(json, "trouble", troubles[health->trouble]);
     document_put_stretch(document, health->first_row, health->last_row, health->start, health->end);

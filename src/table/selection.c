@@ -97,7 +97,20 @@ static const char *given_options(const Options *options) {
                                         "--from and --where",
                                         "--to and --where",
                                         "--from, --to and --where"};
-    return names[(options->from ? 1 : 0) + (options->to ? 2 : 0) + (options->where.count ? 4 : 0)];
+    bool has_where = options->where.count || options->mask.words;
+    return names[(options->from ? 1 : 0) + (options->to ? 2 : 0) + (has_where ? 4 : 0)];
+}
+
+static bool apply_mask(const Bitmap *mask, View *view, Error *error) {
+    const Source *source = view->source;
+    if (mask->size != source->rows)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--where: the mask's length is %lld, but %s has %lld rows",
+                    (long long)mask->size, source->name, (long long)source->rows);
+    view->rows = mask;
+    return view_count(*view) > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT, "%s: none of its %lld rows is chosen by --where",
+                source->name, (long long)source->rows);
 }
 
 bool selection_choose(const Job *job, const Options *options, const Source *source, View *view,
@@ -105,7 +118,8 @@ bool selection_choose(const Job *job, const Options *options, const Source *sour
     Arena scratch = {0};
     Expression expression = {&source->schema, options->date_order, &scratch, NULL};
     *view = (View){source, NULL};
-    bool ok = add_bound(&expression, COMPARE_AT_LEAST, options->from, "--from", error) &&
+    bool ok = (!options->mask.words || apply_mask(&options->mask, view, error)) &&
+              add_bound(&expression, COMPARE_AT_LEAST, options->from, "--from", error) &&
               add_bound(&expression, COMPARE_AT_MOST, options->to, "--to", error);
     for (int i = 0; ok && i < options->where.count; i++)
         ok = expression_parse(&expression, options->where.items[i], "--where", error);

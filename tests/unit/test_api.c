@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +57,85 @@ TEST(verdicts_come_as_arrays) {
     assert_ok(!astray_verdicts(result, true, &(astray_verdict_arrays){.level = levels}, &error));
     for (int i = 0; i < ROWS; i++)
         assert_int_equal(levels[i], i == SPIKE ? ASTRAY_LEVEL_BOTH : ASTRAY_LEVEL_NONE);
+    astray_result_free(result);
+}
+
+static const astray_field *field_named(const astray_frame *frame, const char *name) {
+    int j = 0;
+    while (j + 1 < frame->field_count && strcmp(frame->fields[j].name, name) != 0)
+        j++;
+    assert_string_equal(frame->fields[j].name, name);
+    return &frame->fields[j];
+}
+
+TEST(findings_come_as_frames) {
+    astray_result *result = NULL;
+    astray_frame *frame = NULL;
+    assert_ok(!astray_scan(&input, NULL, &result, &error));
+    for (int k = 0; astray_frame_name(result, k); k++) {
+        assert_ok(!astray_frame_new(result, astray_frame_name(result, k), &frame, &error));
+        astray_frame_free(frame);
+    }
+    assert_ok(!astray_frame_new(result, "events", &frame, &error));
+    assert_int_equal(frame->row_count, 1);
+    assert_near(field_named(frame, "peak_row")->numbers[0], SPIKE + 1, 0);
+    assert_true(isnan(field_named(frame, "start")->numbers[0]));
+    const astray_field *suspects = field_named(frame, "columns");
+    assert_int_equal(suspects->starts[1], 1);
+    assert_string_equal(suspects->items->fields[0].texts[0], "c");
+    astray_frame_free(frame);
+
+    astray_error error;
+    assert_int_equal(astray_frame_new(result, "evnets", &frame, &error), ASTRAY_BAD_USAGE);
+    assert_null(frame);
+    astray_result_free(result);
+}
+
+/* The option's text, or else the message. */
+static const char *spelled(const char *name, const astray_value *values, int count) {
+    static astray_error error;
+    astray_options *options = astray_options_new(ASTRAY_SCAN);
+    if (astray_options_set_values(options, name, values, count, &error) == ASTRAY_OK)
+        snprintf(error.message, sizeof error.message, "%s", astray_options_get(options, name));
+    astray_options_free(options);
+    return error.message;
+}
+
+static const char *spelled_number(const char *name, astray_value_type type, double number) {
+    return spelled(name, &(astray_value){type, .number = number}, 1);
+}
+
+TEST(values_are_spelled_as_options) {
+    assert_string_equal(spelled_number("to", ASTRAY_VALUE_NUMBER, 1e6), "1000000");
+    assert_string_equal(spelled_number("memory", ASTRAY_VALUE_NUMBER, 0x1p30), "1024MB");
+    assert_string_equal(spelled_number("event_gap", ASTRAY_VALUE_DURATION, 1e-5), "0.01ms");
+    astray_value no = {ASTRAY_VALUE_FLAGS, .flags = (uint8_t[]){0}, .flag_count = 1};
+    assert_string_equal(spelled("modes", &no, 1), "off");
+    assert_string_equal(spelled("sequence", &no, 1), "false");
+    assert_string_equal(spelled("method", &no, 1), "--method cannot be true or false");
+    assert_string_equal(spelled("missing", &(astray_value){ASTRAY_VALUE_TEXT, .text = "a,b"}, 1),
+                        "a\\,b");
+    astray_value ends[] = {{ASTRAY_VALUE_NONE}, {ASTRAY_VALUE_TIME, .number = 86400.5}};
+    assert_string_equal(spelled("baseline", ends, 2), "..1970-01-02 00:00:00.5");
+    assert_non_null(strstr(spelled("from", ends, 2), "takes one value"));
+    assert_string_equal(spelled("columns", NULL, 0), "--columns is empty");
+}
+
+TEST(a_mask_chooses_rows) {
+    static uint8_t flags[ROWS];
+    memset(flags + 100, 1, SPIKE - 100);
+    astray_value mask = {ASTRAY_VALUE_FLAGS, .flags = flags, .flag_count = ROWS};
+    astray_options *options = astray_options_new(ASTRAY_SCAN);
+    astray_result *result = NULL;
+    astray_frame *period = NULL;
+    assert_ok(!astray_options_set_values(options, "where", &mask, 1, &error));
+    assert_ok(!astray_scan(&input, options, &result, &error));
+    astray_options_free(options);
+    assert_int_equal(astray_row_count(result), SPIKE - 100);
+    assert_ok(!astray_frame_new(result, "period", &period, &error));
+    assert_near(field_named(period, "first_row")->numbers[0], 101, 0);
+    assert_near(field_named(period, "last_row")->numbers[0], SPIKE, 0);
+    astray_frame_free(period);
     astray_result_free(result);
 }
 
@@ -141,6 +221,9 @@ TEST(an_input_is_of_one_kind_and_a_stream_is_released_anyway) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(verdicts_come_as_arrays),
+        cmocka_unit_test(findings_come_as_frames),
+        cmocka_unit_test(values_are_spelled_as_options),
+        cmocka_unit_test(a_mask_chooses_rows),
         cmocka_unit_test(a_writer_can_fail_and_a_screen_has_no_rows),
         cmocka_unit_test(progress_can_cancel_at_any_point),
         cmocka_unit_test(threads_and_a_forked_child_agree),

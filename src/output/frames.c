@@ -1,0 +1,315 @@
+/* A frame is its fields, a function that fills them, and a row of `kinds` below. That is all that
+ * it takes to reach the C API, Python and R. */
+#include "output/frames.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "output/document.h"
+#include "output/frame.h"
+#include "output/story.h"
+
+#define FIELD(label, kind)                                                                         \
+    { .name = (label), .type = ASTRAY_FIELD_##kind }
+#define OPTIONAL(label, kind)                                                                      \
+    { .name = (label), .type = ASTRAY_FIELD_##kind, .is_optional = true }
+#define LIST(label, fields)                                                                        \
+    { .name = (label), .type = ASTRAY_FIELD_LIST, .items = (fields) }
+#define STRETCH                                                                                    \
+    FIELD("first_row", COUNT), FIELD("last_row", COUNT), FIELD("start", TIME), FIELD("end", TIME)
+
+/* What a frame is filled from. */
+typedef struct {
+    const Subject *subject;
+    const Findings *findings;
+    Speaker speaker;
+    Error *error;
+} Filling;
+
+/* ---- Shared fields ---- */
+
+static const Field column_item[] = {FIELD("column", COLUMN), {0}};
+
+static void put_suspects(Frame *frame, const int *columns, int count) {
+    for (int i = 0; i < count; i++)
+        frame_put_column(frame_add_item(frame, "columns"), "column", columns[i]);
+}
+
+static void put_stretch(Frame *frame, int64_t first, int64_t last, double start, double end) {
+    frame_put_count(frame, "first_row", first + 1);
+    frame_put_count(frame, "last_row", last + 1);
+    frame_put_time(frame, "start", start, first);
+    frame_put_time(frame, "end", end, last);
+}
+
+/* ---- The table ---- */
+
+static const Field period_fields[] = {STRETCH, {0}};
+
+static bool fill_period(Frame *frame, const Filling *from) {
+    RowRange span = analysis_span(from->subject->analysis);
+    frame_add_row(frame);
+    put_stretch(frame, span.first, span.end - 1, from->findings->start, from->findings->end);
+    return true;
+}
+
+static const Field cut_item[] = {FIELD("cut", NUMBER), {0}};
+static const Field group_item[] = {FIELD("min", NUMBER),
+                                   FIELD("max", NUMBER),
+                                   FIELD("count", COUNT),
+                                   FIELD("outlying", FLAG),
+                                   {0}};
+static const Field column_fields[] = {FIELD("name", COLUMN),
+                                      FIELD("unit", TEXT),
+                                      FIELD("role", TEXT),
+                                      FIELD("missing", COUNT),
+                                      FIELD("min", NUMBER),
+                                      FIELD("max", NUMBER),
+                                      FIELD("outliers", COUNT),
+                                      LIST("cuts", cut_item),
+                                      LIST("groups", group_item),
+                                      FIELD("status_cells", COUNT),
+                                      {0}};
+
+static void put_groups(Frame *frame, const ColumnScreen *screen) {
+    for (int i = 0; i < screen->cut_count; i++)
+        frame_put_number(frame_add_item(frame, "cuts"), "cut", screen->cuts[i]);
+    for (int i = 0; screen->groups && !isnan(screen->min) && i <= screen->cut_count; i++) {
+        Frame *item = frame_add_item(frame, "groups");
+        frame_put_number(item, "min", screen->groups[i].min);
+        frame_put_number(item, "max", screen->groups[i].max);
+        frame_put_count(item, "count", screen->groups[i].count);
+        frame_put_number(item, "outlying", screen->groups[i].outlying);
+    }
+}
+
+static bool fill_columns(Frame *frame, const Filling *from) {
+    for (int j = 0; j < from->speaker.schema->width; j++) {
+        const Column *column = &from->speaker.schema->columns[j];
+        const ColumnScreen *screen = &from->findings->screen.columns[j];
+        frame_add_row(frame);
+        frame_put_column(frame, "name", j);
+        frame_put_text(frame, "unit", column->unit);
+        frame_put_text(frame, "role", role_name(screen->role));
+        frame_put_count(frame, "missing", screen->missing);
+        frame_put_number(frame, "min", column->kind == KIND_NUMBER ? screen->min : NAN);
+        frame_put_number(frame, "max", column->kind == KIND_NUMBER ? screen->max : NAN);
+        frame_put_count(frame, "outliers", screen->outliers);
+        put_groups(frame, screen);
+        frame_put_count(frame, "status_cells", from->findings->notes.status[j].count);
+    }
+    return true;
+}
+
+static const Field health_fields[] = {FIELD("column", COLUMN),
+                                      FIELD("kind", TEXT),
+                                      FIELD("spells", COUNT),
+                                      FIELD("rows", COUNT),
+                                      STRETCH,
+                                      FIELD("value", NUMBER),
+                                      FIELD("text", TEXT),
+                                      {0}};
+
+static bool fill_health(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->screen.health_count; i++) {
+        const Health *health = &from->findings->screen.health[i];
+        frame_add_row(frame);
+        frame_put_column(frame, "column", health->column);
+        frame_put_text(frame, "kind", health_kind_name(health->kind));
+        frame_put_count(frame, "spells", health->spells);
+        frame_put_count(frame, "rows", health->rows);
+        put_stretch(frame, health->first_row, health->last_row, health->start, health->end);
+        frame_put_number(frame, "value", health->value);
+        frame_put_text(frame, "text", story_health(&from->speaker, health));
+    }
+    return true;
+}
+
+/* ---- What a scan found ---- */
+
+static const Field event_fields[] = {FIELD("event", COUNT),        STRETCH,
+                                     FIELD("rows", COUNT),         FIELD("peak", NUMBER),
+                                     FIELD("peak_row", COUNT),     OPTIONAL("fault", COUNT),
+                                     LIST("columns", column_item), {0}};
+
+static bool put_event(void *frame, const ListedEvent *listed, Error *error) {
+    (void)error;
+    const Event *event = &listed->event;
+    frame_add_row(frame);
+    frame_put_place(frame, "event", listed->index);
+    put_stretch(frame, event->first_row, event->last_row, event->start, event->end);
+    frame_put_count(frame, "rows", event->rows);
+    frame_put_estimate(frame, "peak", event->peak);
+    frame_put_place(frame, "peak_row", event->peak_row);
+    frame_put_place(frame, "fault", event->fault);
+    put_suspects(frame, event->columns, event->column_count);
+    return true;
+}
+
+static bool fill_events(Frame *frame, const Filling *from) {
+    return event_list_visit(from->findings, put_event, frame, from->error);
+}
+
+static const Field fault_fields[] = {FIELD("fault", COUNT),
+                                     LIST("columns", column_item),
+                                     FIELD("direction", TEXT),
+                                     FIELD("size", NUMBER),
+                                     FIELD("reading", NUMBER),
+                                     FIELD("rows", COUNT),
+                                     FIELD("events", COUNT),
+                                     FIELD("seconds", NUMBER),
+                                     STRETCH,
+                                     FIELD("worst_row", COUNT),
+                                     FIELD("ongoing", FLAG),
+                                     FIELD("text", TEXT),
+                                     {0}};
+
+static bool fill_faults(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->fault_count; i++) {
+        const Fault *fault = &from->findings->faults[i];
+        frame_add_row(frame);
+        frame_put_place(frame, "fault", i);
+        put_suspects(frame, fault->columns, fault->column_count);
+        frame_put_text(frame, "direction", direction_name(fault->direction));
+        frame_put_estimate(frame, "size", fault->size);
+        frame_put_estimate(frame, "reading", fault->reading);
+        frame_put_count(frame, "rows", fault->rows);
+        frame_put_count(frame, "events", fault->events);
+        frame_put_estimate(frame, "seconds", fault->seconds);
+        put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
+        frame_put_place(frame, "worst_row", fault->worst.peak_row);
+        frame_put_number(frame, "ongoing", fault->course == COURSE_ONGOING);
+        frame_put_text(frame, "text", story_fault(&from->speaker, fault));
+    }
+    return true;
+}
+
+/* A field has one type, so a number is a `value`, and a category or a mode is a `label`. */
+static const Field condition_item[] = {
+    FIELD("column", TEXT), FIELD("op", TEXT), FIELD("value", NUMBER), FIELD("label", TEXT), {0}};
+static const Field rule_fields[] = {
+    FIELD("subject", TEXT),       OPTIONAL("fault", COUNT),
+    LIST("columns", column_item), LIST("conditions", condition_item),
+    FIELD("precision", NUMBER),   FIELD("recall", NUMBER),
+    FIELD("base_rate", NUMBER),   FIELD("otherwise", NUMBER),
+    FIELD("text", TEXT),          {0}};
+
+static void put_condition(Frame *item, const Schema *schema, const Condition *condition) {
+    int column = condition->column;
+    frame_put_text(item, "column", column == NONE ? MODE_COLUMN : schema->columns[column].name);
+    frame_put_text(item, "op", rule_op_name(condition->op));
+    frame_put_number(item, "value", condition->label ? NAN : condition->value);
+    frame_put_text(item, "label", condition->label);
+}
+
+static bool fill_rules(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->rule_count; i++) {
+        const Rule *rule = &from->findings->rules[i];
+        frame_add_row(frame);
+        frame_put_text(frame, "subject", rule_subject_name(rule->subject));
+        if (rule->subject == RULE_FOR_FAULT) {
+            const Fault *fault = &from->findings->faults[rule->fault];
+            frame_put_place(frame, "fault", rule->fault);
+            put_suspects(frame, fault->columns, fault->column_count);
+        }
+        for (int k = 0; k < rule->condition_count; k++)
+            put_condition(frame_add_item(frame, "conditions"), from->speaker.schema,
+                          &rule->conditions[k]);
+        frame_put_estimate(frame, "precision", rule->precision);
+        frame_put_estimate(frame, "recall", rule->recall);
+        frame_put_estimate(frame, "base_rate", rule->base_rate);
+        frame_put_estimate(frame, "otherwise", rule->otherwise);
+        frame_put_text(frame, "text", story_rule(&from->speaker, rule));
+    }
+    return true;
+}
+
+static const Field cause_fields[] = {FIELD("column", COLUMN), FIELD("rows", COUNT), {0}};
+
+static bool fill_causes(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->cause_count; i++) {
+        frame_add_row(frame);
+        frame_put_column(frame, "column", from->findings->causes[i].column);
+        frame_put_count(frame, "rows", from->findings->causes[i].rows);
+    }
+    return true;
+}
+
+/* ---- One row in full ---- */
+
+static const Field reading_fields[] = {FIELD("column", COLUMN),   FIELD("value", NUMBER),
+                                       FIELD("expected", NUMBER), FIELD("share", NUMBER),
+                                       FIELD("label", TEXT),      {0}};
+
+static bool fill_readings(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->speaker.schema->width; i++) {
+        const Suspect *cell = &from->subject->explanation->columns[i];
+        const Column *column = &from->speaker.schema->columns[cell->column];
+        frame_add_row(frame);
+        frame_put_column(frame, "column", cell->column);
+        frame_put_estimate(frame, "expected", cell->expected);
+        frame_put_estimate(frame, "share", cell->share);
+        if (isnan(cell->value) || column->kind == KIND_NUMBER)
+            frame_put_number(frame, "value", cell->value);
+        else
+            frame_put_text(frame, "label",
+                           column->kind == KIND_CATEGORY
+                               ? dictionary_name(column->categories, (int)cell->value)
+                               : say_cell(&from->speaker, cell->column, cell->value, 0));
+    }
+    return true;
+}
+
+/* ---- The list of frames ---- */
+
+static bool is_explanation(const Subject *subject) {
+    return subject->explanation;
+}
+
+static bool is_table(const Subject *subject) {
+    return !subject->explanation;
+}
+
+static bool is_scan(const Subject *subject) {
+    return is_table(subject) && subject->findings->model;
+}
+
+static const struct {
+    const char *name;
+    bool (*applies)(const Subject *subject);
+    const Field *fields;
+    bool (*fill)(Frame *frame, const Filling *from);
+    bool has_key;
+} kinds[] = {
+    {"columns", is_table, column_fields, fill_columns, .has_key = true},
+    {"events", is_scan, event_fields, fill_events, .has_key = true},
+    {"faults", is_scan, fault_fields, fill_faults, .has_key = true},
+    {"rules", is_scan, rule_fields, fill_rules, .has_key = false},
+    {"causes", is_scan, cause_fields, fill_causes, .has_key = false},
+    {"health", is_table, health_fields, fill_health, .has_key = false},
+    {"period", is_table, period_fields, fill_period, .has_key = false},
+    {"columns", is_explanation, reading_fields, fill_readings, .has_key = true},
+};
+
+const char *output_frame_name(const Subject *subject, int index) {
+    for (int k = 0; k < COUNT_OF(kinds); k++)
+        if (kinds[k].applies(subject) && index-- == 0)
+            return kinds[k].name;
+    return NULL;
+}
+
+bool output_frame(const Subject *subject, const char *name, astray_frame *frame, Arena *arena,
+                  Error *error) {
+    int k = 0;
+    while (k < COUNT_OF(kinds) && !(kinds[k].applies(subject) && strcmp(kinds[k].name, name) == 0))
+        k++;
+    if (k == COUNT_OF(kinds))
+        return FAIL(error, ASTRAY_BAD_USAGE, "this result has no frame '%s'", name);
+    Filling from = {subject, subject->findings, speaker_for(subject->findings, arena), error};
+    Frame *made = frame_new(kinds[k].fields, &from.speaker);
+    if (!made)
+        return FAIL_MEMORY(error);
+    bool filled = kinds[k].fill(made, &from), finished = frame_finish(made, frame);
+    frame->has_key = kinds[k].has_key;
+    return filled && (finished || FAIL_MEMORY(error));
+}

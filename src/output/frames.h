@@ -1,0 +1,11 @@
+/* The findings that are lists, as typed frames. */
+#pragma once
+
+#include "output/output.h"
+
+/* As astray_frame_name. */
+const char *output_frame_name(const Subject *subject, int index);
+
+/* The frame points into `arena` and the subject. */
+bool output_frame(const Subject *subject, const char *name, astray_frame *frame, Arena *arena,
+                  Error *error);

@@ -1,7 +1,6 @@
 """From the caller's table to an astray_input, with its cells left where they are."""
 
 import ctypes
-import datetime as dt
 import numbers
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -14,7 +13,9 @@ import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
 
+from . import _parquet
 from ._library import InputError, Pointer, c_text, defer, ffi, lib
+from ._zones import clock_changes, table_zone
 
 
 @runtime_checkable
@@ -26,10 +27,9 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = FilePath | Sequence[FilePath] | pd.DataFrame | ArrowTable | npt.ArrayLike
 Cells: TypeAlias = Any  # one column, in any of the array classes of numpy and pandas
 
-PARQUET_BATCH_ROWS = 8192
-
 # Asked for its cells as a stream, each of these gives what it already holds.
-IN_MEMORY = {"Table", "RecordBatch", "ChunkedArray", "DataFrame", "Series"}
+COLUMNS = {"ChunkedArray", "Series"}
+IN_MEMORY = {"Table", "RecordBatch", "DataFrame", *COLUMNS}
 
 CELL_TYPES = {
     np.dtype(name.lower()): getattr(lib, f"ASTRAY_{name}")
@@ -52,7 +52,7 @@ class Table:
     input: Pointer = field(default_factory=lambda: ffi.new("astray_input *"))
     kept: list[object] = field(default_factory=list)
     name: str | None = None
-    zone: dt.tzinfo | str | None = None
+    zone: str | None = None
     index: "pd.Index[Any] | None" = None
     labels: dict[str, Hashable] = field(default_factory=dict)
 
@@ -79,11 +79,13 @@ def open_table(data: Data, time: object, name_positions: bool = True) -> Table:
     parts = data if isinstance(data, list | tuple) else [data]
     paths = [part for part in parts if isinstance(part, str | os.PathLike)]
     if paths and len(paths) == len(parts):
-        return from_paths([os.path.expanduser(path) for path in paths])
+        return from_paths([os.path.expanduser(path) for path in paths], time)
     if isinstance(data, pd.DataFrame | pd.Series):
         return from_pandas(pd.DataFrame(data), time)
+    if isinstance(data, pa.StructArray):
+        data = pa.chunked_array([data])
     if isinstance(data, ArrowTable):
-        return from_arrow(data, lazy=type(data).__name__ not in IN_MEMORY)
+        return from_arrow(data, time, lazy=type(data).__name__ not in IN_MEMORY)
     if isinstance(data, list | tuple | dict) or hasattr(data, "__array__"):
         frame = pd.DataFrame(cast(Cells, data), copy=False)
         return from_pandas(
@@ -96,41 +98,20 @@ def open_table(data: Data, time: object, name_positions: bool = True) -> Table:
 # ---- Files ----
 
 
-def from_paths(paths: list[str]) -> Table:
+def from_paths(paths: list[str], time: object) -> Table:
     for path in paths:
         if path != "-":
             os.stat(path)  # raises the exceptions that Python's users expect
     if any(path.lower().endswith((".parquet", ".pq")) or os.path.isdir(path) for path in paths):
-        return from_parquet(paths)
+        return from_parquet(paths, time)
     table = Table()
     table.input.paths = table.keep_texts(paths)
     table.input.path_count = len(paths)
     return table
 
 
-def from_parquet(paths: list[str]) -> Table:
-    import pyarrow.dataset as ds
-
-    try:
-        datasets = [ds.dataset(path, format="parquet", partitioning="hive") for path in paths]
-        schema = pa.unify_schemas([each.schema for each in datasets], promote_options="permissive")
-    except pa.ArrowException as error:
-        raise InputError(str(error)) from None
-
-    # pandas saves an index with no name as a column, and its numbers are no readings.
-    schema = pa.schema(
-        each
-        for each in schema
-        if not (each.name.startswith("__index_level_") and pa.types.is_integer(each.type))
-    )
-
-    # One row group at a time, since a scan of a whole data set reads far ahead.
-    def batches() -> Iterator[pa.RecordBatch]:
-        for file in (file for dataset in datasets for file in dataset.get_fragments()):
-            for group in file.split_by_row_group():
-                yield from group.to_batches(schema=schema, batch_size=PARQUET_BATCH_ROWS)
-
-    table = from_arrow(pa.RecordBatchReader.from_batches(schema, batches()), lazy=True)
+def from_parquet(paths: list[str], time: object) -> Table:
+    table = from_arrow(_parquet.read(paths), time, lazy=True)
     table.name = Path(paths[0]).name + (f" and {len(paths) - 1} more" if paths[1:] else "")
     return table
 
@@ -149,31 +130,32 @@ def guarded(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         raise
 
 
-def on_wall_clock(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """The library knows no time zones, and its sentences should give the times that people saw."""
-    import pyarrow.compute as pc
-
-    arrays = [pc.local_timestamp(a) if getattr(a.type, "tz", None) else a for a in batch.columns]
-    return pa.RecordBatch.from_arrays(arrays, names=batch.schema.names)
-
-
 def open_stream(data: ArrowTable) -> pa.RecordBatchReader:
     if isinstance(data, pa.RecordBatchReader):
         return data
+    if type(data).__name__ in COLUMNS:
+        return column_stream(pa.chunked_array(data))
     try:
         return pa.RecordBatchReader.from_stream(data)
     except pa.ArrowInvalid:  # not records, but one column
-        return pa.table({column_name(0): pa.chunked_array(data)}).to_reader()
+        return column_stream(pa.chunked_array(data))
 
 
-def from_arrow(data: ArrowTable, lazy: bool) -> Table:
+def column_stream(column: pa.ChunkedArray) -> pa.RecordBatchReader:
+    if not pa.types.is_struct(column.type):
+        return pa.table({column_name(0): column}).to_reader()
+    # A batch cannot have a null row, so the null goes to each of the record's cells.
+    return pa.table(column.flatten(), names=[each.name for each in column.type]).to_reader()
+
+
+def from_arrow(data: ArrowTable, time: object, lazy: bool) -> Table:
     stream, table = open_stream(data), Table()
-    schema, batches = stream.schema, iter(stream)
-    table.zone = next((kind.tz for kind in schema.types if getattr(kind, "tz", None)), None)
+    table.zone = table_zone(stream.schema, column_name(time))
     if table.zone:
-        schema = on_wall_clock(pa.RecordBatch.from_pylist([], schema=schema)).schema
-        batches = map(on_wall_clock, batches)
-    stream = pa.RecordBatchReader.from_batches(schema, guarded(batches))
+        changes = clock_changes(table.zone)
+        table.input.zone = table.keep("astray_clock_change[]", changes)
+        table.input.zone_count = len(changes)
+    stream = pa.RecordBatchReader.from_batches(stream.schema, guarded(iter(stream)))
     capsule = stream.__arrow_c_stream__()
     address = capsule_address(capsule, b"arrow_array_stream")
     table.input.arrow = ffi.cast("struct ArrowArrayStream *", address)
@@ -218,42 +200,52 @@ def to_arrow(cells: Cells) -> pa.Array | pa.ChunkedArray:
     return pa.array(pd.Series(cells).astype("string"))
 
 
-def describe(table: Table, name: str, cells: Cells) -> dict[str, object]:
+def is_strided(cells: Cells) -> bool:
+    """Arrow takes any column in place, but for one that is spread over a matrix's rows."""
+    # To the library, a stride of 0 means packed.
+    return (
+        isinstance(cells, np.ndarray)
+        and cells.dtype in CELL_TYPES
+        and cells.strides[0] not in (0, cells.itemsize)
+    )
+
+
+def describe(table: Table, name: str, cells: npt.NDArray[Any]) -> dict[str, object]:
     """The members of an astray_column."""
-    column: dict[str, object] = {"name": table.keep("char[]", c_text(name))}
-    if cells.dtype.kind == "M":
-        table.zone = table.zone or getattr(cells.dtype, "tz", None)
-        since_1970 = pd.DatetimeIndex(cells).tz_localize(None) - pd.Timestamp("1970-01-01")
-        cells, column["is_time"] = since_1970.total_seconds().to_numpy(), True
-    elif cells.dtype.kind == "m":
-        cells = pd.TimedeltaIndex(cells).total_seconds().to_numpy()
-    elif cells.dtype.kind not in "biuf":
-        cells, levels = pd.factorize(cells)
-        column["categories"] = table.keep_texts(map(str, levels))
-        column["category_count"] = len(levels)
-    elif not isinstance(cells, np.ndarray) or cells.dtype not in CELL_TYPES:
-        cells = pd.Series(cells).to_numpy(float, na_value=np.nan)
-    if cells.strides[0] == 0:  # which to the library means packed
-        cells = cells.copy()
     table.kept.append(cells)
-    address = ffi.cast("void *", cells.ctypes.data)
-    return column | {"cells": address, "type": CELL_TYPES[cells.dtype], "stride": cells.strides[0]}
+    return {
+        "name": table.keep("char[]", c_text(name)),
+        "cells": ffi.cast("void *", cells.ctypes.data),
+        "type": CELL_TYPES[cells.dtype],
+        "stride": cells.strides[0],
+    }
 
 
-def from_columns(names: list[str], columns: list[Cells]) -> Table:
-    table = Table()
-    described = [describe(table, *column) for column in zip(names, columns, strict=True)]
-    table.input.columns = table.keep("astray_column[]", described)
-    table.input.column_count, table.input.row_count = len(columns), len(columns[0])
+def from_columns(names: list[str], columns: list[Cells], time: object) -> Table:
+    """All go through Arrow, whatever their layout; strided numbers stand in for nulls there."""
+    rows = len(columns[0])
+    arrays = [pa.nulls(rows) if is_strided(cells) else to_arrow(cells) for cells in columns]
+    table = from_arrow(pa.table(arrays, names=names), time, lazy=False)
+    stand_ins = [
+        describe(table, name, cells) if is_strided(cells) else {}
+        for name, cells in zip(names, columns, strict=True)
+    ]
+    table.input.stand_ins, table.input.row_count = table.keep("astray_column[]", stand_ins), rows
     return table
 
 
 def from_readings(x: npt.ArrayLike) -> Table:
     """Values that are never taken for a counter. They come second, since a table's first column
     is its time if the numbers could be such."""
-    values = pd.Series(np.asanyarray(x)).to_numpy(np.float64, na_value=np.nan)
-    table = from_columns(["empty", "x"], [np.full(len(values), np.nan), values])
-    table.input.columns[1].is_reading = True
+    series, table = pd.Series(np.asanyarray(x)), Table()
+    kind = np.float32 if series.dtype == np.float32 else np.float64
+    values = np.ascontiguousarray(series.to_numpy(kind, na_value=np.nan))
+    columns = [
+        describe(table, "empty", np.full(len(values), np.nan)),
+        describe(table, "x", values) | {"is_reading": True},
+    ]
+    table.input.columns = table.keep("astray_column[]", columns)
+    table.input.column_count, table.input.row_count = len(columns), len(values)
     return table
 
 
@@ -264,13 +256,7 @@ def from_pandas(frame: pd.DataFrame, time: object, named: bool = True) -> Table:
     if not labelled:
         raise InputError("the table has no columns")
     names = [column_name(label) if named else "" for label, _ in labelled]
-    columns = [plain_cells(cells) for _, cells in labelled]
-
-    # Arrow takes every type of column in place, but not one that is spread over a matrix's rows.
-    if any(isinstance(cells, np.ndarray) and not cells.flags.contiguous for cells in columns):
-        table = from_columns(names, columns)
-    else:
-        table = from_arrow(pa.table([to_arrow(each) for each in columns], names=names), lazy=False)
+    table = from_columns(names, [plain_cells(cells) for _, cells in labelled], time)
     table.kept.append(frame)
     table.index = frame.index
     table.labels = {column_name(label): label for label, _ in reversed(labelled)}

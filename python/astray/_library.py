@@ -42,6 +42,7 @@ EXCEPTIONS = {
     lib.ASTRAY_IO_FAILURE: OSError,
     lib.ASTRAY_NO_MEMORY: MemoryError,
     lib.ASTRAY_CANCELLED: KeyboardInterrupt,
+    lib.ASTRAY_BAD_TYPE: TypeError,
 }
 
 
@@ -107,7 +108,7 @@ def call(function: Callable[..., int], *arguments: Pointer) -> None:
 
 
 def make(kind: str, function: Callable[..., int], *arguments: Pointer) -> Pointer:
-    """Calls a function that gives a new astray_result or astray_model, and owns that."""
+    """Calls a function that gives a new result, model or frame, and owns that."""
     made = ffi.new(f"astray_{kind} **")
     try:
         call(function, *arguments, made)

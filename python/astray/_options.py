@@ -1,20 +1,13 @@
-"""Keyword arguments, checked against the library's table of options and spelled as it expects."""
+"""Keyword arguments, checked against the library's table of options and passed on to it."""
 
-import datetime as dt
 import difflib
 import inspect
-import numbers
-import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeGuard, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
-import numpy as np
-import pandas as pd
-
-from ._input import Table, column_name
+from ._input import Table
 from ._library import (
-    OptionError,
     Pointer,
     c_text,
     call,
@@ -26,6 +19,7 @@ from ._library import (
     tell_progress,
     text,
 )
+from ._values import Value, as_value, as_values
 
 Progress = Callable[[str, float], object]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -76,46 +70,22 @@ def find_option(command: str, name: str) -> Pointer:
     raise TypeError(message + "".join(f"; did you mean {guess!r}?" for guess in guesses))
 
 
-def is_several(value: object) -> TypeGuard[Iterable[object]]:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+def new_options(command: int) -> Pointer:
+    if options := lib.astray_options_new(command):
+        return ffi.gc(options, lib.astray_options_free)
+    raise MemoryError
 
 
-def spell_one(name: str, value: object, zone: dt.tzinfo | str | None) -> str:
-    if isinstance(value, dt.datetime | np.datetime64):
-        time = pd.Timestamp(value)
-        return (time.tz_convert(zone).tz_localize(None) if time.tz and zone else time).isoformat()
-    if isinstance(value, dt.timedelta | np.timedelta64):
-        return f"{pd.Timedelta(value).total_seconds():f}s"
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
-    if isinstance(value, str | numbers.Real | dt.date | dt.time) and not isinstance(value, bool):
-        return str(value)
-    raise TypeError(f"`{name}` cannot be {value!r}")
+def set_option(options: Pointer, name: str, values: list[Value]) -> None:
+    array = ffi.new("astray_value[]", values)
+    call(lib.astray_options_set_values, options, c_text(name), array, len(values))
 
 
-def spell(name: str, option: Pointer, value: object, zone: dt.tzinfo | str | None) -> list[str]:
-    """The texts to set an option to, one after another."""
-    if option.kind == lib.ASTRAY_FLAG:
-        if not isinstance(value, bool | np.bool_):
-            raise TypeError(f"`{name}` must be True or False, not {value!r}")
-        return [str(value).lower()]
-    if option.kind == lib.ASTRAY_SIZE and isinstance(value, numbers.Real):
-        return [f"{float(value) / 2**20:f}MB"]
-    if option.kind == lib.ASTRAY_CHOICE and isinstance(value, bool):
-        return ["auto" if value else "off"]
-
-    shape = text(option.value)
-    if ".." in shape and isinstance(value, tuple | list) and len(value) == 2:
-        return ["..".join("" if end is None else spell_one(name, end, zone) for end in value)]
-    takes_several = option.kind in (lib.ASTRAY_LIST, lib.ASTRAY_REPEAT)
-    values = list(value) if takes_several and is_several(value) else [value]
-    if option.kind == lib.ASTRAY_LIST:
-        return [spell_one(name, item, zone).replace(",", r"\,") for item in values]
-    if shape in ("COLUMN", "A,B"):
-        if name == "columns" and not values:
-            raise OptionError("`columns` is empty")
-        return [column_name(label) for label in values]
-    return [spell_one(name, item, zone) for item in values]
+def spell_pick(name: str, value: object, table: Table) -> bytes:
+    """The text for one of the options that choose a row to explain."""
+    options = new_options(lib.ASTRAY_EXPLAIN)
+    set_option(options, name, [as_value(name, value, table)])
+    return c_text(text(lib.astray_options_get(options, c_text(name))))
 
 
 class Options:
@@ -124,13 +94,11 @@ class Options:
     def __init__(
         self, command: str, given: Mapping[str, object], table: Table, progress: Progress | None
     ) -> None:
-        self.pointer = ffi.gc(lib.astray_options_new(COMMANDS[command]), lib.astray_options_free)
-        if not self.pointer:
-            raise MemoryError
+        self.pointer = new_options(COMMANDS[command])
         for name, value in {"name": table.name, **given}.items():
             option = find_option(command, name)
-            for spelled in [] if value is None else spell(name, option, value, table.zone):
-                call(lib.astray_options_set, self.pointer, option.name, c_text(spelled))
+            if value is not None:
+                set_option(self.pointer, text(option.name), [*as_values(option, value, table)])
 
         # Each report waits for the GIL, and only the main thread gets signals.
         self._progress = ffi.new_handle(progress) if progress else ffi.NULL

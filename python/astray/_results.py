@@ -1,7 +1,6 @@
 """Findings as data frames, text and reports."""
 
 import datetime as dt
-import io
 import json
 import os
 from collections.abc import Hashable
@@ -13,9 +12,10 @@ import numpy.typing as npt
 import pandas as pd
 
 from . import _notebook
+from ._frames import as_times, read_frame
 from ._input import FilePath, Table
 from ._library import Pointer, c_text, call, ffi, items, lib, make, respell, text, warn, written
-from ._options import Options, spell_one
+from ._options import Options, spell_pick
 
 LEVELS = ["none", "attribute", "system", "both"]  # by astray_level
 
@@ -23,23 +23,6 @@ LEVELS = ["none", "attribute", "system", "both"]  # by astray_level
 VERDICT_ARRAYS = {
     name: member.type.item.cname for name, member in ffi.typeof("astray_verdict_arrays").fields
 }
-
-# The keys that each list of the JSON gives to its data frame, which has them even if it is empty.
-KEYS = {
-    "columns": "name unit role missing min max outliers cuts groups status_cells",
-    "health": "column kind spells rows first_row last_row start end value text",
-    "faults": "columns direction size reading rows events seconds first_row last_row start end "
-    "worst_row ongoing text",
-    "rules": "subject fault_number conditions precision recall base_rate otherwise text",
-}
-
-
-def read_times(frame: pd.DataFrame) -> pd.DataFrame:
-    """A time column that is no calendar, such as a cycle count, stays in numbers."""
-    for name in {"start", "end"} & set(frame.columns):
-        if not pd.api.types.is_numeric_dtype(frame[name]):
-            frame[name] = pd.to_datetime(frame[name], format="ISO8601")
-    return frame
 
 
 class Findings:
@@ -53,16 +36,21 @@ class Findings:
         document: dict[str, Any] = json.loads(written(self._pointer, lib.ASTRAY_JSON))
         return document
 
-    @cached_property
-    def _document(self) -> dict[str, Any]:
-        return self.to_dict()
-
     def _label(self, name: str) -> Hashable:
         return self._table.labels.get(name, name)
 
-    def _by_column(self, frame: pd.DataFrame, key: str) -> pd.DataFrame:
-        labels = [self._label(name) for name in frame.pop(key)]
-        return frame.set_axis(pd.Index(labels, name="column", tupleize_cols=False))
+    def _frame_names(self) -> list[str]:
+        return [text(name) for name in items(lib.astray_frame_name, self._pointer)]
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        """Each of the library's frames is an attribute, which is made when it is first used."""
+        if name.startswith("_") or name not in self._frame_names():
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        vars(self)[name] = frame = read_frame(self._pointer, name, self._label)
+        return frame
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._frame_names()})
 
     def __repr__(self) -> str:
         return respell(written(self._pointer, lib.ASTRAY_SUMMARY).decode(errors="replace").rstrip())
@@ -72,35 +60,25 @@ class Findings:
 
 
 class Explanation(Findings):
-    """One row's readings, beside those that its other columns imply."""
+    """One row's readings, beside those that its other columns imply.
 
-    @cached_property
-    def columns(self) -> pd.DataFrame:
-        """Each column's `value`, `expected` value and `share` of the distance, largest first."""
-        return self._by_column(pd.DataFrame(self._document["columns"]), "column")
+    The data frame `columns` has each column's `value` (or `label`, for a category or a time), the
+    `expected` value and its `share` of the distance, largest first.
+    """
 
 
 class Screen(Findings):
-    """What was found in each column by itself."""
+    """What was found in each column by itself, as data frames.
+
+    columns   Each column's role, range, missing cells, cut points and outlying values
+    health    Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock
+    period    The first and last of the rows that were analysed, and of their times
+    """
 
     def __init__(self, pointer: Pointer, table: Table, options: Options) -> None:
         super().__init__(pointer, table, options)
         for message in items(lib.astray_warning, pointer):
             warn(message)
-
-    def _list(self, key: str) -> pd.DataFrame:
-        return read_times(pd.DataFrame(self._document.get(key, []), columns=KEYS[key].split()))
-
-    @cached_property
-    def columns(self) -> pd.DataFrame:
-        """Each column's role, range, missing cells, cut points and outlying values."""
-        return self._by_column(self._list("columns"), "name")
-
-    @cached_property
-    def health(self) -> pd.DataFrame:
-        """Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock."""
-        health = self._list("health")
-        return health.assign(column=pd.Series([self._label(name) for name in health["column"]]))
 
     def report(self, path: FilePath) -> None:
         """Writes the findings and their charts as one HTML page."""
@@ -108,7 +86,13 @@ class Screen(Findings):
 
 
 class Result(Screen):
-    """What `scan` or `Model.score` found. Each data frame is made when it is first asked for.
+    """What `scan` or `Model.score` found. Beside a `Screen`'s data frames, it has these.
+
+    outliers  The outlier rows, and `rows` for all that were analysed
+    events    Runs of outliers that are close in time
+    faults    Events that share their suspects, the most serious first
+    rules     The conditions under which a fault, any outlier or the `target` occurs
+    causes    The columns that are suspected most
 
     The column `row` counts from 1, as the summary and the report do. The index of `outliers` and
     `rows` is that of a pandas input, and otherwise the row's position from 0.
@@ -135,31 +119,6 @@ class Result(Screen):
         """The verdict on every row that was analysed."""
         return self._verdicts(all_rows=True)
 
-    @cached_property
-    def events(self) -> pd.DataFrame:
-        """Runs of outliers that are close in time."""
-        # The JSON has only the largest.
-        listed = io.BytesIO(written(self._pointer, lib.ASTRAY_EVENTS))
-        events = pd.read_csv(
-            listed, index_col="event", dtype={"fault": "Int64"}, converters={"columns": str}
-        )
-        # The CSV guards spreadsheets with an apostrophe.
-        names = [each.removeprefix("'").split(" | ") if each else [] for each in events["columns"]]
-        return read_times(self._with_labels(events, names))
-
-    @cached_property
-    def faults(self) -> pd.DataFrame:
-        """Events that share their suspects, the most serious first."""
-        faults = self._list("faults")
-        faults.index = pd.RangeIndex(1, len(faults) + 1, name="fault")
-        return self._with_labels(faults, list(faults["columns"]))
-
-    @cached_property
-    def rules(self) -> pd.DataFrame:
-        """The conditions under which a fault, any outlier or the `target` occurs."""
-        rules = self._list("rules").rename(columns={"fault_number": "fault"})
-        return rules.astype({"fault": "Int64"})
-
     def explain(
         self,
         row: int | None = None,
@@ -168,18 +127,18 @@ class Result(Screen):
         event: int | None = None,
     ) -> Explanation:
         """One row in full: by its `row` number, the time that it is nearest to, or its event."""
-        picks = {lib.ASTRAY_BY_ROW: row, lib.ASTRAY_BY_TIME: at, lib.ASTRAY_BY_EVENT: event}
-        given = [(by, which) for by, which in picks.items() if which is not None]
+        picks = [
+            (lib.ASTRAY_BY_ROW, "row", row),
+            (lib.ASTRAY_BY_TIME, "at", at),
+            (lib.ASTRAY_BY_EVENT, "event", event),
+        ]
+        given = [(by, name, which) for by, name, which in picks if which is not None]
         if len(given) != 1:
             raise TypeError("explain() takes one of `row`, `at` and `event`")
-        by, which = given[0]
-        spelled = c_text(spell_one("at", which, self._table.zone))
+        by, name, which = given[0]
+        spelled = spell_pick(name, which, self._table)
         found = make("result", lib.astray_explain, self._pointer, by, spelled)
         return Explanation(found, self._table, self)
-
-    def _with_labels(self, frame: pd.DataFrame, names: list[list[str]]) -> pd.DataFrame:
-        labels = [[self._label(name) for name in each] for each in names]
-        return frame.assign(columns=pd.Series(labels, index=frame.index, dtype=object))
 
     def _arrays(self, all_rows: bool) -> dict[str, npt.NDArray[Any]]:
         count = (lib.astray_row_count if all_rows else lib.astray_outlier_count)(self._pointer)
@@ -201,7 +160,7 @@ class Result(Screen):
         modes = [text(name) for name in items(lib.astray_mode_name, self._pointer)]
         time = found["time"]
         if not lib.astray_time_is_number(self._pointer):
-            time = np.round(time * 1e6).astype("datetime64[us]")
+            time = as_times(time)
         frame = {
             "row": row,
             "time": time,

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 import numpy as np
 import numpy.typing as npt
+import pandas as pd
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -16,11 +17,18 @@ __all__ = ["OutlierDetector"]
 Floats = npt.NDArray[np.float64]
 
 
+def _in_own_order(cells: Floats) -> Floats:
+    """A shuffle that follows from the rows' contents, since the library samples by row number."""
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(cells, copy=False), index=False)
+    return cells[np.argsort(hashes.to_numpy())]
+
+
 class OutlierDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     """Flags the rows of a numeric matrix that do not belong. Cells may be NaN.
 
-    Each row is judged by itself, as scikit-learn expects. For times, categories and the suspect
-    columns, use `astray.fit`, which also explains `alpha`, `method`, `modes` and `threads`.
+    Each row is judged by itself, as scikit-learn expects, and the order of the rows never matters.
+    For times, categories, the evidence of neighbouring rows and the suspect columns, use
+    `astray.fit`, which also explains `alpha`, `method`, `modes` and `threads`.
 
     scikit-learn expects a detector to flag some of any training set, so the model's limit is
     lowered, if need be, until it flags the share `min_contamination`. With 0, it stays as it is.
@@ -49,7 +57,12 @@ class OutlierDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             raise OptionError("`min_contamination` must be a share from 0 to 0.5")
         cells = self._validated(X, ensure_min_samples=2)
         self.model_ = fit(
-            cells, alpha=self.alpha, method=self.method, modes=self.modes, threads=self.threads
+            _in_own_order(cells),
+            unordered=True,
+            alpha=self.alpha,
+            method=self.method,
+            modes=self.modes,
+            threads=self.threads,
         )
         self.offset_ = -self.model_.limit
         if self.min_contamination:
@@ -75,7 +88,8 @@ class OutlierDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         return np.where(self.decision_function(X) < 0, -1, 1)
 
     def _scores(self, cells: Floats) -> Floats:
-        rows = self.model_.score(cells, verdicts_only=True, threads=self.threads).rows
+        result = self.model_.score(cells, unordered=True, verdicts_only=True, threads=self.threads)
+        rows = result.rows
         scores, limit = rows["score"].fillna(0), self.model_.limit
         past_limit = scores.clip(lower=np.nextafter(limit, np.inf))
         return -past_limit.where(rows["outlier"], scores.clip(upper=limit)).to_numpy(np.float64)

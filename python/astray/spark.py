@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
@@ -11,6 +12,7 @@ from pyspark.sql.types import DateType, StructType, TimestampNTZType, TimestampT
 
 import astray
 
+from ._java_zones import standard_zone
 from ._options import find_option
 
 __all__ = ["fit", "scan_fleet", "score"]
@@ -36,12 +38,13 @@ def fit(frame: DataFrame, *, rows: int = 200_000, seed: int = 0, **options: obje
     _check("fit", options)
     if rows < 1:
         raise astray.OptionError(f"`rows` must be at least 1, not {rows}")
-    total, zone = frame.count(), _zone(frame)
+    total = frame.count()
     if total > rows:
         position = F.monotonically_increasing_id()
         run = F.floor(position / max(1, rows // SAMPLE_RUNS))
         frame = frame.where(F.pmod(F.xxhash64(run, F.lit(seed)), F.lit(total)) < rows)
-    return astray.fit(_in_zone(frame.toArrow(), zone), progress=None, **options)
+    table = _as_given(_numbered(frame).toArrow(), frame.columns, _zone(frame))
+    return astray.fit(table, progress=None, **options)
 
 
 def score(model: astray.Model, frame: DataFrame, **options: object) -> DataFrame:
@@ -49,16 +52,18 @@ def score(model: astray.Model, frame: DataFrame, **options: object) -> DataFrame
     _check("score", options)
     if missing := [name for name in model.columns if name not in frame.columns]:
         raise astray.InputError(f"the frame lacks the model's columns {missing}")
-    schema, zone = _with_verdict(frame.schema), _zone(frame)
+    names, zone = _with_verdict(frame.columns), _zone(frame)
+    frame = _numbered(frame)
+    schema = _verdict_schema(frame)
     settings: dict[str, Any] = {"threads": _task_cores(frame), "verdicts_only": True, **options}
 
     def score_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         if held := [batch for batch in batches if batch.num_rows]:
             table = pa.Table.from_batches(held)
-            result = model.score(_in_zone(table, zone), **settings)
+            result = model.score(_as_given(table, names, zone), **settings)
             yield from _join(table, result, schema).to_batches()
 
-    return frame.mapInArrow(score_partition, schema)
+    return frame.mapInArrow(score_partition, schema).toDF(*names)
 
 
 def scan_fleet(frame: DataFrame, machine: str, **options: object) -> DataFrame:
@@ -68,19 +73,24 @@ def scan_fleet(frame: DataFrame, machine: str, **options: object) -> DataFrame:
     sorted by the option `time`, or else by the first column of timestamps or dates.
     """
     _check("scan", options)
-    schema, zone = _with_verdict(frame.schema), _zone(frame)
+    names, zone = _with_verdict(frame.columns), _zone(frame)
     time = options.get("time") or _time_column(frame.schema)
+    machine_place, time_place = _place(frame, machine, "machine"), _place(frame, time, "time")
     settings: dict[str, Any] = {"threads": _task_cores(frame), **options, "time": time}
+    frame = _numbered(frame)
+    schema = _verdict_schema(frame)
 
     def scan_machine(table: pa.Table) -> pa.Table:
-        table = table.sort_by([(time, "ascending")])
+        table = table.take(pc.sort_indices(table[time_place]))
+        log = _as_given(table, names, zone).remove_column(machine_place)
         try:
-            result = astray.scan(_in_zone(table.drop_columns(machine), zone), **settings)
+            result = astray.scan(log, **settings)
         except astray.AstrayError as error:
-            raise type(error)(f"{machine} {table[machine][0]}: {error}") from None
+            raise type(error)(f"{machine} {table[machine_place][0]}: {error}") from None
         return _join(table, result, schema)
 
-    return frame.groupBy(frame[f"`{machine}`"]).applyInArrow(scan_machine, schema)
+    machines = frame.groupBy(frame.columns[machine_place])
+    return machines.applyInArrow(scan_machine, schema).toDF(*names)
 
 
 def _check(command: str, options: Mapping[str, object]) -> None:
@@ -90,7 +100,7 @@ def _check(command: str, options: Mapping[str, object]) -> None:
 
 
 def _zone(frame: DataFrame) -> str:
-    return str(frame.sparkSession.conf.get("spark.sql.session.timeZone"))
+    return standard_zone(str(frame.sparkSession.conf.get("spark.sql.session.timeZone")))
 
 
 def _task_cores(frame: DataFrame) -> int:
@@ -105,8 +115,20 @@ def _time_column(schema: StructType) -> str:
     raise astray.OptionError("no column holds timestamps; name the one that orders rows in `time`")
 
 
-def _in_zone(table: pa.Table, zone: str) -> pa.Table:
-    """Spark hands over its timestamps in UTC, but shows them in the session's zone."""
+def _place(frame: DataFrame, name: object, argument: str) -> int:
+    if name not in frame.columns:
+        raise astray.OptionError(f"`{argument}`: no column is named {name!r}")
+    return frame.columns.index(str(name))
+
+
+def _numbered(frame: DataFrame) -> DataFrame:
+    """Spark parses the names of a frame that goes to Python, and trips on dots and backticks."""
+    return frame.toDF(*(f"c{place}" for place in range(len(frame.columns))))
+
+
+def _as_given(table: pa.Table, names: list[str], zone: str) -> pa.Table:
+    """With the caller's names, and with timestamps in the session's zone, as Spark shows them."""
+    table = table.rename_columns(names[: table.num_columns])
     for index, field in enumerate(table.schema):
         if getattr(field.type, "tz", None):
             local = table[index].cast(pa.timestamp(field.type.unit, zone))
@@ -114,12 +136,17 @@ def _in_zone(table: pa.Table, zone: str) -> pa.Table:
     return table
 
 
-def _with_verdict(schema: StructType) -> StructType:
-    if taken := [PREFIX + name for name in VERDICT if PREFIX + name in schema.names]:
+def _with_verdict(names: list[str]) -> list[str]:
+    added = [PREFIX + name for name in VERDICT]
+    if taken := [name for name in added if name in names]:
         raise astray.InputError(f"the frame has verdicts already; drop or rename {taken}")
+    return names + added
+
+
+def _verdict_schema(frame: DataFrame) -> StructType:
     added = StructType.fromDDL(", ".join(f"{PREFIX}{k} {kind}" for k, kind in VERDICT.items()))
     assert isinstance(added, StructType)
-    return StructType([*schema, *added])
+    return StructType([*frame.schema, *added])
 
 
 def _join(table: pa.Table, result: astray.Result, schema: StructType) -> pa.Table:

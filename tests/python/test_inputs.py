@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from machine import FAULTY, SENSORS, SPIKE, make_log, make_matrix
 from pandas.testing import assert_frame_equal
@@ -63,7 +64,27 @@ def test_a_frame_gives_what_its_csv_gives(log, tmp_path, spelling, step):
 @pytest.mark.parametrize("order", "CF")
 def test_matrices_of_every_type(kind, order):
     matrix = (make_matrix() * 0.75).astype(kind, order=order)
-    assert scores(matrix) == scores(matrix.astype(float))
+    assert scores(matrix) == scores(matrix.astype(str).astype(float))
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame.copy, over_rows, pl.from_pandas])
+def test_float32_cells_are_the_decimals_that_they_stand_for(log, convert):
+    log["sp"] = np.where(log.index < 2990, 1.2, 1.3)
+    log.loc[5:9, "power"] = 44.4
+    narrow = convert(log.astype(dict.fromkeys([*SENSORS, "sp"], "f4")))
+    options = {"where": "sp==1.2", "missing": [44.4]}
+    found, expected = astray.scan(narrow, **options), astray.scan(log, **options)
+    assert len(found.rows) == 2990
+    assert found.columns.loc["power", "missing"] >= 5
+    assert_frame_equal(found.rows, expected.rows)
+    model = astray.fit(log[:2990])
+    assert_frame_equal(*(model.score(each, verdicts_only=True).rows for each in (narrow, log)))
+
+
+def test_every_half_float_is_its_shortest_decimal():
+    halves = np.arange(1, 0x6400, 7, dtype="u2").view("f2")
+    found = astray.columns(np.tile(halves, (3, 1))).columns["max"]
+    assert found.tolist() == halves.astype(str).astype(float).tolist()
 
 
 def test_odd_views_of_a_matrix():
@@ -95,6 +116,19 @@ def test_every_kind_of_missing_cell(log, layout):
     log["wait"] = pd.to_timedelta(log["power"], unit="s").mask(hole)
     missing = astray.columns(layout(log)).columns["missing"]
     assert set(missing[["count", "open", "shift", "note", "level", "wait"]]) == {hole.sum()}
+
+
+def test_the_layout_changes_no_role(log):
+    rng = np.random.default_rng(3)
+    log["cavity"] = pd.Categorical(rng.integers(1, 5, len(log)))
+    log["tool"] = rng.choice(["1", "2", "3"], len(log))
+    log["grade"] = pd.Series(rng.integers(1, 20, len(log)), dtype=object)
+    log["lowest"] = np.where(log.index == 3, np.iinfo("i4").min, 0).astype("i4")
+    log["open"] = log["temp"] > 50
+    log["day"] = log["time"].dt.date
+    expected = astray.columns(log).columns
+    for frame in (over_rows(log), log.loc[log.index.repeat(2)][::2]):
+        assert_frame_equal(astray.columns(frame).columns, expected)
 
 
 @layouts
@@ -147,6 +181,59 @@ def test_zoned_times_are_those_on_the_wall(log):
         assert astray.scan(table, from_=start).rows["time"].tolist() == log["time"][1000:].tolist()
 
 
+def test_zoned_times_beside_any_category(log, tmp_path):
+    zoned = pl.from_pandas(log).with_columns(pl.col("time").dt.replace_time_zone("Europe/Berlin"))
+    coded = zoned.cast({"shift": pl.Categorical})
+    coded.write_parquet(tmp_path / "log.parquet")
+    database = duckdb.connect(config={"threads": 1}).execute("set TimeZone = 'Europe/Berlin'")
+    query = database.sql("select * replace (shift::enum('early', 'late') as shift) from zoned")
+    expected = astray.scan(log).rows
+    for table in (coded, zoned.cast({"shift": pl.Enum(["late", "early"])}), query):
+        assert_frame_equal(astray.scan(table).rows, expected)
+    assert_frame_equal(astray.scan(tmp_path / "log.parquet").rows, expected)
+
+
+def test_the_zone_is_that_of_the_time_column(log):
+    zoned = log.assign(time=log["time"].dt.tz_localize("America/St_Johns"))
+    zoned.insert(0, "stored", zoned["time"].dt.tz_convert("UTC"))
+    rows = astray.scan(zoned, time="time", from_=zoned["stored"][1000]).rows
+    assert rows["time"].tolist() == log["time"][1000:].tolist()
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame.copy, pl.from_pandas])
+@pytest.mark.parametrize("order", [["time", "tag"], ["tag", "time"], ["value"]])
+def test_a_long_table_keeps_autumns_repeated_hour(log, order, convert):
+    log["time"] = pd.date_range("2026-10-25", periods=len(log), freq="10s", tz="Europe/Berlin")
+    long = log.melt("time", SENSORS, "tag").sort_values(order)
+    result = astray.scan(convert(long))
+    assert result.rows["time"].tolist() == log["time"].dt.tz_localize(None).tolist()
+    assert not result.columns["missing"].any()
+    assert result.outliers.loc[SPIKE, "cause"] == "temp"
+
+
+def test_intervals_are_seconds(log):
+    log["wait"] = (log.pop("temp") * 1000).round().astype(int)
+    query = duckdb.from_df(log).select("* replace (to_milliseconds(wait) as wait)")
+    assert scores(query) == scores(log.eval("wait = wait / 1000"))
+
+
+def test_run_end_encoded_columns(log):
+    log["time"] = log["time"].dt.tz_localize("Asia/Tokyo")
+    log["tool"] = (log.index // 500).astype(str)
+    plain = pa.table(log.mask(log == 160))
+    encoded = pa.table([*map(pc.run_end_encode, plain.columns)], names=plain.column_names)
+    found, expected = astray.scan(encoded.slice(3)), astray.scan(plain.slice(3))
+    assert_frame_equal(found.rows, expected.rows)
+    assert_frame_equal(found.columns, expected.columns)
+
+
+def test_a_null_record_is_a_row_of_missing_cells(log):
+    cells = [pa.array(log[name]) for name in SENSORS]
+    records = pa.StructArray.from_arrays(cells, SENSORS, mask=pa.array(log.index == SPIKE))
+    for column in (records, pa.chunked_array([records]), pl.Series(records)):
+        assert astray.columns(column).columns["missing"].tolist() == [1] * len(SENSORS)
+
+
 def test_one_column(log):
     for column in (log["temp"], pl.Series(log["temp"]), pa.chunked_array([log["temp"]])):
         assert list(astray.scan(column).outliers.index) == [SPIKE]
@@ -163,6 +250,22 @@ def test_parquet_files_and_folders(log, tmp_path):
     log[1000:].to_parquet(paths[1], index=False)
     assert scores(paths) == scores(tmp_path) == scores(log)
     assert repr(astray.scan(paths)).startswith("a.parquet and 1 more: 3,000 rows")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["month=2/day=9/0", "month=2/day=10/0", "month=10/day=1/0"],
+        ["hour=-10/0", "hour=-2/0", "hour=1/0"],
+        ["day=2026-01-09/0", "day=2026-01-10/0", "day=2026-02-01/0"],
+        ["part-2", "part-10", "part-100"],
+    ],
+)
+def test_a_folder_is_read_in_the_order_of_its_numbers(log, tmp_path, names):
+    for name, rows in zip(names, np.split(log.index, len(names)), strict=True):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        log.loc[rows].to_parquet(tmp_path / f"{name}.parquet", index=False)
+    assert astray.scan(tmp_path).rows["time"].tolist() == log["time"].tolist()
 
 
 def test_the_row_labels_that_pandas_saves_in_parquet_are_no_sensor(log, tmp_path):

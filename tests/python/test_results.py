@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 
 import astray
 
-FRAMES = ["outliers", "rows", "events", "faults", "rules", "columns", "health"]
+FRAMES = ["outliers", "rows", "events", "faults", "rules", "causes", "columns", "health", "period"]
 
 
 def test_outliers_events_and_faults(log):
@@ -49,6 +49,51 @@ def test_frames_have_their_columns_when_nothing_is_found(log):
     for name in FRAMES:
         assert list(getattr(clean, name)) == list(getattr(faulty, name))
     assert "<table" not in clean._repr_html_()
+
+
+def test_every_frame_can_be_saved_as_parquet(tmp_path):
+    log = make_log(rows=8000, faults=False)
+    log.loc[(log["shift"] == "late") & (log["power"] > 59), "flow"] -= 6
+    log.loc[7000:, "speed"] = np.nan
+    result, clean = astray.scan(log), astray.scan(make_matrix(faults=False))
+    frames = [getattr(each, name) for each in (result, clean) for name in FRAMES]
+    for frame in [*frames, result.explain(event=1).columns]:
+        frame.to_parquet(tmp_path / "frame.parquet")
+        saved = pd.read_parquet(tmp_path / "frame.parquet")
+        assert (list(saved), list(saved.index)) == (list(frame), list(frame.index))
+
+    conditions = {each["column"]: each for each in result.rules["conditions"][0]}
+    assert conditions["shift"]["label"] in ("early", "late")
+    assert conditions["shift"]["value"] is None
+    assert result.explain(1).columns.loc["shift", "label"] == log["shift"][0]
+
+
+def test_the_frames_agree_with_the_json(log):
+    log.loc[2500:, "speed"] = -999
+    result = astray.scan(log)
+    for name in ("events", "faults", "causes", "health"):
+        frame, listed = getattr(result, name), pd.DataFrame(result.to_dict()[name])
+        listed = listed.astype(dict.fromkeys({"start", "end"} & set(listed), "datetime64[us]"))
+        shared = frame.columns.intersection(listed.columns)
+        assert len(frame) > 0
+        assert_frame_equal(frame[shared].reset_index(drop=True), listed[shared], check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["Line 1 | temp", "'quoted", "a;=b", "007", "NA", "two\nlines"])
+def test_any_name_comes_back_whole(log, name):
+    result = astray.scan(log.rename(columns={"flow": name}))
+    assert result.events.loc[2, "columns"] == [name]
+    assert [name] in result.faults["columns"].tolist()
+
+
+def test_the_period_is_that_of_the_rows_analysed(log):
+    period = astray.scan(log, from_=101, to=log["time"][2499]).period
+    assert period.loc[0].tolist() == [101, 2500, log["time"][100], log["time"][2499]]
+
+
+def test_a_result_lists_the_frames_that_it_has(log):
+    assert set(FRAMES) <= set(dir(astray.scan(log)))
+    assert not hasattr(astray.columns(log), "events")
 
 
 def test_a_time_index_is_not_confused_with_the_time_column(log):

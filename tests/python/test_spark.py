@@ -6,6 +6,7 @@ from pyspark.errors import PythonException
 
 import astray
 import astray.spark
+from astray._java_zones import SHORT_IDS, standard_zone
 
 
 def distribute(spark, table):
@@ -59,6 +60,45 @@ def test_each_machine_of_a_fleet_is_its_own_measure(spark):
     assert causes.to_dict() == {("A", "flow"): len(DRIFT), ("A", "temp"): 1}
 
 
+def test_names_with_dots_and_backticks(spark, log):
+    names = ["PLC1.time", "a`b", "PLC1.cushion", ".flow", "Power", "power", "c0"]
+    frame = distribute(spark, log).toDF(*names)
+    scored = astray.spark.score(astray.spark.fit(frame), frame)
+    scanned = astray.spark.scan_fleet(frame.selectExpr("*", "1 as `line.id`"), "line.id")
+    for judged in (scored, scanned):
+        assert judged.columns[: len(names)] == names
+        assert judged.select("astray_cause").collect()[SPIKE][0] == "PLC1.cushion"
+
+
+@pytest.fixture
+def set_zone(spark):
+    before = spark.conf.get("spark.sql.session.timeZone")
+    yield lambda zone: spark.conf.set("spark.sql.session.timeZone", zone)
+    spark.conf.set("spark.sql.session.timeZone", before)
+
+
+@pytest.mark.parametrize(("zone", "hours"), [("Z", 0), ("UTC+8", 8), ("GMT+08:00", 8), ("PST", -7)])
+def test_times_are_those_of_the_sessions_zone(spark, log, set_zone, zone, hours):
+    frame = distribute(spark, log)
+    start = log["time"][1000] + pd.Timedelta(hours=hours - 2)
+    set_zone(zone)
+    scored = astray.spark.score(astray.spark.fit(frame), frame, from_=start)
+    scanned = astray.spark.scan_fleet(frame.selectExpr("*", "1 as press"), "press", from_=start)
+    for judged in (scored, scanned):
+        assert judged.where("astray_outlier is null").count() == 1000
+
+
+def test_each_name_for_a_zone_means_what_it_does_to_spark(spark):
+    offsets = ["UT-3", "+5", "-0330", "+5:30", "GMT-08:00:00", "+053000", "UTC", "Etc/GMT+8"]
+    zones = [*SHORT_IDS, *offsets]
+    shown = spark.range(1).selectExpr(
+        *(f"string(from_utc_timestamp(timestamp'2026-07-01 12:00', '{zone}'))" for zone in zones)
+    )
+    noon = pd.Timestamp("2026-07-01 12:00", tz="UTC")
+    expected = [str(noon.tz_convert(standard_zone(zone)).tz_localize(None)) for zone in zones]
+    assert list(shown.first()) == expected
+
+
 def test_mistakes_are_found_on_the_driver(spark, log):
     model, frame = astray.fit(log), distribute(spark, log)
     with pytest.raises(astray.InputError, match="flow"):
@@ -69,6 +109,8 @@ def test_mistakes_are_found_on_the_driver(spark, log):
         astray.spark.score(model, frame, alpah=0.1)
     with pytest.raises(astray.OptionError, match="`time`"):
         astray.spark.scan_fleet(frame.drop("time"), "shift")
+    with pytest.raises(astray.OptionError, match="no column is named 'press'"):
+        astray.spark.scan_fleet(frame, "press")
 
 
 def test_a_machine_that_cannot_be_scanned_is_named(spark, log):

@@ -1,6 +1,6 @@
-# Tables, described for the library. Only columns of times are copied.
+# Tables, described for the library. Their numbers are not copied.
 
-as_input <- function(x) {
+as_input <- function(x, zone) {
   if (!is.data.frame(x) && !is.matrix(x)) {
     if (!is.character(x) || length(x) == 0 || anyNA(x)) {
       fail("bad_usage", "the table must be a data frame, a matrix or the paths of files")
@@ -17,7 +17,7 @@ as_input <- function(x) {
       as_column(frame_cells(x, j), names[j])
     }
   })
-  list(columns = columns, rows = rows)
+  list(columns = columns, rows = rows, zone = clock_changes(x, zone))
 }
 
 frame_cells <- function(frame, j) {
@@ -36,12 +36,11 @@ as_column <- function(cells, name, offset = 0) {
   if (!typeof(cells) %in% c("double", "integer", "logical", "character")) refuse_column(name)
   # As text, a date and a time of day (from readr or data.table) are joined as a file's are.
   if (inherits(cells, c("Date", "hms", "ITime"))) cells <- as_spelled(cells)
-  is_time <- inherits(cells, "POSIXct")
   list(
     name = name,
-    cells = if (is_time) wall_clock(cells) else cells,
+    cells = cells,
     offset = offset,
-    is_time = is_time,
+    is_time = is_moment(cells),
     unit = if (inherits(cells, "difftime")) units(cells),
     categories = if (is.logical(cells)) c("FALSE", "TRUE") else if (is.factor(cells)) levels(cells)
   )

@@ -1,4 +1,4 @@
-# Options come from the library's own table, and reach it as the command line's text.
+# Options come from the library's own table, and it spells their values.
 
 # The values of astray_command.
 commands <- c(scan = 1L, columns = 2L, fit = 16L, score = 32L)
@@ -16,49 +16,43 @@ option_table <- function(command) {
 
 astray_options <- function(command = c("scan", "columns", "fit", "score")) {
   options <- Filter(function(option) !option$for_front, option_table(match.arg(command)))
-  as_frame(unname(options), list(name = "", value = "", help = ""))
+  keys <- c(name = "name", value = "value", help = "help")
+  list2DF(lapply(keys, function(key) vapply(options, `[[`, "", key, USE.NAMES = FALSE)))
 }
 
-# A named character vector. A name that the table lacks is left for the library to refuse.
-as_settings <- function(values, command, zone) {
-  values <- Filter(Negate(is.null), values)
-  if (length(values) == 0) return(character())
-  if (is.null(names(values)) || !all(nzchar(names(values)))) {
+# The values of each option. A name that the table lacks is left for the library to refuse.
+as_settings <- function(options, command, zone) {
+  options <- Filter(Negate(is.null), options)
+  if (length(options) == 0) return(list())
+  if (is.null(names(options)) || !all(nzchar(names(options)))) {
     fail("bad_usage", "each option needs a name; astray_options() lists them")
   }
-  table <- option_table(command)
-  texts <- Map(function(name, value) {
-    option_texts(name, table[[chartr("-", "_", name)]], value, zone)
-  }, names(values), values)
-  stats::setNames(as.character(unlist(texts)), rep(names(values), lengths(texts)))
-}
-
-option_texts <- function(name, option, value, zone) {
-  refuse <- function(why) fail("bad_usage", sprintf("option '%s' %s", name, why))
-  if (isTRUE(option$for_front)) refuse("is only for the command line")
-  if (anyNA(value)) refuse("cannot be NA")
-  texts <- spell(value, zone)
-  if (isTRUE(option$is_list)) return(gsub(",", "\\,", texts, fixed = TRUE))
-  if (identical(option$value, "FROM..TO") && length(texts) == 2) {
-    return(paste(texts, collapse = ".."))
+  for_front <- Filter(function(option) option$for_front, option_table(command))
+  for (name in intersect(chartr("-", "_", names(options)), names(for_front))) {
+    fail("bad_usage", sprintf("option '%s' is only for the command line", name))
   }
-  if (length(texts) != 1 && isFALSE(option$repeats)) refuse("takes one value")
-  texts
+  lapply(options, as_values, zone)
 }
 
-spell <- function(value, zone) {
-  if (inherits(value, "POSIXt")) {
-    shown <- .POSIXct(as.numeric(value), if (is.null(zone)) time_zone(value) else zone)
-    # R drops, and does not round, the digits that it leaves out.
-    sub("\\.000$", "", format(shown + 0.0005, "%Y-%m-%d %H:%M:%OS3"))
-  } else if (inherits(value, "difftime")) {
-    paste0(spell(as.numeric(value, units = "secs")), "s")
-  } else if (is.logical(value)) {
-    tolower(value)
-  } else if (is.numeric(value)) {
-    short <- sprintf("%.15g", value)
-    ifelse(as.numeric(short) == value, short, sprintf("%.17g", value))
+# A list of single values: NULL for NA, a string, a number, a time on the table's clock, a duration
+# in seconds, or the raw bytes of a flag or a mask. As in subset(), NA in a mask is FALSE.
+as_values <- function(x, zone) {
+  if (is.null(x) || identical(x, NA)) return(list(NULL))
+  if (is.logical(x) && length(x) > 0) return(list(as.raw(x & !is.na(x))))
+  if (is.list(x) && !is_moment(x)) return(do.call(c, lapply(unname(x), as_values, zone)))
+  values <- as_plain(x, zone)
+  lapply(seq_along(values), function(i) if (!is.na(values[i])) values[i])
+}
+
+as_plain <- function(x, zone) {
+  if (is_moment(x)) {
+    seconds <- as.numeric(x)
+    .POSIXct(seconds + utc_offsets(seconds, if (is.null(zone)) time_zone(x) else zone), "UTC")
+  } else if (inherits(x, "difftime")) {
+    as.difftime(as.numeric(x, units = "secs"), units = "secs")
+  } else if (is.numeric(x) && !is.object(x)) {
+    as.numeric(x)
   } else {
-    as.character(value)
+    as.character(x)
   }
 }

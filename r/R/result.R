@@ -1,26 +1,16 @@
 # A result is plain data: it holds nothing of the library's, and nothing of the table.
 
 as_result <- function(answer, x, all_rows) {
-  findings <- answer$findings
   clock <- clock_of(x, answer)
   rows <- verdicts_frame(answer, clock)
   outliers <- rows[rows$outlier, ]
   rownames(outliers) <- NULL
-  period <- list(
-    first_row = 1L, last_row = as_count(findings$input$rows),
-    start = as.character(findings$input$start), end = as.character(findings$input$end)
-  )
-  structure(list(
-    outliers = outliers,
-    rows = if (all_rows) rows,
-    columns = columns_frame(findings$columns),
-    events = events_frame(answer$events, column_names(answer), clock),
-    faults = faults_frame(findings$faults, clock),
-    rules = rules_frame(findings$rules),
-    health = health_frame(findings$health, clock),
-    period = with_times(list2DF(period), clock),
-    text = answer$summary,
-    findings = findings
+  frames <- lapply(answer$frames, as_frame, clock)
+  frames$rules$condition <- vapply(frames$rules$conditions, condition_code, "")
+  structure(c(
+    list(outliers = outliers, rows = if (all_rows) rows),
+    frames,
+    list(text = answer$summary, findings = answer$findings)
   ), class = "astray_result")
 }
 
@@ -38,7 +28,7 @@ summary.astray_result <- function(object, ...) {
     headline = findings$summary$headline,
     levels = unlist(findings$levels[level_names]),
     roles = c(table(object$columns$role)),
-    causes = as_frame(findings$causes, list(column = "", rows = 0L)),
+    causes = object$causes,
     faults = faults,
     health = object$health[c("column", "kind", "rows", "first_row", "last_row")]
   ), class = "summary.astray_result")

@@ -5,8 +5,8 @@ astray_scan <- function(x, ..., all_rows = FALSE, report = NULL, json = NULL) {
 
 astray_columns <- function(x, ..., report = NULL, json = NULL) {
   options <- with_name(list(...), x, substitute(x))
-  answer <- analyse("columns", x, options, findings = TRUE, report = report, json = json)
-  columns_frame(answer$findings$columns)
+  answer <- analyse("columns", x, options, frames = TRUE, report = report, json = json)
+  as_frame(answer$frames$columns, clock_of(x, answer))
 }
 
 cut_points <- function(x, ...) {
@@ -21,7 +21,7 @@ cut_points <- function(x, ...) {
 judge <- function(command, x, options, all_rows, report, json, model = NULL) {
   if (!isTRUE(all_rows) && !isFALSE(all_rows)) fail("bad_usage", "all_rows must be TRUE or FALSE")
   answer <- analyse(command, x, options,
-    verdicts = TRUE, all_rows = all_rows, findings = TRUE, story = TRUE,
+    verdicts = TRUE, all_rows = all_rows, frames = TRUE, story = TRUE,
     report = report, json = json, model = model
   )
   as_result(answer, x, all_rows)
@@ -29,10 +29,11 @@ judge <- function(command, x, options, all_rows, report, json, model = NULL) {
 
 # The rest of the request, in `...`, says which parts of the answer are wanted.
 analyse <- function(command, x, options, ..., report = NULL, json = NULL) {
+  zone <- table_zone(x, options[["time"]])
   answer <- .Call(c_analyse, list(
     command = commands[[command]],
-    input = as_input(x),
-    options = as_settings(options, command, table_zone(x, options[["time"]])),
+    input = as_input(x, zone),
+    options = as_settings(options, command, zone),
     report = if (!is.null(report)) as_path(report, "report"),
     json = if (!is.null(json)) as_path(json, "json"),
     ...

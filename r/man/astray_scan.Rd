@@ -25,8 +25,8 @@ astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
   \code{difftime}. Strings are understood as they would be in a file. \code{NA}, \code{NaN} and
   infinities are missing cells.
 
-  Times are told on the clock of their own zone. The result has a data frame's times in their own
-  class and zone; a file's are as written there, marked as UTC.
+  Times are told on the clock of the time column's zone. The result has a data frame's times in
+  their own class and zone; a file's are as written there, marked as UTC.
 
   A failure is a condition of class \code{astray_error}, and also of one of
   \code{astray_bad_input}, \code{astray_bad_usage}, \code{astray_io_failure} and
@@ -45,10 +45,12 @@ astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
   \item{columns}{As from \code{\link{astray_columns}}.}
   \item{events}{Runs of outliers that are close in time, with their suspects and their fault.}
   \item{faults}{Events with the same suspects and direction, the most serious first.}
-  \item{rules}{When a fault, any outlier or the \code{target} happens. \code{condition} is R code.
+  \item{rules}{When a fault, any outlier or the \code{target} happens. \code{condition} is R code,
+    and \code{conditions} has its parts.
     A rule shows what goes together; it does not prove a cause.}
+  \item{causes}{The suspect columns, with the rows that each is blamed for.}
   \item{health}{Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock.}
-  \item{period}{The table's first and last rows and times.}
+  \item{period}{The first and last of the rows that were analysed, and of their times.}
   \item{text}{What \code{print} shows.}
   \item{findings}{All that the JSON has, as nested lists.}
 }

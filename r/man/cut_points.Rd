@@ -25,7 +25,8 @@ astray_columns(x, ..., report = NULL, json = NULL)
   \code{cut_points} returns the middles of the gaps, in ascending order.
 
   \code{astray_columns} returns a data frame with each column's \code{name}, \code{unit},
-  \code{role}, \code{missing} cells, \code{min}, \code{max}, \code{outliers} and \code{cuts}.
+  \code{role}, \code{missing} cells, \code{min}, \code{max}, \code{outliers} and \code{cuts},
+  the \code{groups} between those, and the \code{status_cells} that held text for a number.
 }
 \examples{
 x <- c(faithful$eruptions, 12, 12.5)

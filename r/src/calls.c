@@ -2,23 +2,12 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
+#include "frames.h"
 #include "session.h"
 #include "values.h"
 
 static bool wants(const Session *session, const char *part) {
     return Rf_asLogical(list_get(session->request, part)) == TRUE;
-}
-
-/* From a function that gives NULL past the last one. */
-static SEXP get_texts(const void *owner, const char *(*text)(const void *owner, int index)) {
-    int count = 0;
-    while (text(owner, count))
-        count++;
-    SEXP strings = PROTECT(Rf_allocVector(STRSXP, count));
-    for (int i = 0; i < count; i++)
-        SET_STRING_ELT(strings, i, string_of_text(text(owner, i)));
-    UNPROTECT(1);
-    return strings;
 }
 
 /* ---- Results ---- */
@@ -59,6 +48,8 @@ static SEXP get_verdicts(Session *session, bool all_rows) {
                                     .expected = add_doubles(list, 8, count),
                                     .mode = add_integers(list, 9, count)};
     session_check(session, astray_verdicts(session->result, all_rows, &arrays, &session->error));
+    session_check(session, astray_times_to_utc(session->result, arrays.row, arrays.time, count,
+                                               &session->error));
     UNPROTECT(1);
     return list;
 }
@@ -74,22 +65,22 @@ static SEXP get_findings(Session *session) {
 
 static SEXP get_result(Session *session) {
     const char *names[] = {"names",    "time_column", "time_is_number", "warnings", "verdicts",
-                           "findings", "summary",     "events",         "modes",    ""};
+                           "findings", "summary",     "frames",         "modes",    ""};
     const astray_result *result = session->result;
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
-    SET_VECTOR_ELT(list, 0, get_texts(result, result_column));
+    SET_VECTOR_ELT(list, 0, strings_of_texts(result, result_column));
     SET_VECTOR_ELT(list, 1, Rf_ScalarInteger(astray_time_column(result) + 1));
     SET_VECTOR_ELT(list, 2, Rf_ScalarLogical(astray_time_is_number(result)));
-    SET_VECTOR_ELT(list, 3, get_texts(result, result_warning));
+    SET_VECTOR_ELT(list, 3, strings_of_texts(result, result_warning));
     if (wants(session, "verdicts")) {
         SET_VECTOR_ELT(list, 4, get_verdicts(session, wants(session, "all_rows")));
-        SET_VECTOR_ELT(list, 8, get_texts(result, result_mode));
+        SET_VECTOR_ELT(list, 8, strings_of_texts(result, result_mode));
     }
-    if (wants(session, "findings"))
-        SET_VECTOR_ELT(list, 5, get_findings(session));
+    if (wants(session, "frames"))
+        SET_VECTOR_ELT(list, 7, frames_of_result(session));
     if (wants(session, "story")) {
+        SET_VECTOR_ELT(list, 5, get_findings(session));
         SET_VECTOR_ELT(list, 6, value_of_text(session_write(session, ASTRAY_SUMMARY)));
-        SET_VECTOR_ELT(list, 7, value_of_text(session_write(session, ASTRAY_EVENTS)));
     }
     UNPROTECT(1);
     return list;
@@ -108,10 +99,10 @@ static const char *model_warning(const void *model, int index) {
 static SEXP get_model(const astray_model *model) {
     const char *names[] = {"columns", "limit", "summary", "warnings", "json", ""};
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
-    SET_VECTOR_ELT(list, 0, get_texts(model, model_column));
+    SET_VECTOR_ELT(list, 0, strings_of_texts(model, model_column));
     SET_VECTOR_ELT(list, 1, Rf_ScalarReal(astray_model_limit(model)));
     SET_VECTOR_ELT(list, 2, value_of_text(astray_model_summary(model)));
-    SET_VECTOR_ELT(list, 3, get_texts(model, model_warning));
+    SET_VECTOR_ELT(list, 3, strings_of_texts(model, model_warning));
     SET_VECTOR_ELT(list, 4, value_of_text(astray_model_bytes(model, NULL)));
     UNPROTECT(1);
     return list;
@@ -192,16 +183,13 @@ static SEXP call_option_at(SEXP index) {
     const astray_option *option = astray_option_at(Rf_asInteger(index));
     if (!option)
         return R_NilValue;
-    const char *names[] = {"name",      "value",   "help",    "commands",
-                           "for_front", "is_list", "repeats", ""};
+    const char *names[] = {"name", "value", "help", "commands", "for_front", ""};
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     SET_VECTOR_ELT(list, 0, value_of_text(option->name));
     SET_VECTOR_ELT(list, 1, value_of_text(option->value));
     SET_VECTOR_ELT(list, 2, value_of_text(option->help));
     SET_VECTOR_ELT(list, 3, Rf_ScalarInteger((int)option->commands));
     SET_VECTOR_ELT(list, 4, Rf_ScalarLogical(option->for_front));
-    SET_VECTOR_ELT(list, 5, Rf_ScalarLogical(option->kind == ASTRAY_LIST));
-    SET_VECTOR_ELT(list, 6, Rf_ScalarLogical(option->kind == ASTRAY_REPEAT));
     UNPROTECT(1);
     return list;
 }

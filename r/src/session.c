@@ -15,6 +15,7 @@ static void release(void *data) {
     Session *session = data;
     json_decref(session->document);
     free(session->text);
+    astray_frame_free(session->frame);
     astray_result_free(session->result);
     astray_model_free(session->model);
     astray_options_free(session->options);
@@ -28,11 +29,10 @@ SEXP session_run(SessionBody body, SEXP request) {
 }
 
 void session_check(Session *session, astray_status status) {
-    static const char *const kinds[] = {[ASTRAY_BAD_INPUT] = "bad_input",
-                                        [ASTRAY_BAD_USAGE] = "bad_usage",
-                                        [ASTRAY_IO_FAILURE] = "io_failure",
-                                        [ASTRAY_NO_MEMORY] = "no_memory",
-                                        [ASTRAY_CANCELLED] = "cancelled"};
+    static const char *const kinds[] = {
+        [ASTRAY_BAD_INPUT] = "bad_input",   [ASTRAY_BAD_USAGE] = "bad_usage",
+        [ASTRAY_IO_FAILURE] = "io_failure", [ASTRAY_NO_MEMORY] = "no_memory",
+        [ASTRAY_CANCELLED] = "cancelled",   [ASTRAY_BAD_TYPE] = "bad_usage"};
     if (session->jump_is_held)
         R_ContinueUnwind(session->jump);
     if (status == ASTRAY_OK)
@@ -86,11 +86,14 @@ void session_set_options(Session *session, astray_command command) {
     session->options = astray_options_new(command);
     require_memory(session, session->options);
     astray_options_set_progress(session->options, poll_r, session);
-    SEXP values = list_get(session->request, "options");
-    SEXP names = PROTECT(Rf_getAttrib(values, R_NamesSymbol));
-    for (R_xlen_t i = 0; i < Rf_xlength(values); i++)
-        session_check(session, astray_options_set(session->options, text_at(names, i),
-                                                  text_at(values, i), &session->error));
+    SEXP settings = list_get(session->request, "options");
+    SEXP names = PROTECT(Rf_getAttrib(settings, R_NamesSymbol));
+    for (R_xlen_t i = 0; i < Rf_xlength(settings); i++) {
+        SEXP values = VECTOR_ELT(settings, i);
+        session_check(session, astray_options_set_values(session->options, text_at(names, i),
+                                                         option_values_of(values),
+                                                         Rf_length(values), &session->error));
+    }
     UNPROTECT(1);
 }
 

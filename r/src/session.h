@@ -19,6 +19,7 @@ struct Session {
     astray_options *options;
     astray_model *model;
     astray_result *result;
+    astray_frame *frame;
     char *text;
     json_t *document;
 
@@ -34,7 +35,7 @@ SEXP session_run(SessionBody body, SEXP request);
 /* Returns only on ASTRAY_OK: otherwise resumes the held jump, or signals the session's error. */
 void session_check(Session *session, astray_status status);
 
-/* Sets `options` from the request's named character vector of that name. */
+/* Sets `options` from what as_settings() put in the request. */
 void session_set_options(Session *session, astray_command command);
 
 /* Sets `text` to the result in that format, and returns it. */

@@ -57,6 +57,14 @@ static astray_column column_of(SEXP description, R_xlen_t rows) {
     return column;
 }
 
+static void set_zone(astray_input *input, SEXP changes) {
+    input->zone_count = Rf_length(changes) / 2;
+    astray_clock_change *zone = (astray_clock_change *)R_alloc(input->zone_count, sizeof *zone);
+    for (int k = 0; k < input->zone_count; k++)
+        zone[k] = (astray_clock_change){REAL_ELT(changes, 2 * k), REAL_ELT(changes, 2 * k + 1)};
+    input->zone = zone;
+}
+
 astray_input input_of(SEXP description) {
     SEXP paths = list_get(description, "paths"), columns = list_get(description, "columns");
     astray_input input = {.path_count = Rf_length(paths), .column_count = Rf_length(columns)};
@@ -72,10 +80,45 @@ astray_input input_of(SEXP description) {
     for (int j = 0; j < input.column_count; j++)
         table[j] = column_of(VECTOR_ELT(columns, j), input.row_count);
     input.columns = table;
+    set_zone(&input, list_get(description, "zone"));
     return input;
 }
 
+/* ---- Options ---- */
+
+static astray_value option_value_of(SEXP value) {
+    if (Rf_isString(value))
+        return (astray_value){ASTRAY_VALUE_TEXT, .text = text_at(value, 0)};
+    if (TYPEOF(value) == RAWSXP)
+        return (astray_value){ASTRAY_VALUE_FLAGS, .flags = RAW(value),
+                              .flag_count = XLENGTH(value)};
+    if (Rf_isNull(value))
+        return (astray_value){.type = ASTRAY_VALUE_NONE};
+    astray_value_type type = Rf_inherits(value, "POSIXct")    ? ASTRAY_VALUE_TIME
+                             : Rf_inherits(value, "difftime") ? ASTRAY_VALUE_DURATION
+                                                              : ASTRAY_VALUE_NUMBER;
+    return (astray_value){type, .number = Rf_asReal(value)};
+}
+
+const astray_value *option_values_of(SEXP values) {
+    astray_value *items = (astray_value *)R_alloc(Rf_length(values), sizeof *items);
+    for (int i = 0; i < Rf_length(values); i++)
+        items[i] = option_value_of(VECTOR_ELT(values, i));
+    return items;
+}
+
 /* ---- Results ---- */
+
+SEXP strings_of_texts(const void *owner, const char *(*text)(const void *owner, int index)) {
+    int count = 0;
+    while (text(owner, count))
+        count++;
+    SEXP strings = PROTECT(Rf_allocVector(STRSXP, count));
+    for (int i = 0; i < count; i++)
+        SET_STRING_ELT(strings, i, string_of_text(text(owner, i)));
+    UNPROTECT(1);
+    return strings;
+}
 
 SEXP string_of_text(const char *text) {
     return text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING;

@@ -18,6 +18,12 @@ const char *path_at(SEXP strings, R_xlen_t index);
 /* From what as_input() gives in R. The input points into R's own vectors. */
 astray_input input_of(SEXP description);
 
+/* From what as_values() gives in R. */
+const astray_value *option_values_of(SEXP values);
+
+/* From a function that gives NULL past the last one. */
+SEXP strings_of_texts(const void *owner, const char *(*text)(const void *owner, int index));
+
 /* NULL becomes NA. */
 SEXP string_of_text(const char *text);
 SEXP value_of_text(const char *text);

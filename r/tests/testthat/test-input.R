@@ -49,6 +49,17 @@ test_that("the hour that a clock change repeats is told apart", {
   expect_identical(astray_scan(log, all_rows = TRUE)$rows$time, log$time)
 })
 
+test_that("a long table keeps that hour in order, however its readings are sorted", {
+  log <- machine(start = as.POSIXct("2026-10-25 00:00", "Europe/Berlin"), step = 40)
+  long <- data.frame(time = rep(log$time, each = 3), tag = names(log)[-1], value = c(t(log[-1])))
+  for (places in list(seq_len(nrow(long)), order(long$tag), rev(seq_len(nrow(long))))) {
+    scan <- astray_scan(long[places, ], all_rows = TRUE)
+    expect_identical(scan$rows$time, log$time)
+    expect_identical(scan$events$start, log$time[c(spike_row, break_row)])
+    expect_identical(sum(scan$columns$missing), 0L)
+  }
+})
+
 test_that("times may be plain numbers, come in two columns, or repeat in a long table", {
   log <- machine(start = as.POSIXct("2026-01-05", "Asia/Tokyo"))
   counted <- transform(log, time = seq_along(time) / 2)

@@ -28,6 +28,7 @@ test_that("a rule is R code that picks its rows", {
   names(log)[names(log) == "temp"] <- "oil temp"
   scan <- astray_scan(log, ignore = "faulty")
   expect_gt(mean(eval(str2lang(scan$rules$condition[1]), log) == log$faulty), 0.995)
+  expect_setequal(scan$rules$conditions[[1]]$column, c("oil temp", "recipe"))
   expect_identical(scan$faults$direction[1], "high")
   expect_identical(summary(scan)$faults$rule[1], scan$rules$condition[1])
   rules <- astray_scan(log, target = "faulty==TRUE")$rules
@@ -78,6 +79,35 @@ test_that("options take R's values", {
   expect_equal(astray_scan(log, alpha = 1e-3)$findings$model$limit_p_value, 1e-3)
   expect_true(all(c("event_gap", "threads") %in% astray_options()$name))
   expect_false("method" %in% astray_options("columns")$name)
+})
+
+test_that("a choice takes TRUE or FALSE, a size bytes, and a period an open end", {
+  log <- machine()
+  spelled <- function(...) astray_scan(log, ...)$findings$options[[1]]$value
+  expect_identical(spelled(modes = FALSE), "off")
+  expect_identical(spelled(modes = TRUE, memory = 2^26), "auto")
+  expect_identical(spelled(to = 1e5), "100000")
+  expect_identical(spelled(missing = "a,b"), "a\\,b")
+  expect_identical(spelled(baseline = c(310, NA)), "310..")
+  expect_identical(spelled(baseline = list(NULL, log$time[500])), "..2026-01-05 00:08:20")
+  expect_error(spelled(method = FALSE), "cannot be true or false", class = "astray_bad_usage")
+  expect_error(spelled(columns = character()), "is empty")
+})
+
+test_that("where takes a logical vector", {
+  log <- machine()
+  log$speed[5] <- NA
+  expected <- astray_scan(log, where = "speed>95", all_rows = TRUE)$rows
+  expect_identical(astray_scan(log, where = log$speed > 95, all_rows = TRUE)$rows, expected)
+  expect_error(astray_scan(log, where = c(TRUE, FALSE)), "length is 2", class = "astray_bad_usage")
+})
+
+test_that("the period is that of the rows analysed", {
+  log <- machine()
+  expect_identical(
+    as.list(astray_scan(log, from = 200, to = log$time[500])$period),
+    list(first_row = 200L, last_row = 500L, start = log$time[200], end = log$time[500])
+  )
 })
 
 test_that("failures and warnings are classed conditions", {

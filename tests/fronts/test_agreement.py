@@ -122,6 +122,23 @@ def test_r(path, expected, table):
     assert_agree(r(f"astray_scan({table}, all_rows = TRUE)$rows", path), expected)
 
 
+@pytest.mark.parametrize("name", ["events", "faults", "rules", "causes", "columns", "period"])
+def test_r_and_python_have_the_same_frames(path, name):
+    found = r(f"Filter(Negate(is.list), astray_scan(a)${name})", path)
+    expected = getattr(astray.scan(path), name).reset_index()
+    numbers = found.select_dtypes("number").dropna(axis="columns", how="all")
+    assert not numbers.empty
+    assert_frame_equal(numbers, expected[numbers.columns], check_dtype=False)
+
+
+def test_float32_gives_what_its_csv_gives(path):
+    log = pd.read_csv(path)
+    narrow = log.astype(dict.fromkeys(log.select_dtypes(float), "float32"))
+    narrow["cushion"] *= np.float32(1.0001)  # so that it needs all its digits
+    narrow.to_csv(written := path.with_name("narrow.csv"), index=False)
+    assert_frame_equal(astray.scan(narrow).rows, astray.scan(written).rows, check_exact=True)
+
+
 def test_spark(path, expected, spark):
     fleet = spark.read.parquet(str(as_parquet(path))).selectExpr("*", "'A' as press").repartition(3)
     assert_agree(from_spark(astray.spark.scan_fleet(fleet, "press")), expected)

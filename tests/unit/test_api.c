@@ -115,7 +115,7 @@ TEST(values_are_spelled_as_options) {
     assert_string_equal(spelled("method", &no, 1), "--method cannot be true or false");
     assert_string_equal(spelled("missing", &(astray_value){ASTRAY_VALUE_TEXT, .text = "a,b"}, 1),
                         "a\\,b");
-    astray_value ends[] = {{ASTRAY_VALUE_NONE}, {ASTRAY_VALUE_TIME, .number = 86400.5}};
+    astray_value ends[] = {{.type = ASTRAY_VALUE_NONE}, {ASTRAY_VALUE_TIME, .number = 86400.5}};
     assert_string_equal(spelled("baseline", ends, 2), "..1970-01-02 00:00:00.5");
     assert_non_null(strstr(spelled("from", ends, 2), "takes one value"));
     assert_string_equal(spelled("columns", NULL, 0), "--columns is empty");

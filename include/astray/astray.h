@@ -34,7 +34,8 @@ typedef enum {
     ASTRAY_BAD_USAGE, /* an option or argument is wrong */
     ASTRAY_IO_FAILURE,
     ASTRAY_NO_MEMORY,
-    ASTRAY_CANCELLED
+    ASTRAY_CANCELLED,
+    ASTRAY_BAD_TYPE /* an option cannot take an astray_value of that type, or so many */
 } astray_status;
 
 /* Owned by the caller, and filled in when a call fails. The message is safe to print. */
@@ -64,6 +65,29 @@ void astray_options_free(astray_options *options);
  * stands for a dash. A flag takes NULL, "true" or "false". */
 astray_status astray_options_set(astray_options *options, const char *name, const char *value,
                                  astray_error *error);
+
+typedef enum {
+    ASTRAY_VALUE_NONE, /* the open end of a period */
+    ASTRAY_VALUE_TEXT,
+    ASTRAY_VALUE_NUMBER,   /* for a size, in bytes */
+    ASTRAY_VALUE_TIME,     /* `number` is seconds since 1970 on the table's own clock */
+    ASTRAY_VALUE_DURATION, /* `number` is seconds */
+    ASTRAY_VALUE_FLAGS     /* one, for a flag or "auto|off"; for "where", one for each row */
+} astray_value_type;
+
+typedef struct {
+    astray_value_type type;
+    double number;
+    const char *text;
+    const uint8_t *flags; /* each 0 or 1 */
+    int64_t flag_count;
+} astray_value;
+
+/* Sets an option from a program's own values, which are copied. A list takes one for each item,
+ * with no escapes, and a period (FROM..TO) takes its two ends. */
+astray_status astray_options_set_values(astray_options *options, const char *name,
+                                        const astray_value *values, int count, astray_error *error);
+
 /* The text that the option was last set to ("true" or "false" for a flag), or NULL. */
 const char *astray_options_get(const astray_options *options, const char *name);
 
@@ -116,18 +140,24 @@ typedef enum {
     ASTRAY_UINT64
 } astray_cell_type;
 
-/* A column in memory. NaN, an infinity, or the lowest INT32 or INT64 is a missing cell. */
+/* A column in memory. NaN, an infinity, or the lowest INT32 or INT64 is a missing cell. A FLOAT32,
+ * here or in Arrow, is read as the shortest decimal that rounds to it, so 1.2F is 1.2. */
 typedef struct {
     const char *name, *unit; /* either may be NULL */
     const void *cells;
     astray_cell_type type;
     ptrdiff_t stride; /* bytes from one row to the next; 0 if the cells are packed */
-    bool is_time;     /* the cells are seconds since 1970 */
+    bool is_time;     /* the cells are seconds since 1970, in UTC if the input has a zone */
     bool is_reading;  /* never take them for a counter or for record numbers */
     /* If there are categories, each cell names one: `first_code` the first, and so on. */
     const char *const *categories;
     int category_count, first_code;
 } astray_column;
+
+/* From `time` on, which is in seconds since 1970 in UTC, a zone's clocks are so far east of it. */
+typedef struct {
+    double time, utc_offset;
+} astray_clock_change;
 
 struct ArrowArrayStream;
 
@@ -148,6 +178,15 @@ typedef struct {
     /* Its batches are made on demand, as from Parquet, so a large one goes to a temporary file.
      * Otherwise they are held as they are, and not copied. */
     bool arrow_is_lazy;
+    /* Arrow has no strides. So this may have an entry for each of the stream's columns, and one
+     * with cells (`row_count` of them) is read in that column's place. No integer is missing. */
+    const astray_column *stand_ins;
+
+    /* The zone of the times in memory: its changes in order, the first of which also holds for
+     * earlier times. Columns that are `is_time`, and Arrow's timestamps with any zone, are then
+     * told on its clocks, and a long table keeps the order of an hour that those repeat. */
+    const astray_clock_change *zone;
+    int zone_count;
 } astray_input;
 
 /* ---- Analysis ---- */
@@ -188,6 +227,11 @@ const char *astray_warning(const astray_result *result, int index);
 int astray_time_column(const astray_result *result);
 bool astray_time_is_number(const astray_result *result);
 
+/* For a time column in the input's `zone`, turns times on its clocks back into UTC, and otherwise
+ * leaves them. `rows` has the row of each, from 1, which settles an hour that the clocks repeat. */
+astray_status astray_times_to_utc(const astray_result *result, const double *rows, double *times,
+                                  int64_t count, astray_error *error);
+
 /* What to try if so many rows are flagged that the model may not fit, or NULL. The summary has it.
  */
 const char *astray_advice(const astray_result *result);
@@ -216,6 +260,51 @@ typedef struct {
 /* Fills in astray_row_count verdicts or, without `all_rows`, astray_outlier_count of them. */
 astray_status astray_verdicts(const astray_result *result, bool all_rows,
                               const astray_verdict_arrays *arrays, astray_error *error);
+
+/* ---- Results as frames ---- */
+
+typedef enum {
+    /* In `numbers`, with NaN for a missing cell. */
+    ASTRAY_FIELD_NUMBER,
+    ASTRAY_FIELD_COUNT, /* a whole number, which is never missing unless `is_optional` */
+    ASTRAY_FIELD_FLAG,  /* 0 or 1 */
+    ASTRAY_FIELD_TIME,  /* seconds since 1970 on the table's own clock */
+    /* In `texts`, with NULL for a missing cell. */
+    ASTRAY_FIELD_TEXT,
+    ASTRAY_FIELD_COLUMN, /* the name of one of the table's columns */
+    /* In `items`: plain values if that has one field, and otherwise records. */
+    ASTRAY_FIELD_LIST
+} astray_field_type;
+
+typedef struct astray_frame astray_frame;
+
+/* One column of a frame, with a cell for each of its rows. */
+typedef struct {
+    const char *name;
+    astray_field_type type;
+    bool is_optional;
+    const double *numbers;
+    const double *rows; /* for a time: the table's row that has it, from 1 */
+    const char *const *texts;
+    const astray_frame *items;
+    const int64_t *starts; /* row i has the items from starts[i] up to starts[i + 1] */
+} astray_field;
+
+/* A list of findings. It has the same fields even if it has no rows. */
+struct astray_frame {
+    int64_t row_count;
+    const astray_field *fields;
+    int field_count;
+    bool has_key; /* the first field tells the rows apart */
+};
+
+/* The frames that a result has, such as "events" and "health"; NULL past the last one. */
+const char *astray_frame_name(const astray_result *result, int index);
+
+/* The result must outlive the frame. On failure, `*frame` is NULL. */
+astray_status astray_frame_new(const astray_result *result, const char *name, astray_frame **frame,
+                               astray_error *error);
+void astray_frame_free(astray_frame *frame);
 
 /* ---- Results as text ---- */
 

@@ -54,6 +54,9 @@ TextList api_printable(TextList texts, Arena *arena);
 /* NULL past either end. */
 const char *api_item(TextList texts, int index);
 
+/* Fails if the option "verdicts-only" left out all but the rows. */
+bool api_require_findings(const Subject *subject, Error *error);
+
 /* What an output must not destroy. */
 typedef struct {
     const FileIdentity *inputs;

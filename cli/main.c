@@ -8,7 +8,6 @@
 #include "deliver.h"
 #include "generate.h"
 #include "help.h"
-#include "openblas.h"
 
 static const Command *find_command(const char *name) {
     const Command *command = NULL;
@@ -47,10 +46,6 @@ static int run(const Command *command, char **arguments) {
     if (!request.options)
         return console_report(&(astray_error){ASTRAY_NO_MEMORY, "out of memory"});
     int status = arguments_parse(command, arguments, &request);
-    astray_error error;
-    if (status == EXIT_DONE && command->id != ASTRAY_COLUMNS &&
-        openblas_reserve_memory(request.options, &error))
-        status = console_report(&error);
     if (status == EXIT_DONE) {
         astray_options_set_progress(request.options, console_progress, NULL);
         if (!flag_is_set(request.options, "quiet"))
@@ -63,7 +58,6 @@ static int run(const Command *command, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-    openblas_release_cores();
     /* No file has a name until it is whole, so a signal may simply end the process. A closed pipe
      * does so quietly, whatever the parent set; a file size limit is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);

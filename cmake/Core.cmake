@@ -17,6 +17,8 @@ function(astray_add_kernels isa)
   set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:astray_${isa}> PARENT_SCOPE)
 endfunction()
 
+set_source_files_properties(src/kernels/isa/factor.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
 astray_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mlzcnt -mpclmul)

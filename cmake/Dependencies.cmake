@@ -1,9 +1,8 @@
 # Every library that the core uses, behind one target.
 find_package(Threads REQUIRED)
-find_package(LAPACK REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET zlib libzstd libzip expat jansson)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
 add_library(astray_dependencies INTERFACE)
 target_include_directories(astray_dependencies SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE})
-target_link_libraries(astray_dependencies INTERFACE Threads::Threads LAPACK::LAPACK PkgConfig::LIBS m)
+target_link_libraries(astray_dependencies INTERFACE Threads::Threads PkgConfig::LIBS m)

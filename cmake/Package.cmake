@@ -15,8 +15,6 @@ and finds the conditions under which each fault happens.
 
 This package has the command, and the C library with its headers.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libopenblas0 alone would accept the serial variant, which is not safe to call from threads.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-pthread)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

@@ -1,54 +1,100 @@
 #include "math/symmetric.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "math/blas_threads.h"
+#include "kernels/factor.h"
 
-/* LAPACK is column-major, so our lower triangle is its upper one. Fortran passes the length of
- * each text argument after the others. */
-void dpotrf_(const char *, const int *, double *, const int *, int *, size_t);
-void dtrtri_(const char *, const char *, const int *, double *, const int *, int *, size_t, size_t);
-void dlauum_(const char *, const int *, double *, const int *, int *, size_t);
-void dsyevd_(const char *, const char *, const int *, double *, const int *, double *, double *,
-             const int *, int *, const int *, int *, size_t, size_t);
-
-bool symmetric_whiten(double *matrix, int size) {
-    int info = 0, lead = MAX(size, 1);
-    blas_threads_hold();
-    dpotrf_("U", &size, matrix, &lead, &info, 1);
-    if (info == 0)
-        dtrtri_("U", "N", &size, matrix, &lead, &info, 1, 1);
-    blas_threads_release();
-    for (size_t n = (size_t)size, j = 0; j < n; j++)
-        memset(matrix + j * n + j + 1, 0, (n - j - 1) * sizeof *matrix);
-    return info == 0;
+static void scale(double *x, double factor, int count) {
+    for (int i = 0; i < count; i++)
+        x[i] *= factor;
 }
 
+/* Takes the rows above a panel off its rows. */
+static void eliminate_above(const FactorKernels *kernels, double *matrix, int size, int first,
+                            int end) {
+    size_t n = (size_t)size;
+    PanelProduct product = {.sums = matrix + first * n + first,
+                            .left = matrix + first,
+                            .right = matrix + first,
+                            .stride = n,
+                            .rows = end - first,
+                            .columns = size - first,
+                            .depth = first,
+                            .sign = -1};
+    kernels->add_product(&product);
+    for (int i = first; i < end; i++)
+        memset(matrix + i * n, 0, (size_t)i * sizeof *matrix);
+    product.sums = matrix + first * n;
+    product.right = matrix;
+    product.columns = first;
+    product.lower = true;
+    kernels->add_product(&product);
+}
+
+static bool eliminate_within(const FactorKernels *kernels, double *matrix, int size, int first,
+                             int end) {
+    for (int i = first; i < end; i++) {
+        double *row = matrix + (size_t)i * size;
+        for (int k = first; k < i; k++) {
+            const double *above = matrix + (size_t)k * size;
+            kernels->add_multiple(row, above, -above[i], k + 1);
+            kernels->add_multiple(row + i, above + i, -above[i], size - i);
+        }
+        double pivot = row[i];
+        if (!(pivot > 0))
+            return false;
+        row[i] = 1;
+        scale(row, 1 / sqrt(pivot), size);
+    }
+    return true;
+}
+
+/* The row operations that turn A into its Cholesky factor U, with A = U'U, turn the identity into
+ * W. So each row holds W up to the diagonal, and U after it. 2 n^3 / 3 operations. */
+bool symmetric_whiten(double *matrix, int size) {
+    const FactorKernels *kernels = KERNELS_FOR(factor_kernels, isa_detect());
+    symmetric_mirror(matrix, size);
+    bool definite = true;
+    for (int first = 0; definite && first < size; first += PANEL_ROWS) {
+        int end = MIN(first + PANEL_ROWS, size);
+        eliminate_above(kernels, matrix, size, first, end);
+        definite = eliminate_within(kernels, matrix, size, first, end);
+    }
+    for (size_t n = (size_t)size, j = 0; j < n; j++)
+        memset(matrix + j * n + j + 1, 0, (n - j - 1) * sizeof *matrix);
+    return definite;
+}
+
+/* A row of W'W needs no row of W above it, so it can take its place. n^3 / 3 operations. */
 void symmetric_invert_whitened(double *matrix, int size) {
-    int info = 0, lead = MAX(size, 1);
-    blas_threads_hold();
-    dlauum_("U", &size, matrix, &lead, &info, 1);
-    blas_threads_release();
+    const FactorKernels *kernels = KERNELS_FOR(factor_kernels, isa_detect());
+    size_t n = (size_t)size;
+    for (int first = 0; first < size; first += PANEL_ROWS) {
+        int end = MIN(first + PANEL_ROWS, size);
+        for (int i = first; i < end; i++) {
+            double *row = matrix + i * n;
+            scale(row, row[i], i + 1);
+            for (int k = i + 1; k < end; k++)
+                kernels->add_multiple(row, matrix + k * n, matrix[k * n + i], i + 1);
+        }
+        if (end < size)
+            kernels->add_product(&(PanelProduct){.sums = matrix + first * n,
+                                                 .left = matrix + end * n + first,
+                                                 .right = matrix + end * n,
+                                                 .stride = n,
+                                                 .rows = end - first,
+                                                 .columns = end,
+                                                 .depth = size - end,
+                                                 .sign = 1});
+    }
     symmetric_mirror(matrix, size);
 }
 
-bool symmetric_eigen(double *matrix, int size, double *values) {
-    Arena arena = {0};
-    int info = 1, lead = MAX(size, 1);
-    int work_size = 1 + 6 * size + 2 * size * size, index_size = 3 + 5 * size;
-    double *work = NEW(&arena, double, work_size);
-    int *index = NEW(&arena, int, index_size);
-    blas_threads_hold();
-    if (!arena.failed)
-        dsyevd_("V", "U", &size, matrix, &lead, values, work, &work_size, index, &index_size, &info,
-                1, 1);
-    blas_threads_release();
-    arena_free(&arena);
-    return info == 0;
-}
-
 void symmetric_mirror(double *matrix, int size) {
-    for (size_t n = (size_t)size, j = 0; j < n; j++)
-        for (size_t k = 0; k < j; k++)
-            matrix[k * n + j] = matrix[j * n + k];
+    enum { BAND = 8 }; /* rows, which fill a cache line when they become columns */
+    for (size_t n = (size_t)size, first = 0; first < n; first += BAND)
+        for (size_t k = 0, end = MIN(first + BAND, n); k < end; k++)
+            for (size_t j = MAX(first, k + 1); j < end; j++)
+                matrix[k * n + j] = matrix[j * n + k];
 }

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pyarrow as pa
 import pytest
-import threadpoolctl
 from machine import FAULTY, make_log, make_matrix
 
 import astray
@@ -78,17 +77,6 @@ def test_after_fork():
     assert [outlier_rows(table) for table in tables] == [FAULTY] * 2
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(outlier_rows, tables).get(timeout=120) == [FAULTY] * 2
-
-
-def test_blas_threads_change_no_digit_and_are_put_back():
-    matrix = np.random.default_rng(1).normal(size=(2000, 150))
-    models = []
-    for count in (1, 3):
-        with threadpoolctl.threadpool_limits(count, "blas"):
-            before = threadpoolctl.threadpool_info()
-            models.append(astray.fit(matrix, method="classic").to_json())
-            assert threadpoolctl.threadpool_info() == before
-    assert models[0] == models[1]
 
 
 def test_nothing_holds_the_input_once_the_result_is_gone():

@@ -74,7 +74,6 @@ bool api_copy_options(Options *copy, const Options *given, const astray_model *m
         return false;
     if (!check_order(copy, model, error))
         return false;
-    copy->expect_commas = model && model->saved.origin.decimal_comma;
     return !model || (suit_a_model(copy, error) &&
                       (add_missing(copy, model->saved.origin.missing) || FAIL_MEMORY(error)));
 }

@@ -28,7 +28,6 @@ typedef struct astray_options {
 
     /* Reading */
     char delimiter, decimal; /* 0 to find out */
-    bool expect_commas;      /* as decimal marks, where the numbers so far show none */
     bool quotes_all_text;    /* as a converted sheet does, so bare numbers have decimal points */
     int skip;                /* lines before the header, or NONE to find out */
     TextList missing;        /* further cell texts or numbers that mean "no reading" */

@@ -134,17 +134,10 @@ bool engine_fit(const Job *job, const Options *options, const Source *source, An
     return analyse(job, options, source, NULL, fit_baseline, analysis, error);
 }
 
-static bool has_decimal_comma(const Source *source) {
-    for (int i = 0; i < source->fact_count; i++)
-        if (strcmp(source->facts[i].name, "decimal") == 0)
-            return strcmp(source->facts[i].value, ",") == 0;
-    return false;
-}
-
 bool analysis_write_model(const Analysis *analysis, const char *name, const Options *options,
                           Buffer *text) {
     Origin origin = {name, view_count(analysis->view), analysis->view.source->schema,
-                     options->missing, has_decimal_comma(analysis->view.source)};
+                     options->missing};
     return model_write(analysis->model, &origin, text);
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "input/csv/csv.h"
-#include "input/csv/times.h"
+#include "input/infer/times.h"
 #include "input/union.h"
 
 enum { LONGEST_RUN = 64 };

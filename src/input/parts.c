@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "input/building.h"
+#include "input/cells/units.h"
 #include "input/columns.h"
 #include "input/csv/csv.h"
-#include "input/csv/units.h"
 #include "input/elapsed.h"
 #include "input/union.h"
 #include "input/unpack.h"

@@ -90,7 +90,7 @@ bool union_schema(Source *const *parts, int count, Schema *schema, Arena *arena,
     Dictionary *names = dictionary_new();
     Buffer columns = {0};
     bool disputed = false;
-    *schema = (Schema){.time = NONE};
+    *schema = (Schema){.time = NONE, .decimal_comma = parts[0]->schema.decimal_comma};
     bool ok = (names || FAIL_MEMORY(error)) &&
               collect_columns(parts, count, names, &columns, &disputed, error) &&
               keep_columns(schema, &columns, arena, error) &&

@@ -29,6 +29,7 @@ typedef struct {
     /* Times that carry a zone are moved to the first one's, which is this many seconds east of
      * UTC, so that they print as the user reads them. */
     int utc_offset;
+    bool decimal_comma; /* so a table that is like this one probably has them too */
 } Schema;
 
 /* The column of that name, or NONE. */

@@ -224,7 +224,7 @@ TEST(categories_without_end_are_refused) {
     text_put(&text, "x,id\n");
     for (int i = 0; i <= 100000; i++)
         text_format(&text, "1,part%d\n", i);
-    Schema like = {&(Column){.name = "id", .kind = KIND_CATEGORY}, 1, NONE, 0};
+    Schema like = {&(Column){.name = "id", .kind = KIND_CATEGORY}, 1, .time = NONE};
     assert_pass_fails(open_text(&text, &like, isa_detect()), "limit of 100000 categories");
     buffer_free(&text);
 }
@@ -248,7 +248,7 @@ static Pipe open_pipe(const char *first, bool expect) {
     static Column columns[] = {{.name = "time", .kind = KIND_TIME},
                                {.name = "x", .kind = KIND_NUMBER},
                                {.name = "recipe", .kind = KIND_CATEGORY}};
-    Schema like = {columns, COUNT_OF(columns), 0, 0};
+    Schema like = {columns, COUNT_OF(columns), .time = 0};
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     Pipe made = {.writer = ends[1]};

@@ -236,7 +236,7 @@ TEST(a_stream_gives_rows_before_its_pipe_ends) {
     open_pipe(&line);
     assert_int_equal(write(line.ends[1], "\xB5,b\n1,2\n3,4\n", 12), 12);
     Column columns[] = {{.name = "µ", .unit = ""}, {.name = "b", .unit = ""}};
-    Schema like = {columns, 2, NONE, 0};
+    Schema like = {columns, 2, .time = NONE};
     Options options = options_default();
     options.encoding = "latin1";
     Job job = test_job(1);

@@ -3,7 +3,7 @@
  * again. The method is that of data.table's fread. */
 #include "input/csv/index.h"
 
-#include "input/csv/format.h"
+#include "input/format.h"
 
 enum {
     WINDOW_BYTES = 256 << 10, /* stays in the second-level cache */

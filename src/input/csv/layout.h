@@ -1,7 +1,7 @@
 /* From the first lines of a file to its dialect and its columns' names and units. */
 #pragma once
 
-#include "input/csv/format.h"
+#include "input/format.h"
 
 /* The text that a layout is judged on, if there is so much; more is needed for very long lines. */
 enum { LAYOUT_BYTES = 128 << 10, LAYOUT_LINES = 40, MOST_LAYOUT_BYTES = 4 * LONGEST_LINE };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 #include "table/dictionary.h"
 
 /* `NameCache cache = {0}` is an empty one. */

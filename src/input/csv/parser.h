@@ -2,9 +2,7 @@
  * the tolerant one where not, and are then converted column by column. */
 #pragma once
 
-#include "input/csv/format.h"
-
-enum { MOST_CATEGORIES = 100000 };
+#include "input/format.h"
 
 /* One thread's scratch space. */
 typedef struct Parser Parser;

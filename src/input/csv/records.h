@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 #include "kernels/csv.h"
 
 enum { LONGEST_LINE = 4 << 20, MOST_COLUMNS = 20000 };

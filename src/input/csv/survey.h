@@ -1,7 +1,7 @@
-/* What some rows show about each column: its kind, and how its numbers or times are written. */
+/* Splits a sample of a file's rows into cells, from which its columns' kinds are inferred. */
 #pragma once
 
-#include "input/csv/format.h"
+#include "input/format.h"
 
 typedef struct Survey Survey;
 
@@ -11,9 +11,6 @@ void survey_free(Survey *survey);
 
 /* Rows must come in order. One that does not fit the columns is ignored. */
 bool survey_add(Survey *survey, Record row, Error *error);
-
-/* One unwrapped cell by itself. False if memory runs out. */
-bool survey_add_cell(Survey *survey, int column, Text cell, int64_t line);
 
 /* Whether a row's last cell is too short to be whole, judging by those added so far. */
 bool survey_finds_cut(Survey *survey, Text row);

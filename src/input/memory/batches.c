@@ -133,7 +133,7 @@ Batches *batches_new(int width, const astray_input *input, const Options *option
     table->like = like;
     Error ignored; /* the arena remembers */
     format_init(format, options->name ? options->name : "table", options, ISA_PORTABLE, &ignored);
-    format->schema = (Schema){NEW(&format->arena, Column, width), width, NONE, 0};
+    format->schema = (Schema){NEW(&format->arena, Column, width), width, .time = NONE};
     table->source =
         (Source){.name = format->name, .open_reader = open_reader, .close = close_table};
     table->time_examples = NEW(&format->arena, const char *, width);

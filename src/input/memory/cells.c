@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "input/csv/parser.h"
 #include "input/memory/decimals.h"
 #include "table/time_text.h"
 

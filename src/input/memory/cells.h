@@ -2,7 +2,7 @@
  * that was read from one often holds its times, and numbers among status words, as text. */
 #pragma once
 
-#include "input/csv/format.h"
+#include "input/format.h"
 #include "input/memory/array.h"
 
 /* Without the padding around it. */

@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-#include "base/number.h"
 #include "input/building.h"
 #include "input/columns.h"
-#include "input/csv/survey.h"
+#include "input/infer/inference.h"
 
 enum {
     TEXT_ROWS = 2048,
@@ -13,30 +12,30 @@ enum {
     FEW_LEVELS = 32   /* a factor with more, all numbers, is readings that were taken for text */
 };
 
-static Text spell_cell(const Batches *table, int column, int64_t row,
-                       char spelled[NUMBER_TEXT_SIZE]) {
+static bool add_cell(const Batches *table, int column, int64_t row, Inference *inference) {
     const Batch *batch = batches_find(table, row);
     const Array *array = &batch->arrays[column];
+    const char *time_example = table->time_examples[column];
     if (array_holds_text(array))
-        return cells_text(array, row - batch->first);
-    if (table->time_examples[column])
-        return text_of(table->time_examples[column]);
+        return inference_add_text(inference, column, cells_text(array, row - batch->first),
+                                  row + 1);
+    if (time_example)
+        return inference_add_text(inference, column, text_of(time_example), row + 1);
     double number = NAN;
     array_numbers(array, row - batch->first, 1, &number);
-    return (Text){spelled, isnan(number) ? 0 : (size_t)number_format(number, 0, spelled)};
+    inference_add_number(inference, column, number);
+    return true;
 }
 
-static bool survey_sample(const Batches *table, Survey *survey, Error *error) {
+/* False if memory runs out. */
+static bool add_sample(const Batches *table, Inference *inference) {
     int64_t rows = table->source.rows;
     for (int j = 0; j < table->format.schema.width; j++) {
         bool is_text = array_holds_text(&batches_find(table, 0)->arrays[j]);
         int count = (int)MIN(rows, is_text ? TEXT_ROWS : NUMBER_ROWS);
-        for (int k = 0; k < count; k++) {
-            char spelled[NUMBER_TEXT_SIZE];
-            int64_t row = source_sample_row(rows, k, count);
-            if (!survey_add_cell(survey, j, spell_cell(table, j, row, spelled), row + 1))
-                return FAIL_MEMORY(error);
-        }
+        for (int k = 0; k < count; k++)
+            if (!add_cell(table, j, source_sample_row(rows, k, count), inference))
+                return false;
     }
     return true;
 }
@@ -72,10 +71,11 @@ bool kinds_settle(Batches *table, const Options *options, Error *error) {
         format->schema.columns[j].name = source_keep_text(like->columns[j].name, &format->arena);
     if (!columns_make_names_unique(&format->schema, &format->arena, error))
         return false;
-    Survey *survey = survey_new(format);
-    bool ok = (survey || FAIL_MEMORY(error)) && survey_sample(table, survey, error) &&
-              survey_finish(survey, options, like, error);
-    survey_free(survey);
+    Inference inference;
+    bool ok = ((inference_init(&inference, format) && add_sample(table, &inference)) ||
+               FAIL_MEMORY(error)) &&
+              inference_finish(&inference, options, like, error);
+    inference_free(&inference);
     if (ok)
         apply_types(format, batches_find(table, 0)->arrays, like);
     return ok && columns_add_dictionaries(&format->schema, error);

@@ -1,5 +1,5 @@
-/* What columns in memory hold. A sample of rows is spelled out and surveyed as a file's would be,
- * so that every way in gives the same kinds, time column and warnings. */
+/* What columns in memory hold: their types say some of it, and the rest is inferred from a sample,
+ * as it is for a file. */
 #pragma once
 
 #include "input/memory/batches.h"

@@ -6,7 +6,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "input/building.h"
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 #include "table/pass.h"
 
 enum { WIDEST = WIDEST_LONG_TABLE, SAMPLE_ROWS = 1024 };

@@ -127,7 +127,8 @@ static bool make_schema(Pivot *pivot, const Loader *loader, Error *error) {
         columns[tag + 1] = (Column){.name = names[tag], .unit = "", .kind = KIND_NUMBER};
         pivot->is_switch[tag] = tag_is_switch(&loader->histories[tag]);
     }
-    pivot->source.schema = (Schema){columns, count + 1, TIME_COLUMN, from->utc_offset};
+    pivot->source.schema =
+        (Schema){columns, count + 1, TIME_COLUMN, from->utc_offset, from->decimal_comma};
     return columns_make_names_unique(&pivot->source.schema, arena, error);
 }
 

@@ -12,7 +12,6 @@ typedef struct {
     int64_t rows;
     Schema schema;
     TextList missing; /* as given to --missing */
-    bool decimal_comma;
 } Origin;
 
 /* A model that was read from a file. Its columns are those of its origin. */

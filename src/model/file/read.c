@@ -99,7 +99,8 @@ static bool read_columns(Loader *loader, Node list) {
     model->width = node_length(list, 1, MOST_COLUMNS);
     model->fences = NEW(loader->arena, Fence, model->width);
     loader->coordinates = NEW(loader->arena, int, model->width);
-    *schema = (Schema){NEW(loader->arena, Column, model->width), model->width, NONE, OWN_OFFSET};
+    *schema = (Schema){NEW(loader->arena, Column, model->width), model->width, NONE,
+                       .utc_offset = OWN_OFFSET};
     for (int j = 0; j < model->width && is_sound(loader, list); j++) {
         Node item = node_item(list, j), kind = node_member(item, "kind");
         Node unit = node_member(item, "unit");
@@ -124,7 +125,7 @@ static void read_origin(Loader *loader, Node baseline) {
     loader->model->summary.fitted_rows =
         node_count(node_member(baseline, "fitted_rows"), 0, origin->rows);
     loader->model->in_order = node_flag(node_member(baseline, "in_order"));
-    origin->decimal_comma = node_flag(node_member(baseline, "decimal_comma"));
+    origin->schema.decimal_comma = node_flag(node_member(baseline, "decimal_comma"));
     origin->missing.count = node_length(missing, 0, MOST_MISSING);
     origin->missing.items = NEW(loader->arena, const char *, origin->missing.count);
     for (int k = 0; k < origin->missing.count && is_sound(loader, missing); k++)

@@ -35,7 +35,7 @@ static void put_origin(Writer *writer, const Origin *origin) {
     json_put_count(json, "fitted_rows", writer->model->summary.fitted_rows);
     json_put_flag(json, "in_order", writer->model->in_order);
     put_name(writer, "time", origin->schema.time);
-    json_put_flag(json, "decimal_comma", origin->decimal_comma);
+    json_put_flag(json, "decimal_comma", origin->schema.decimal_comma);
     json_open_array(json, "missing");
     for (int i = 0; i < origin->missing.count; i++)
         json_put_text(json, NULL, origin->missing.items[i]);

@@ -1,4 +1,4 @@
-#include "input/csv/times.h"
+#include "input/infer/times.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Units that are multiples of one another, such as W and kW. */
 #pragma once
 
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 
 /* Whether this is a unit that has multiples. */
 bool unit_is_scalable(Text unit);

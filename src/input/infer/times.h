@@ -1,8 +1,8 @@
 /* Which columns tell the time, and how: as counts, in several columns, or as elapsed time. */
 #pragma once
 
-#include "input/csv/format.h"
-#include "input/csv/tally.h"
+#include "input/format.h"
+#include "input/infer/tally.h"
 
 /* Whether a column's numbers are times, by their size and by its name or because that is
  * `expected`. If so, this completes its rule and its style. */

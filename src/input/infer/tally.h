@@ -1,7 +1,7 @@
 /* Counts of what one column's cells spell. */
 #pragma once
 
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 #include "table/dictionary.h"
 #include "table/time_survey.h"
 #include "table/time_text.h"

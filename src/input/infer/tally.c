@@ -1,9 +1,9 @@
-#include "input/csv/tally.h"
+#include "input/infer/tally.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#include "input/csv/units.h"
+#include "input/cells/units.h"
 #include "table/duration.h"
 
 static void keep_text(Text text, char kept[TALLY_TEXT_SIZE]) {

@@ -1,10 +1,10 @@
-#include "input/csv/rule.h"
+#include "input/cells/rule.h"
 
 #include <math.h>
 
 #include "base/ascii.h"
 #include "base/number.h"
-#include "input/csv/units.h"
+#include "input/cells/units.h"
 #include "table/duration.h"
 #include "table/time_text.h"
 

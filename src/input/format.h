@@ -1,13 +1,15 @@
-/* All that is known about how one file is written. layout.c finds its lines and names, and
- * survey.c its columns' kinds; a file and a stream are then read by the same parser. */
+/* All that is known about how one table is written. csv/layout.c finds a file's lines and names,
+ * and infer/ the columns' kinds; a file and a stream are then read by the same parser. */
 #pragma once
 
 #include "base/isa.h"
+#include "input/cells/rule.h"
 #include "input/csv/records.h"
-#include "input/csv/rule.h"
 #include "table/source.h"
 
 enum { MOST_FACTS = 12, MOST_WARNINGS = 6 };
+
+enum { MOST_CATEGORIES = 100000 };
 
 /* Owns a format's columns, rules and dictionaries, for all the files that have the same. */
 typedef struct ColumnStore ColumnStore;

@@ -1,4 +1,4 @@
-#include "input/csv/units.h"
+#include "input/cells/units.h"
 
 typedef struct {
     const char *symbol;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/options.h"
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 
 typedef enum {
     TIME_DATE,  /* with or without a time of day */

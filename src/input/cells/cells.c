@@ -1,8 +1,8 @@
-#include "input/csv/cells.h"
+#include "input/cells/cells.h"
 
 #include "base/ascii.h"
 #include "base/number.h"
-#include "input/csv/units.h"
+#include "input/cells/units.h"
 #include "table/duration.h"
 #include "table/time_text.h"
 

@@ -1,4 +1,4 @@
-#include "input/csv/format.h"
+#include "input/format.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,14 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
+#include "base/merge.h"
 #include "math/sort.h"
 
 enum { CHUNK = 256, SHORTEST_RUN = 256, LONGEST_RUN = 1 << 18 };
-
-typedef struct {
-    int64_t first, end;
-} Run;
 
 typedef struct {
     double *values;
@@ -91,7 +87,7 @@ void sorter_free(Sorter *sorter) {
 }
 
 static bool spool_run(Sorter *sorter, Pending *pending, Error *error) {
-    Run run = {.first = sorter->spool.count};
+    SortedRun run = {.first = sorter->spool.count};
     sort_doubles(pending->values, pending->count, sorter->scratch);
     if (!distinct_from_sorted(pending->values, pending->count, &sorter->spool, error))
         return false;
@@ -122,65 +118,18 @@ bool sorter_close(Sorter *sorter, Error *error) {
     return true;
 }
 
-typedef struct {
-    Run rest; /* not yet in the chunk */
-    int at, count;
-    Distinct chunk[CHUNK];
-} RunReader;
-
-/* A binary heap of these has the least value on top. */
-typedef struct {
-    double value;
-    RunReader *cursor;
-} Head;
-
-static bool refill(RunReader *cursor, const Spool *spool, Error *error) {
-    int64_t first = cursor->rest.first;
-    cursor->at = 0;
-    cursor->count = (int)MIN(CHUNK, cursor->rest.end - first);
-    cursor->rest.first += cursor->count;
-    return cursor->count == 0 || spool_read(spool, first, cursor->count, cursor->chunk, error);
-}
-
-static void sift_down(Head *heap, int64_t count, int64_t place) {
-    Head moving = heap[place];
-    for (int64_t child = 2 * place + 1; child < count; child = 2 * place + 1) {
-        child += child + 1 < count && heap[child + 1].value < heap[child].value;
-        if (moving.value <= heap[child].value)
-            break;
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = moving;
-}
-
-static bool drain(const Spool *spool, Head *heap, int64_t count, Spool *distinct, Error *error) {
-    Writer writer = {.spool = distinct};
-    while (count > 0) {
-        RunReader *cursor = heap[0].cursor;
-        if (!writer_add(&writer, cursor->chunk[cursor->at++], error) ||
-            (cursor->at == cursor->count && !refill(cursor, spool, error)))
-            return false;
-        heap[0] = cursor->count ? (Head){cursor->chunk[cursor->at].value, cursor} : heap[--count];
-        sift_down(heap, count, 0);
-    }
-    return writer_end(&writer, error);
+static int by_value(const void *a, const void *b) {
+    return ORDER(((const Distinct *)a)->value, ((const Distinct *)b)->value);
 }
 
 bool sorter_merge(const Sorter *sorter, int column, Spool *distinct, Error *error) {
-    const Run *runs = sorter->columns[column].runs.data;
-    int64_t count = BUFFER_COUNT(&sorter->columns[column].runs, Run);
     Arena arena = {0};
-    RunReader *cursors = NEW(&arena, RunReader, count);
-    Head *heap = NEW(&arena, Head, count);
-    bool ok = !arena.failed || FAIL_MEMORY(error);
-    for (int64_t i = count - 1; ok && i >= 0; i--) {
-        cursors[i].rest = runs[i];
-        ok = refill(&cursors[i], &sorter->spool, error);
-        heap[i] = (Head){cursors[i].chunk[0].value, &cursors[i]};
-        sift_down(heap, count, i);
-    }
-    ok = ok && drain(&sorter->spool, heap, count, distinct, error);
+    Merge merge;
+    Writer writer = {.spool = distinct};
+    bool ok =
+        merge_open(&merge, &sorter->spool, &sorter->columns[column].runs, by_value, &arena, error);
+    for (const Distinct *least; ok && (least = merge_least(&merge));)
+        ok = writer_add(&writer, *least, error) && merge_advance(&merge, by_value, error);
     arena_free(&arena);
-    return ok;
+    return ok && writer_end(&writer, error);
 }

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/arena.h"
-#include "base/cursor.h"
+#include "base/merge.h"
 
 enum { PROGRESS_STEP = 1 << 18 };
 
@@ -15,7 +14,7 @@ Readings readings_make(size_t budget) {
 void readings_free(Readings *readings) {
     spool_free(&readings->spool);
     buffer_free(&readings->unsorted);
-    buffer_free(&readings->run_starts);
+    buffer_free(&readings->runs);
 }
 
 static int compare_readings(const void *left, const void *right) {
@@ -38,8 +37,10 @@ static bool end_run(Readings *readings, Error *error) {
     if (start && !spool_read(&readings->spool, start - 1, 1, &last, error))
         return false;
     if ((!start || reading_order(&last, run) > 0) &&
-        !buffer_append(&readings->run_starts, &start, sizeof start))
+        !buffer_append(&readings->runs, &(SortedRun){.first = start}, sizeof(SortedRun)))
         return FAIL_MEMORY(error);
+    SortedRun *runs = readings->runs.data;
+    runs[BUFFER_COUNT(&readings->runs, SortedRun) - 1].end = start + count;
     readings->unsorted.size = 0;
     return spool_append(&readings->spool, run, count, error);
 }
@@ -50,68 +51,28 @@ bool readings_add(Readings *readings, const Reading *reading, Error *error) {
     return readings->unsorted.size < readings->budget || end_run(readings, error);
 }
 
-/* A run's earliest reading that is not merged yet. */
-typedef struct {
-    const Reading *reading;
-    Cursor *cursor;
-    int64_t end;
-} Head;
-
-static bool comes_first(const Head *a, const Head *b) {
-    int order = reading_order(a->reading, b->reading);
-    return order ? order < 0 : a->cursor < b->cursor;
-}
-
-static void sift_down(Head *heap, int64_t count, int64_t at) {
-    for (int64_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && comes_first(&heap[child + 1], &heap[child]);
-        if (comes_first(&heap[at], &heap[child]))
-            return;
-        Head moved = heap[at];
-        heap[at] = heap[child];
-        heap[child] = moved;
-    }
+static int by_time(const void *a, const void *b) {
+    return reading_order(a, b);
 }
 
 static bool merge_runs(const Readings *readings, const Job *job, Spool *merged, Arena *arena,
                        Error *error) {
-    const int64_t *starts = readings->run_starts.data;
-    int64_t runs = BUFFER_COUNT(&readings->run_starts, int64_t), total = readings->spool.count;
-    Cursor *cursors = NEW(arena, Cursor, runs);
-    Head *heap = NEW(arena, Head, runs);
-    if (arena->failed)
-        return FAIL_MEMORY(error);
-    for (int64_t k = runs - 1; k >= 0; k--) {
-        cursors[k].spool = &readings->spool;
-        cursors[k].next = starts[k];
-        heap[k] = (Head){cursor_next(&cursors[k], error), &cursors[k],
-                         k + 1 < runs ? starts[k + 1] : total};
-        if (!heap[k].reading)
-            return false;
-        sift_down(heap, runs, k);
+    Merge merge;
+    bool ok = merge_open(&merge, &readings->spool, &readings->runs, by_time, arena, error);
+    for (const Reading *least; ok && (least = merge_least(&merge));) {
+        double done = (double)merged->count / (double)readings->spool.count;
+        ok =
+            (merged->count % PROGRESS_STEP || job_progress(job, "Sorting readings", done, error)) &&
+            spool_append(merged, least, 1, error) && merge_advance(&merge, by_time, error);
     }
-    while (runs > 0) {
-        if (merged->count % PROGRESS_STEP == 0 &&
-            !job_progress(job, "Sorting readings", (double)merged->count / (double)total, error))
-            return false;
-        if (!spool_append(merged, heap->reading, 1, error))
-            return false;
-        if (heap->cursor->next == heap->end)
-            *heap = heap[--runs];
-        else
-            heap->reading = cursor_next(heap->cursor, error);
-        if (!heap->reading)
-            return false;
-        sift_down(heap, runs, 0);
-    }
-    return true;
+    return ok;
 }
 
 bool readings_sort(Readings *readings, const Job *job, Error *error) {
     if (!end_run(readings, error))
         return false;
     buffer_free(&readings->unsorted);
-    if (BUFFER_COUNT(&readings->run_starts, int64_t) <= 1)
+    if (BUFFER_COUNT(&readings->runs, SortedRun) <= 1)
         return true;
     Arena arena = {0};
     Spool merged = spool_make(sizeof(Reading), readings->budget);

@@ -27,9 +27,9 @@ static inline int reading_order(const Reading *a, const Reading *b) {
 }
 
 typedef struct {
-    Spool spool;       /* Reading; all of them, in order, once sorted */
-    Buffer unsorted;   /* Reading */
-    Buffer run_starts; /* int64_t: where the spool's order starts afresh */
+    Spool spool;     /* Reading; all of them, in order, once sorted */
+    Buffer unsorted; /* Reading */
+    Buffer runs;     /* SortedRun */
     size_t budget;
 } Readings;
 

@@ -65,56 +65,96 @@ void json_put_flag(Json *json, const char *key, bool flag) {
     put(json, key, json_boolean(flag));
 }
 
-static size_t string_length(const char *quoted) {
-    size_t length = 1;
-    while (quoted[length] != '"')
-        length += quoted[length] == '\\' ? 2 : 1;
-    return length + 1;
-}
-
-static const char *past_spaces(const char *dump) {
-    return dump + strspn(dump, " \n");
-}
-
-/* jansson writes every real with 17 digits, so that 24.22 comes out as 24.219999999999999, and
- * gives each number of a list a line to itself. */
-static void append_tidily(Buffer *text, const char *dump) {
-    const char *line_end = dump; /* of a list of numbers */
-    while (*dump) {
-        if (*dump == '[' && dump[1 + strspn(dump + 1, "0123456789+-.e, \nnul")] == ']')
-            line_end = strchr(dump, ']');
-        if (*dump == '\n' && dump < line_end) {
-            buffer_append(text, " ", dump[-1] == ',');
-            dump = past_spaces(dump);
-        }
-        size_t length = *dump == '"' ? string_length(dump) : MAX(strcspn(dump, "\" ,\n:[]{}"), 1);
-        double number = 0;
-        char shortest[NUMBER_TEXT_SIZE];
-        if (memchr(dump, '.', length) && number_parse(dump, length, '.', &number) &&
-            number != trunc(number))
-            buffer_append(text, shortest, (size_t)number_format(number, 0, shortest));
-        else
-            buffer_append(text, dump, length);
-        dump += length;
-    }
-}
+/* ---- Writing ----
+ * The layout is ours because jansson gives each number of a list a line to itself, and writes every
+ * real with 17 digits, so that 24.22 comes out as 24.219999999999999. */
 
 static int collect(const char *bytes, size_t size, void *buffer) {
     return buffer_append(buffer, bytes, size) ? 0 : -1;
 }
 
-bool json_finish(Json *json, Buffer *text) {
-    Buffer dump = {0};
+static void write_scalar(Buffer *text, const json_t *value) {
+    double number = json_real_value(value);
+    char shortest[NUMBER_TEXT_SIZE];
     /* As ASCII, a document cannot carry a control sequence to a terminal. */
-    size_t flags = (json->compact ? JSON_COMPACT : JSON_INDENT(2)) | JSON_ENSURE_ASCII;
-    bool ok = !json->failed && json_dump_callback(json->root, collect, &dump, flags) == 0 &&
-              buffer_append(&dump, "\n", sizeof "\n") && !dump.failed;
+    if (number != trunc(number))
+        buffer_append(text, shortest, (size_t)number_format(number, 0, shortest));
+    else if (json_dump_callback(value, collect, text, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) != 0)
+        text->failed = true;
+}
+
+static void write_key(Buffer *text, const char *key) {
+    json_t *name = json_string(key);
+    write_scalar(text, name);
+    json_decref(name);
+}
+
+/* `depth` is NONE in a compact document. */
+static void start_line(Buffer *text, int depth) {
+    if (depth != NONE)
+        text_format(text, "\n%*s", 2 * depth, "");
+}
+
+static bool has_only_numbers(const json_t *array) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!json_is_number(json_array_get(array, i)) && !json_is_null(json_array_get(array, i)))
+            return false;
+    return true;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): no deeper than JSON_DEEPEST */
+static void write_value(Buffer *text, json_t *value, int depth);
+
+static void write_array(Buffer *text, const json_t *array, int depth) {
+    bool one_line = depth == NONE || has_only_numbers(array);
+    int inner = one_line ? NONE : depth + 1;
+    text_put(text, "[");
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (i > 0)
+            text_put(text, one_line && depth != NONE ? ", " : ",");
+        start_line(text, inner);
+        write_value(text, json_array_get(array, i), inner);
+    }
+    start_line(text, one_line ? NONE : depth);
+    text_put(text, "]");
+}
+
+static void write_object(Buffer *text, json_t *object, int depth) {
+    int inner = depth == NONE ? NONE : depth + 1, count = 0;
+    const char *key = NULL;
+    json_t *member = NULL;
+    text_put(text, "{");
+    json_object_foreach(object, key, member) {
+        if (count++)
+            text_put(text, ",");
+        start_line(text, inner);
+        write_key(text, key);
+        text_put(text, depth == NONE ? ":" : ": ");
+        write_value(text, member, inner);
+    }
+    start_line(text, count ? depth : NONE);
+    text_put(text, "}");
+}
+
+static void write_value(Buffer *text, json_t *value, int depth) {
+    if (json_is_object(value))
+        write_object(text, value, depth);
+    else if (json_is_array(value))
+        write_array(text, value, depth);
+    else
+        write_scalar(text, value);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+bool json_finish(Json *json, Buffer *text) {
+    bool whole = !json->failed;
+    if (whole) {
+        write_value(text, json->root, json->compact ? NONE : 0);
+        text_put(text, "\n");
+    }
     json_decref(json->root);
     *json = (Json){0};
-    if (ok)
-        append_tidily(text, dump.data);
-    buffer_free(&dump);
-    return ok && !text->failed;
+    return whole && !text->failed;
 }
 
 /* ---- Reading ---- */

@@ -1,6 +1,6 @@
 # Every library that the core uses, behind one target.
 find_package(Threads REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET zlib libzstd libzip expat jansson)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET libisal libzstd libzip expat jansson libutf8proc)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
 add_library(astray_dependencies INTERFACE)

@@ -27,9 +27,10 @@ THIRD_PARTY = {
     "expat.h",
     "fast_float/fast_float.h",
     "iconv.h",
+    "isa-l/igzip_lib.h",
     "jansson.h",
+    "utf8proc.h",
     "zip.h",
-    "zlib.h",
     "zstd.h",
 }
 

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <utf8proc.h>
+
 void text_put(Buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }
@@ -27,36 +29,10 @@ void text_format(Buffer *buffer, const char *format, ...) {
 
 /* Steps over one character and returns it, or over one ill-formed byte and returns NONE. */
 static int next_character(const char **text, const char *end) {
-    static const int lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80)
-        return bytes[0];
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
-        return NONE;
-    int length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    if (length - 1 > end - *text)
-        return NONE;
-    int code = bytes[0] & (0x7F >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return NONE;
-        code = code << 6 | (bytes[i] & 0x3F);
-    }
-    if (code < lowest[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        return NONE;
-    *text += length - 1;
-    return code;
-}
-
-typedef struct {
-    int first, last;
-} CodeRange;
-
-static bool is_among(int code, const CodeRange *ranges, int count) {
-    for (int i = 0; i < count; i++)
-        if (code >= ranges[i].first && code <= ranges[i].last)
-            return true;
-    return false;
+    utf8proc_int32_t code = 0;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*text, end - *text, &code);
+    *text += MAX(length, 1);
+    return length > 0 ? code : NONE;
 }
 
 bool text_is_valid(const char *text, size_t length) {
@@ -85,13 +61,32 @@ void text_make_valid(char *text) {
             text[next - text - 1] = '?';
 }
 
+/* Controls, line ends, and what embeds, overrides or isolates a direction of writing. */
+static bool is_active(int code) {
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI:
+        return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
 void text_make_printable(char *text) {
-    static const CodeRange active[] = {
-        {NONE, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
     for (const char *next = text, *end = text + strlen(text); next < end;) {
         const char *start = next;
         int code = next_character(&next, end);
-        if (is_among(code, active, COUNT_OF(active)))
+        if (code == NONE || is_active(code))
             *text++ = code >= '\t' && code <= '\r' ? ' ' : '?';
         else
             while (start < next)
@@ -119,10 +114,8 @@ bool text_matches(const char *name, const char *pattern) {
 }
 
 int text_width(const char *text, size_t length) {
-    /* The main blocks of Unicode's East Asian Wide; wcwidth would depend on the locale. */
-    static const CodeRange wide[] = {{0x2E80, 0xA4CF}, {0xAC00, 0xD7A3}, {0xFF01, 0xFF60}};
     int width = 0;
     for (const char *end = text + length; text < end;)
-        width += 1 + is_among(next_character(&text, end), wide, COUNT_OF(wide));
+        width += utf8proc_charwidth(next_character(&text, end));
     return width;
 }

@@ -50,7 +50,7 @@ class Debian(PackageTest):
 
     def test_it_depends_on_the_libraries(self):
         depends = self.call("dpkg-deb", "--field", self.deb, "Depends")
-        for name in "libjansson", "libzip", "libzstd", "libexpat", "zlib":
+        for name in "libjansson", "libzip", "libzstd", "libexpat", "libisal", "libutf8proc":
             self.assertIn(name, depends)
 
     def test_its_files_are_where_debian_looks(self):

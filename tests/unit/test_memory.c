@@ -345,6 +345,33 @@ TEST(a_lazy_stream_is_not_held) {
     assert_contains(read_arrow(&failing, false), "the disk is gone");
 }
 
+TEST(milliseconds_join_their_time) {
+    astray_column columns[] = {{"t", .cells = (double[]){60, 60, 61}, .is_time = true},
+                               {"ms", .cells = (double[]){250, 750, NAN}},
+                               {"x", .cells = (double[]){1, 2, 3}}};
+    const char *table = read_columns(columns, 3, 3);
+    assert_contains(table, "\n1970-01-01 00:01:00.75,");
+    assert_contains(table, "\n1970-01-01 00:01:01,");
+}
+
+TEST(a_long_table_may_have_switches) {
+    astray_column columns[] = {
+        {"t", .cells = (double[]){60, 60, 61, 61}, .is_time = true},
+        {"tag", .cells = (const char *[]){"flow", "pump", "flow", "pump"}, ASTRAY_STRING},
+        {"value", .cells = (const char *[]){"1.5", "on", "2.5", "off"}, ASTRAY_STRING}};
+    assert_string_equal(read_columns(columns, 3, 4),
+                        "t,flow,pump\n1970-01-01 00:01:00,1.5,1\n1970-01-01 00:01:01,2.5,0\n");
+}
+
+TEST(a_bound_may_be_named_as_missing) {
+    astray_column column = {"x", .cells = (const char *[]){"50", ">120", "<1", "51"},
+                            ASTRAY_STRING};
+    astray_input input = {.columns = &column, .column_count = 1, .row_count = 4};
+    Options options = options_default();
+    options.missing = (TextList){(const char *[]){">120"}, 1};
+    assert_string_equal(dump_and_close(open_columns(&input, &options)), "x\n50\n\n1\n51\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_matrix_in_any_direction),
@@ -364,6 +391,9 @@ int main(void) {
         cmocka_unit_test(arrow_strings),
         cmocka_unit_test(arrow_dictionaries_nulls_and_offsets),
         cmocka_unit_test(a_lazy_stream_is_not_held),
+        cmocka_unit_test(milliseconds_join_their_time),
+        cmocka_unit_test(a_long_table_may_have_switches),
+        cmocka_unit_test(a_bound_may_be_named_as_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,3 +31,8 @@ bool rule_read_number(const CellRule *rule, Text cell, double *value);
 /* A date or a clock. `clock` is the cell in `clock_column`, if there is one. */
 bool rule_read_time(const CellRule *rule, Text cell, Text clock, int utc_offset, double *seconds);
 double rule_count_seconds(const CellRule *rule, double count, int utc_offset);
+
+/* What a cell of `millisecond_column` adds: 0 if it is missing, as the rest of the time is good. */
+static inline int rule_milliseconds(double cell) {
+    return cell >= 0 && cell < 1000 ? (int)cell : 0;
+}

@@ -234,11 +234,10 @@ static uint64_t convert_numbers(Parser *parser, int column, double *values) {
     return unread;
 }
 
-/* 0 if the cell is empty, since the rest of the time is still good. */
 static int milliseconds_of(const Parser *parser, int i, const CellRule *rule) {
     double value = 0;
     bool read = cell_number(tile_cell(parser, i, rule->millisecond_column), rule->number, &value);
-    return read && value >= 0 && value < 1000 ? (int)value : 0;
+    return read ? rule_milliseconds(value) : 0;
 }
 
 static uint64_t convert_counts(Parser *parser, int column, double *values) {

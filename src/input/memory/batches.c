@@ -42,9 +42,11 @@ static bool convert_column(const Batches *table, const Batch *batch, int column,
         return false;
     if (table->zoned[column] && column != format->schema.time)
         zone_to_wall(table->zone, cells, count);
-    int clock = format->rules[column].clock_column;
-    if (clock != NONE)
-        cells_add_clocks(format, &batch->arrays[clock], first, count, cells);
+    const CellRule *rule = &format->rules[column];
+    if (rule->clock_column != NONE)
+        cells_add_clocks(format, &batch->arrays[rule->clock_column], first, count, cells);
+    if (rule->millisecond_column != NONE)
+        cells_add_milliseconds(rule, &batch->arrays[rule->millisecond_column], first, count, cells);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "input/memory/decimals.h"
+#include "table/switch_word.h"
 #include "table/time_text.h"
 
 enum { RECENT_NAMES = 16 };
@@ -48,11 +49,12 @@ static void convert_texts(const Format *format, int column, const Array *array, 
     bool is_number = format->schema.columns[column].kind == KIND_NUMBER || rule.time == TIME_COUNT;
     for (int i = 0; i < count; i++) {
         Text cell = cells_text(array, first + i);
-        if (is_number
-                ? rule_read_number(&rule, cell, &cells[i])
-                : rule_read_time(&rule, cell, text_of(""), format->schema.utc_offset, &cells[i]))
+        if (!format_is_missing(format, cell) &&
+            (is_number
+                 ? rule_read_number(&rule, cell, &cells[i])
+                 : rule_read_time(&rule, cell, text_of(""), format->schema.utc_offset, &cells[i])))
             continue;
-        cells[i] = NAN;
+        cells[i] = switch_word_mark(cell.at, cell.length);
         if (cell.length && notes)
             notes_add_status(notes, column, cell.at, cell.length);
     }
@@ -109,5 +111,17 @@ void cells_add_clocks(const Format *format, const Array *array, int64_t first, i
             array_numbers(array, first + i, 1, &clock);
         }
         dates[i] += clock;
+    }
+}
+
+void cells_add_milliseconds(const CellRule *rule, const Array *array, int64_t first, int count,
+                            double *times) {
+    for (int i = 0; i < count; i++) {
+        double value = NAN;
+        if (!array_holds_text(array))
+            array_numbers(array, first + i, 1, &value);
+        else if (!cell_number(cells_text(array, first + i), rule->number, &value))
+            continue;
+        times[i] += rule_milliseconds(value) / 1e3;
     }
 }

@@ -13,6 +13,8 @@ Text cells_text(const Array *array, int64_t index);
 bool cells_convert(const Format *format, int column, const Array *array, int64_t first, int count,
                    double *cells, ReadNotes *notes, Error *error);
 
-/* Adds a run of times of day to their dates. */
+/* These add a run of times of day to their dates, and of milliseconds to their times. */
 void cells_add_clocks(const Format *format, const Array *array, int64_t first, int count,
                       double *dates);
+void cells_add_milliseconds(const CellRule *rule, const Array *array, int64_t first, int count,
+                            double *times);

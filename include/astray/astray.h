@@ -148,7 +148,7 @@ typedef struct {
     astray_cell_type type;
     ptrdiff_t stride; /* bytes from one row to the next; 0 if the cells are packed */
     bool is_time;     /* the cells are seconds since 1970, in UTC if the input has a zone */
-    bool is_reading;  /* never take them for a counter or for record numbers */
+    bool is_reading;  /* never take them for a counter, for record numbers or for times */
     /* If there are categories, each cell names one: `first_code` the first, and so on. */
     const char *const *categories;
     int category_count, first_code;

@@ -39,5 +39,5 @@ def cut_points(x: npt.ArrayLike, **options: object) -> npt.NDArray[np.float64]:
     """The points, in ascending order, at which gaps divide one column's values into groups."""
     if np.ndim(x) != 1:
         raise InputError(f"expected one column of values, not the shape {np.shape(x)}")
-    _, cuts = screen(from_readings(x), options, None).columns["cuts"]
+    (cuts,) = screen(from_readings(x), options, None).columns["cuts"]
     return np.array(cuts, dtype=np.float64)

@@ -235,15 +235,11 @@ def from_columns(names: list[str], columns: list[Cells], time: object) -> Table:
 
 
 def from_readings(x: npt.ArrayLike) -> Table:
-    """Values that are never taken for a counter. They come second, since a table's first column
-    is its time if the numbers could be such."""
+    """Values that are never taken for a counter or a time."""
     series, table = pd.Series(np.asanyarray(x)), Table()
     kind = np.float32 if series.dtype == np.float32 else np.float64
     values = np.ascontiguousarray(series.to_numpy(kind, na_value=np.nan))
-    columns = [
-        describe(table, "empty", np.full(len(values), np.nan)),
-        describe(table, "x", values) | {"is_reading": True},
-    ]
+    columns = [describe(table, "x", values) | {"is_reading": True}]
     table.input.columns = table.keep("astray_column[]", columns)
     table.input.column_count, table.input.row_count = len(columns), len(values)
     return table

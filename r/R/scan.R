@@ -12,10 +12,9 @@ astray_columns <- function(x, ..., report = NULL, json = NULL) {
 cut_points <- function(x, ...) {
   if (!is.numeric(x) || NCOL(x) != 1) fail("bad_usage", "x must be a numeric vector")
   if (!any(is.finite(x))) return(numeric())
-  # The class keeps sorted or whole numbers from being taken for a counter.
+  # The class keeps sorted or whole numbers from being taken for a counter or a time.
   x <- structure(as.numeric(x), class = "astray_readings")
-  # A table's first column is taken for its time if the numbers could be such, so x comes second.
-  astray_columns(list2DF(list(empty = rep(NA, length(x)), x = x)), ...)$cuts[[2]]
+  astray_columns(list2DF(list(x = x)), ...)$cuts[[1]]
 }
 
 judge <- function(command, x, options, all_rows, report, json, model = NULL) {

@@ -16,7 +16,7 @@ typedef struct {
     const char *unit; /* "" if the input gives none */
     ColumnKind kind;
     Dictionary *categories; /* for KIND_CATEGORY */
-    bool is_reading;        /* known to be no counter, whatever it looks like */
+    bool is_reading;        /* known to be no counter or time, whatever it looks like */
 } Column;
 
 /* In a schema that a table is expected to have: the table keeps its own zone. */

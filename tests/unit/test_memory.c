@@ -372,6 +372,11 @@ TEST(a_bound_may_be_named_as_missing) {
     assert_string_equal(dump_and_close(open_columns(&input, &options)), "x\n50\n\n1\n51\n");
 }
 
+TEST(readings_are_never_times) {
+    astray_column column = {"x", .cells = (double[]){1700000001, 1700000002}, .is_reading = true};
+    assert_string_equal(read_columns(&column, 1, 2), "x\n1700000001\n1700000002\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_matrix_in_any_direction),
@@ -394,6 +399,7 @@ int main(void) {
         cmocka_unit_test(milliseconds_join_their_time),
         cmocka_unit_test(a_long_table_may_have_switches),
         cmocka_unit_test(a_bound_may_be_named_as_missing),
+        cmocka_unit_test(readings_are_never_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,7 @@ bool times_are_counted(const Format *format, const Tally *tallies, int column, b
     bool named =
         expected || is_date || leads ||
         name_has_word(name, "time stamp tstamp ts epoch unix unixtime utc zeit zeitstempel");
-    if (!tally->numbers)
+    if (!tally->numbers || (format->schema.columns[column].is_reading && !expected))
         return false;
     rule->time = TIME_COUNT;
     rule->packed = has_packed_dates(tally) &&
@@ -144,7 +144,8 @@ static int find_elapsed_time(const Format *format, const Tally *tallies) {
         bool runs_on = format->rules[j].is_duration
                            ? times_run_on(tally->durations.rises, tally->durations.falls)
                            : times_run_on(tally->rises, tally->falls);
-        if (runs_on && times_name_elapsed(schema->columns[j].name))
+        if (runs_on && !schema->columns[j].is_reading &&
+            times_name_elapsed(schema->columns[j].name))
             found = j;
     }
     return numeric > 1 ? found : NONE;

@@ -111,6 +111,15 @@ static int scan_demo(const Request *request, const Delivery *delivery) {
     return status;
 }
 
+static int check_log_path(const char *path) {
+    if (demo_would_destroy(path))
+        return console_misuse("%s exists and is not an earlier demo log, so it is left as it is; "
+                              "name another file, or add --force to replace it",
+                              path);
+    astray_error error;
+    return astray_check_ending(path, "CSV", &error) ? console_report(&error) : EXIT_DONE;
+}
+
 static int run_demo(const Request *request) {
     const char *path = astray_options_get(request->options, "output");
     Delivery delivery;
@@ -119,11 +128,10 @@ static int run_demo(const Request *request) {
         return status;
     if (path && delivery.count > delivery.has_summary)
         return console_misuse("-o only writes the log; run `astray scan` on it for other outputs");
-    if (path && !flag_is_set(request->options, "force") && demo_would_destroy(path))
-        return console_misuse("%s exists and is not an earlier demo log, so it is left as it is; "
-                              "name another file, or add --force to replace it",
-                              path);
-    return path ? write_demo(request, path) : scan_demo(request, &delivery);
+    if (!path)
+        return scan_demo(request, &delivery);
+    status = flag_is_set(request->options, "force") ? EXIT_DONE : check_log_path(path);
+    return status == EXIT_DONE ? write_demo(request, path) : status;
 }
 
 static const Command commands[] = {

@@ -333,6 +333,9 @@ astray_status astray_save(const astray_result *result, astray_format format, con
 astray_status astray_check_outputs(const astray_input *input, const char *const *paths, int count,
                                    astray_error *error);
 
+/* Fails if a path ends as the files of another format do. `format` is "CSV", "JSON" or "HTML". */
+astray_status astray_check_ending(const char *path, const char *format, astray_error *error);
+
 /* A file that appears whole, when it is committed, or not at all. A device, a pipe and "-"
  * (standard output) take the bytes as they come. */
 typedef struct astray_file astray_file;
@@ -377,6 +380,9 @@ astray_status astray_model_from_bytes(const char *bytes, size_t size, astray_mod
                                       astray_error *error);
 
 astray_status astray_model_save(const astray_model *model, const char *path, astray_error *error);
+/* Likewise, but as with "force": it replaces any file but the one that the model was fitted on. */
+astray_status astray_model_force_save(const astray_model *model, const char *path,
+                                      astray_error *error);
 astray_status astray_model_load(const char *path, astray_model **model, astray_error *error);
 
 /* Where a live run sends its text. Both are called on the caller's thread. */

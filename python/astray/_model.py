@@ -35,9 +35,13 @@ class Model:
         """The score above which a row is an outlier at the system level."""
         return float(lib.astray_model_limit(self._pointer))
 
-    def save(self, path: FilePath) -> None:
-        """Writes the model file, which the command line and R read too."""
-        call(lib.astray_model_save, self._pointer, c_text(os.path.expanduser(path)))
+    def save(self, path: FilePath, *, force: bool = False) -> None:
+        """Writes the model file, which the command line and R read too.
+
+        With `force`, it may replace a file that is not a model.
+        """
+        save = lib.astray_model_force_save if force else lib.astray_model_save
+        call(save, self._pointer, c_text(os.path.expanduser(path)))
 
     def to_json(self) -> str:
         """The model file's text."""

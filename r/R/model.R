@@ -22,8 +22,9 @@ print.astray_model <- function(x, ...) {
   invisible(x)
 }
 
-write_model <- function(model, path) {
-  .Call(c_save_model, list(model = model_text(model), path = as_path(path, "path")))
+write_model <- function(model, path, force = FALSE) {
+  path <- as_path(path, "path")
+  .Call(c_save_model, list(model = model_text(model), path = path, force = isTRUE(force)))
   invisible(model)
 }
 

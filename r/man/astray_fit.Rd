@@ -14,7 +14,7 @@
 astray_fit(x, ...)
 \method{predict}{astray_model}(object, newdata, ...)
 astray_score(model, x, ..., all_rows = FALSE, report = NULL, json = NULL)
-write_model(model, path)
+write_model(model, path, force = FALSE)
 read_model(path)
 }
 \arguments{
@@ -25,6 +25,7 @@ read_model(path)
   \item{object, model}{A model.}
   \item{all_rows, report, json}{As for \code{\link{astray_scan}}.}
   \item{path}{A model file, which the \command{astray} command and the Python package also use.}
+  \item{force}{Replace a file even if it is not a model?}
 }
 \details{
   A verdict depends on the model, the row and, for rows in time order, the rows before it in the

@@ -144,6 +144,12 @@ static SEXP analyse(Session *session) {
 
     astray_command command = Rf_asInteger(list_get(session->request, "command"));
     session_set_options(session, command);
+    /* The library checks the outputs that its options name before it reads anything. */
+    for (int i = 0; i < count; i++) {
+        const char *option = formats[i] == ASTRAY_REPORT ? "report" : "json";
+        session_check(session,
+                      astray_options_set(session->options, option, paths[i], &session->error));
+    }
     astray_input input = input_of(list_get(session->request, "input"));
     session_check(session, astray_check_outputs(&input, paths, count, &session->error));
     session_check(session, run_command(session, command, &input));
@@ -161,7 +167,9 @@ static SEXP load_model(Session *session) {
 static SEXP save_model(Session *session) {
     const char *path = path_at(list_get(session->request, "path"), 0);
     revive_model(session);
-    session_check(session, astray_model_save(session->model, path, &session->error));
+    bool force = Rf_asLogical(list_get(session->request, "force"));
+    session_check(session, force ? astray_model_force_save(session->model, path, &session->error)
+                                 : astray_model_save(session->model, path, &session->error));
     return R_NilValue;
 }
 

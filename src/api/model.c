@@ -110,14 +110,23 @@ astray_status astray_model_load(const char *path, astray_model **model, astray_e
     return hand_over(ok, path, model, error);
 }
 
-astray_status astray_model_save(const astray_model *model, const char *path, astray_error *error) {
+static astray_status save(const astray_model *model, const char *path, bool force, Error *error) {
     OutputFile file = {.descriptor = NONE};
-    Spared spared = {model->inputs, model->input_count, model->force};
+    Spared spared = {model->inputs, model->input_count, force};
     bool ok = api_open_output(path, OUTPUT_MODEL, spared, &file, error) &&
               output_file_write(&file, model->text.data, model->text.size, error) &&
               output_file_commit(&file, error);
     output_file_close(&file);
     return api_conclude(ok, error);
+}
+
+astray_status astray_model_save(const astray_model *model, const char *path, astray_error *error) {
+    return save(model, path, model->force, error);
+}
+
+astray_status astray_model_force_save(const astray_model *model, const char *path,
+                                      astray_error *error) {
+    return save(model, path, true, error);
 }
 
 const char *astray_model_bytes(const astray_model *model, size_t *size) {

@@ -142,6 +142,10 @@ astray_status astray_check_outputs(const astray_input *input, const char *const 
     return api_conclude(ok, error);
 }
 
+astray_status astray_check_ending(const char *path, const char *format, astray_error *error) {
+    return api_conclude(replacement_check_ending(path, "file of this kind", format, error), error);
+}
+
 astray_status astray_file_open(const char *path, astray_file **file, astray_error *error) {
     *file = malloc(sizeof **file);
     if (!*file)

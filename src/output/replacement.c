@@ -34,15 +34,15 @@ static const struct {
                {".xz", "xz"},        {".bz2", "bzip2"},     {".jmp", "JMP"},
                {".pkl", "a pickle"}, {".rds", "R's format"}};
 
-static bool check_ending(const char *label, OutputKind kind, Error *error) {
+bool replacement_check_ending(const char *label, const char *what, const char *format,
+                              Error *error) {
     const char *ending = strrchr(label, '.');
     for (int i = 0; ending && i < COUNT_OF(endings); i++)
-        if (ascii_alike(ending, endings[i].ending) &&
-            strcmp(endings[i].format, kinds[kind].format) != 0)
+        if (ascii_alike(ending, endings[i].ending) && strcmp(endings[i].format, format) != 0)
             return FAIL(error, ASTRAY_BAD_USAGE,
                         "%s: a %s is written as %s, not as %s; give it another name, or add "
                         "--force",
-                        label, kinds[kind].name, kinds[kind].format, endings[i].format);
+                        label, what, format, endings[i].format);
     return true;
 }
 
@@ -67,5 +67,6 @@ bool replacement_check(const Destination *destination, OutputKind kind, Error *e
                     "%s exists and is not an earlier %s, so it is left as it is; name another "
                     "file, or add --force to replace it",
                     destination->label, kinds[kind].name);
-    return check_ending(destination->label, kind, error);
+    return replacement_check_ending(destination->label, kinds[kind].name, kinds[kind].format,
+                                    error);
 }

@@ -17,3 +17,7 @@ typedef enum {
 
 /* Fails if the path ends as another format's does, or holds a file that is something else. */
 bool replacement_check(const Destination *destination, OutputKind kind, Error *error);
+
+/* The first of those checks alone, for `what`, such as "report". */
+bool replacement_check_ending(const char *label, const char *what, const char *format,
+                              Error *error);

@@ -362,6 +362,22 @@ TEST(a_reading_beyond_its_range_is_read_as_the_bound) {
     CHECK(&options, SAME(text, "x,y\n50,0.5\n,0.5\n51,0.7\n52,0.5\n"));
 }
 
+TEST(settings_need_no_key_and_few_rows) {
+    const char *table = "time,a,b\n2026-01-05 03:10:00,1,2\n2026-01-05 03:11:00,3,4\n";
+    CHECK(NULL,
+          {"time,a,b\n,200,60\n2026-01-05 03:10,1,2\n2026-01-05 03:11,3,4\n", table,
+           "line 2 has nothing"},
+          {"time,a,b\nScale,1,1\n,200,60\n2026-01-05 03:10,1,2\n2026-01-05 03:11,3,4\n", table,
+           "line 3 has nothing"},
+          SAME("time,a,b\n,7,8\n2026-01-05 03:10,1,2\n,3,4\n",
+               "time,a,b\n,7,8\n2026-01-05 03:10:00,1,2\n,3,4\n"),
+          SAME("step,oil,flow\n,7,8\n1,1,2\n2,3,4\n", "step,oil,flow\n,7,8\n1,1,2\n2,3,4\n"),
+          SAME("time,a,b\nGain,1,1\n0,1,2\n1,3,4\n", "time,a,b\n0,1,2\n1,3,4\n"),
+          SAME("step,oil,flow\nScale,1,1\nOffset,0,0\n0,1,2\n1,3,4\n",
+               "step,oil,flow\n0,1,2\n1,3,4\n"),
+          SAME("part,oil,flow\nA,7,8\n1,1,2\n2,3,4\n", "part,oil,flow\n,7,8\n1,1,2\n2,3,4\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dialect_gives_the_clean_table),
@@ -385,6 +401,7 @@ int main(void) {
         cmocka_unit_test(durations_are_seconds),
         cmocka_unit_test(a_unit_may_change_its_prefix),
         cmocka_unit_test(a_reading_beyond_its_range_is_read_as_the_bound),
+        cmocka_unit_test(settings_need_no_key_and_few_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

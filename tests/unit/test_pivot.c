@@ -153,6 +153,14 @@ TEST(an_hour_that_the_clock_repeats_keeps_its_order) {
     }
 }
 
+TEST(rows_may_be_sorted_by_value) {
+    assert_reads_as(
+        "k,t,x\nA,@10,1\nA,@00,2\nA,@20,3\nA,@05,4\nB,@10,51\nB,@20,52\nB,@00,53\nB,@05,54\n",
+        "t,A,B\n@00,2,53\n@05,4,54\n@10,1,51\n@20,3,52\n");
+    assert_reads_as("k,t,x\nA,@10,1\nA,@20,2\nA,@00,3\nB,@10,51\nB,@20,52\nB,@00,53\n",
+                    "t,A,B\n@00,3,53\n@10,1,51\n@20,2,52\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_time_or_by_tag),
@@ -167,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_tag_of_words_is_a_switch_but_a_word_among_readings_is_missing),
         cmocka_unit_test(several_columns_may_make_a_tag),
         cmocka_unit_test(an_hour_that_the_clock_repeats_keeps_its_order),
+        cmocka_unit_test(rows_may_be_sorted_by_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,6 +157,13 @@ TEST(escapes_are_decoded) {
                     "oil °C € _x0041_,y");
 }
 
+TEST(a_value_merged_across_columns_is_in_each_that_has_a_name) {
+    assert_string_equal(read_rows(ROW(TEXT("n") TEXT("a") TEXT("b")) ROW(
+                            NUMBER(1) NUMBER(5) NUMBER(6)) ROW(NUMBER(2) NUMBER(7)) ROW(NUMBER(3))
+                                      ROW(NUMBER(4) NUMBER(8)) "<mergeCell ref='B3:D4'/>"),
+                        "n,a,b\n1,5,6\n2,7,7\n3,7,7\n4,8,\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_of_every_type),
@@ -171,6 +178,7 @@ int main(void) {
         cmocka_unit_test(durations_are_seconds),
         cmocka_unit_test(a_merged_cell_holds_its_value_in_every_row),
         cmocka_unit_test(escapes_are_decoded),
+        cmocka_unit_test(a_value_merged_across_columns_is_in_each_that_has_a_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,8 @@ typedef struct {
     int groups, names, units;
     int data; /* the head's count if it has none */
     bool numbers_as_names;
-    bool names_have_key; /* their line starts with a word such as "Name", which is none of them */
+    bool names_have_key;   /* their line starts with a word such as "Name", which is none of them */
+    bool keyless_settings; /* the line above the data could be a row that lacks its time */
     bool starts_with_value;
 } Header;
 

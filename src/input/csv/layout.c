@@ -284,6 +284,11 @@ static void describe(Format *format, const Head *head, const Header *header) {
         format_add_fact(
             format, "labels end",
             arena_format(arena, "line %" PRId64, head->lines[header->data - 1].record.line));
+    if (header->keyless_settings)
+        format_warn(format, arena_format(arena,
+                                         "%s: line %" PRId64 " has nothing in its first column, so "
+                                         "it was read as settings and not as a row",
+                                         format->name, head->lines[header->data - 1].record.line));
     if (header->numbers_as_names)
         format_warn(format, arena_format(arena,
                                          "%s: line %" PRId64 " has numbers, but was read as the "

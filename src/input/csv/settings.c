@@ -29,22 +29,35 @@ static int count_values(const HeadLine *line) {
     return values;
 }
 
+typedef enum { AXIS_NONE, AXIS_SHORT, AXIS_RISING, AXIS_TIMES } Axis;
+
 /* Whether the first column, from this line on, is times or rising numbers. */
-static bool starts_axis(const Head *head, int first) {
-    int rises = 0, end = MIN(first + CHECKED_ROWS, head->count);
+static Axis axis_from(const Head *head, int first) {
+    int count = 0, end = MIN(first + CHECKED_ROWS, head->count);
     double last = 0, value = 0;
     for (int i = first; i < end && head->lines[i].count == head->fields; i++) {
         Text cell = head_cell(&head->lines[i], 0);
         if (cell_is_time(cell))
-            return true;
+            return AXIS_TIMES;
         if (!cell_number(cell, (NumberStyle){.decimal = '.', .other = OTHER_MARK_DECIMAL},
                          &value) ||
-            (i > first && value <= last))
-            return false;
-        rises += i > first;
+            (count++ && value <= last))
+            return AXIS_NONE;
         last = value;
     }
-    return rises >= FEWEST_RISES;
+    return count > FEWEST_RISES ? AXIS_RISING : count ? AXIS_SHORT : AXIS_NONE;
+}
+
+static bool lacks_first_cell(const HeadLine *line) {
+    return !head_cell(line, 0).length && count_values(line);
+}
+
+/* A line such as ",200,60" above the first time is a setting, unless rows lack their times too. */
+static bool has_keyless_settings(const Head *head, int axis) {
+    for (int i = axis; i < head->count; i++)
+        if (lacks_first_cell(&head->lines[i]))
+            return false;
+    return axis > 0 && lacks_first_cell(&head->lines[axis - 1]);
 }
 
 /* Names differ from one another, while a setting is mostly the same for each channel. */
@@ -118,22 +131,39 @@ static int find_units(const Head *head, int names, int data) {
     return names + 1 < data && head_line_is_units(&head->lines[names + 1]) ? names + 1 : NONE;
 }
 
+static bool has_fact_key(const Head *head, int end) {
+    for (int i = 1; i < end; i++)
+        if (name_has_word(head_cell(&head->lines[i], 0), FACT_KEYS))
+            return true;
+    return false;
+}
+
 bool settings_find(const Head *head, const bool *valued, int width, Header *header) {
     Table table = {head, valued, width};
-    int axis = 0, data = 0, last_setting = NONE;
-    for (; axis < head->count; axis++) {
-        const HeadLine *line = &head->lines[axis];
+    int first = 0, data = 0, last_setting = NONE;
+    for (; first < head->count; first++) {
+        const HeadLine *line = &head->lines[first];
         if (line->count == head->fields && line->is_value[0])
             break;
         if (has_key(line) || !count_values(line))
-            data = axis + 1;
+            data = first + 1;
         if (is_setting(&table, line))
-            last_setting = axis;
+            last_setting = first;
     }
-    if (!valued[0] || last_setting == NONE || !starts_axis(head, axis))
+    Axis axis = valued[0] ? axis_from(head, first) : AXIS_NONE;
+    bool keyless =
+        (last_setting != NONE || axis == AXIS_TIMES) && has_keyless_settings(head, first);
+    if (keyless) {
+        data = first;
+        last_setting = first - 1;
+    }
+    if (last_setting == NONE || axis == AXIS_NONE)
         return false;
     Claim claim = CLAIM_NONE;
     int names = choose_names(&table, last_setting, data, &claim);
+    /* A few rising numbers could be the names of rows, so the words must bear the rest out. */
+    if (axis == AXIS_SHORT && claim != CLAIM_TIME_KEY && !has_fact_key(head, data))
+        return false;
     /* Titles above the names need none of this, unless they fill the table's width. */
     if (names == NONE || (names > last_setting && head->lines[last_setting].filled < width) ||
         (names < last_setting && claim == CLAIM_WEAK && head->lines[names].count < width))
@@ -141,6 +171,7 @@ bool settings_find(const Head *head, const bool *valued, int width, Header *head
     header->names = names;
     header->units = find_units(head, names, data);
     header->data = data;
+    header->keyless_settings = keyless;
     header->names_have_key = claim == CLAIM_NAME_KEY;
     return true;
 }

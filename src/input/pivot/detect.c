@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "input/building.h"
 #include "input/cells/cells.h"
+#include "input/pivot/moments.h"
 #include "table/pass.h"
 
 enum { WIDEST = WIDEST_LONG_TABLE, SAMPLE_ROWS = 1024 };
@@ -51,6 +52,7 @@ typedef struct {
     double last_time;
     int64_t rows, forward, backward; /* the last two are steps in time within a tag */
     Changes changes;                 /* of tag */
+    Moments moments;
 } Evidence;
 
 static bool has_word(const Column *column, const char *const *words) {
@@ -175,6 +177,7 @@ static bool gather(void *context, int worker, Block *block, Error *error) {
         if (!latest)
             return FAIL_MEMORY(error);
         double before = latest[evidence->columns.time];
+        moments_add(&evidence->moments, time, tag);
         evidence->forward += time > before;
         evidence->backward += time < before;
         for (int j = 0; j < block->width; j++) {
@@ -251,8 +254,11 @@ static bool is_long(Evidence *evidence) {
     if (tag->kind == KIND_NUMBER && (evidence->extras[keys->columns[0]].has_fractions ||
                                      2 * evidence->tags.count > evidence->rows))
         return false;
-    return keys->count > 1 ||
-           run_side_by_side(evidence, evidence->changes, named && tag->kind == KIND_CATEGORY);
+    /* Rows that were sorted by something else have no runs to judge by. */
+    bool likely = named && tag->kind == KIND_CATEGORY;
+    return keys->count > 1 || run_side_by_side(evidence, evidence->changes, likely) ||
+           moments_are_shared(&evidence->moments) ||
+           (likely && evidence->changes.count && !is_orderly(evidence));
 }
 
 /* Of several flags, one called a quality says most, and a numbered status least. */

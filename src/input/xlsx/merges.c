@@ -6,12 +6,13 @@
 #include "input/xlsx/workbook.h"
 
 typedef struct {
-    int64_t first_row, last_row, column;
+    int64_t first_row, last_row, column, last_column;
 } Range;
 
 struct Held {
-    int64_t first_row, last_row;
+    int64_t first_row, last_row, last_column;
     Buffer field;
+    bool has_cells; /* of its own, so far */
 };
 
 bool merges_add(Merges *merges, const char *range) {
@@ -21,9 +22,12 @@ bool merges_add(Merges *merges, const char *range) {
     const char *last = colon + 1;
     Range found = {.column = xlsx_take_column(&range) - 1};
     found.first_row = xlsx_integer(range, (size_t)(colon - range));
-    xlsx_take_column(&last);
+    found.last_column = xlsx_take_column(&last) - 1;
     found.last_row = xlsx_integer(last, strlen(last));
-    return found.column < 0 || found.first_row < 1 || found.last_row <= found.first_row ||
+    if (found.column == 0)
+        found.last_column = 0; /* a title, a note or a time */
+    bool spreads = found.last_row > found.first_row || found.last_column > found.column;
+    return found.column < 0 || found.first_row < 1 || !spreads ||
            buffer_append(&merges->ranges, &found, sizeof found);
 }
 
@@ -49,27 +53,43 @@ static bool begin_ranges(Merges *merges, int64_t row, int width) {
             continue; /* its top cell is empty */
         merges->held[range.column].first_row = range.first_row;
         merges->held[range.column].last_row = range.last_row;
+        merges->held[range.column].last_column = range.last_column;
         merges->last_row = MAX(merges->last_row, range.last_row);
     }
     return true;
 }
 
+/* A column that has nothing above is only part of a wide cell, and other words are a group's name.
+ */
+static bool spreads_to(const struct Held *column, Text field) {
+    Text cell = cell_unwrap(field);
+    return column->has_cells && field.length && (cell_is_value(cell) || cell_is_unit(cell));
+}
+
 bool merges_fill(Merges *merges, int64_t row, int width, Buffer *line) {
     if (!begin_ranges(merges, row, width))
         return false;
-    if (row > merges->last_row)
+    if (row > merges->last_row && merges->next == BUFFER_COUNT(&merges->ranges, Range))
         return true;
     Buffer filled = merges->line;
     filled.size = 0;
     Fields fields = fields_of((Text){line->data, line->size}, ',');
-    Text field;
+    Text field, wide = text_of("");
+    int64_t wide_end = NONE;
     for (int j = 0; j < width && fields_next(&fields, &field); j++) {
         struct Held *held = &merges->held[j];
+        held->has_cells |= field.length > 0;
         if (row == held->first_row) {
             held->field.size = 0;
             filled.failed |= field.length && !buffer_append(&held->field, field.at, field.length);
         } else if (row <= held->last_row && !field.length) {
             field = (Text){held->field.data, held->field.size};
+        }
+        if (row <= held->last_row) {
+            wide = field;
+            wide_end = held->last_column;
+        } else if (j <= wide_end && !field.length && spreads_to(held, wide)) {
+            field = wide;
         }
         if (j > 0)
             buffer_append(&filled, ",", 1);

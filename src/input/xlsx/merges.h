@@ -16,7 +16,7 @@ typedef struct {
 /* Takes a range such as "A2:A201". These two are false if memory runs out. */
 bool merges_add(Merges *merges, const char *range);
 
-/* Fills the empty cells of a line of CSV that are merged with one above. Lines come in order, each
- * with `width` fields and no line end. A range's other columns stay empty, as in a saved CSV. */
+/* Fills the empty cells of a line of CSV that are merged with one above, or with a value or a unit
+ * to their left. Lines come in order, each with `width` fields and no line end. */
 bool merges_fill(Merges *merges, int64_t row, int width, Buffer *line);
 void merges_free(Merges *merges);

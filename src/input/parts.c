@@ -96,6 +96,7 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
 bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
                 const Schema *like, const Job *job, Error *error) {
     Arena *arena = &parts->arena;
+    parts->staging.may_use_thread = job->threads > 1;
     parts->sources = NEW(arena, Source *, count);
     parts->files = NEW(arena, PartFile, count);
     if (arena->failed)

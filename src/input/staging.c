@@ -4,21 +4,48 @@
 
 #include "base/file.h"
 
-enum { WRITE_SIZE = 1 << 17 };
+enum { WRITE_SIZE = 1 << 20 }; /* takes far longer than starting a thread */
 
-static bool flush(Staging *staging, Error *error) {
-    staging->open = staging->open || file_open_temporary(&staging->descriptor, error);
-    size_t size = staging->unwritten.size;
+static void *write_out(void *argument) {
+    Staging *staging = argument;
+    Outgoing *out = &staging->outgoing;
+    out->failed = !file_write(staging->descriptor, TEMPORARY_FILE, out->bytes.data, out->bytes.size,
+                              &out->error);
+    return NULL;
+}
+
+static bool await_write(Outgoing *out, Error *error) {
+    if (out->running)
+        pthread_join(out->thread, NULL);
+    out->running = false;
+    if (out->failed)
+        *error = out->error;
+    return !out->failed;
+}
+
+/* Writing takes nearly half as long as inflating, so it is worth a thread of its own. */
+static bool flush(Staging *staging, bool in_background, Error *error) {
+    Outgoing *out = &staging->outgoing;
+    if (!staging->open)
+        staging->open = file_open_temporary(&staging->descriptor, error);
+    if (!staging->open || !await_write(out, error))
+        return false;
+    Buffer spare = out->bytes;
+    out->bytes = staging->unwritten;
+    staging->unwritten = spare;
     staging->unwritten.size = 0;
-    return staging->open &&
-           file_write(staging->descriptor, TEMPORARY_FILE, staging->unwritten.data, size, error);
+    out->running = in_background && pthread_create(&out->thread, NULL, write_out, staging) == 0;
+    if (out->running)
+        return true;
+    write_out(staging);
+    return await_write(out, error);
 }
 
 bool staging_write(Staging *staging, const void *bytes, size_t size, Error *error) {
     if (!buffer_append(&staging->unwritten, bytes, size))
         return FAIL_MEMORY(error);
     staging->size += (int64_t)size;
-    return staging->unwritten.size < WRITE_SIZE || flush(staging, error);
+    return staging->unwritten.size < WRITE_SIZE || flush(staging, staging->may_use_thread, error);
 }
 
 bool staging_copy(Staging *staging, ByteStream *stream, Error *error) {
@@ -35,13 +62,16 @@ bool staging_copy(Staging *staging, ByteStream *stream, Error *error) {
 }
 
 bool staging_finish(Staging *staging, int64_t start, TextFile *file, Error *error) {
-    if (!flush(staging, error))
+    if (!flush(staging, false, error))
         return false;
     *file = (TextFile){file->name, staging->descriptor, staging->size - start, start, true};
     return true;
 }
 
 void staging_free(Staging *staging) {
+    Error ignored;
+    await_write(&staging->outgoing, &ignored);
+    buffer_free(&staging->outgoing.bytes);
     if (staging->open)
         close(staging->descriptor);
     buffer_free(&staging->unwritten);

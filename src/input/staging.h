@@ -2,15 +2,27 @@
  * `Staging staging = {0}` is an empty one. */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/buffer.h"
 #include "input/byte_stream.h"
 #include "input/text_file.h"
+
+/* The bytes that are on their way to the file. */
+typedef struct {
+    Buffer bytes;
+    pthread_t thread;
+    bool running, failed;
+    Error error;
+} Outgoing;
 
 typedef struct {
     int64_t size;
     bool open;
     int descriptor;
     Buffer unwritten;
+    bool may_use_thread; /* which has ended when staging_finish or staging_free returns */
+    Outgoing outgoing;
 } Staging;
 
 bool staging_write(Staging *staging, const void *bytes, size_t size, Error *error);

@@ -8,7 +8,8 @@
 
 enum { LONGEST_COMPARED = 64 };
 
-/* The letters to add, drop, change or swap that turn `a` into `b` (Damerau 1964). */
+/* The letters to add, drop, change or swap that turn `a` into `b`, with none edited twice: the
+ * restricted Damerau-Levenshtein distance. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
     uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
     for (int i = 0; i <= a_length; i++)

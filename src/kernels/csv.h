@@ -35,13 +35,13 @@ typedef struct {
 
 /* What a column's last cells were like. It starts as zeros, and affects only speed. */
 typedef struct {
-    uint8_t dress, extra_words;
-} NumberHabit;
+    uint8_t syntax, extra_words;
+} NumberHint;
 
 typedef struct {
     /* Writes the correctly rounded value of each cell, or NaN for an empty one, in whole vectors.
      * Returns a bit for each row that it leaves to the caller: text, and some unusual numbers. */
-    uint64_t (*convert)(const TileColumn *column, NumberHabit *habit, double *values);
+    uint64_t (*convert)(const TileColumn *column, NumberHint *hint, double *values);
 } NumberKernels;
 
 KERNELS_DECLARE(LineKernels, line_kernels);

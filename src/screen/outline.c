@@ -5,7 +5,6 @@
 enum {
     MOST_BLIPS = 3,
     ROWS_PER_FURTHER_BLIP = 10000,
-    ROWS_PER_BLIP = 50,
     ROWS_PER_BLIP_ROW = 100,
     ROWS_PER_FLAG_BLIP = 500,
     /* Values that leave no third of the space between two levels empty are not stranded there:
@@ -81,21 +80,24 @@ static Group gather(Space space, int first, int last) {
     return group;
 }
 
-/* Whether a column is one value, left too seldom for that to be part of its work. Zero means off,
- * and whatever is on for a while is working, so there each row counts; a flag is meant to be set.
- */
+/* For a column with one level: whether its values are just 0 and 1. */
+static bool is_flag(const Outline *outline) {
+    Space below = space_of(outline, 0), above = space_of(outline, 1);
+    return below.count + above.count == 3 && below.clusters[0].min == 0 &&
+           above.clusters[above.count - 1].max == 1;
+}
+
+/* Whether a column is one value, left too seldom for that to be part of its work. */
 static bool is_constant(const Outline *outline, int64_t total) {
     const ColumnLevel *level = &outline->levels[0];
     if (outline->level_count > 1 || level->spread > 0)
         return false;
-    int64_t blips = CLAMP(total / ROWS_PER_BLIP, 1, MOST_BLIPS) + total / ROWS_PER_FURTHER_BLIP;
-    Space below = space_of(outline, 0), above = space_of(outline, 1);
-    bool flag = outline->strays > 0 && below.count + above.count == 3 &&
-                below.clusters[0].min == 0 && above.clusters[above.count - 1].max == 1;
-    if (flag)
+    if (is_flag(outline)) /* which is meant to be set */
         return outline->strays == 1 && total >= ROWS_PER_FLAG_BLIP;
-    return outline->strays <= blips || (level->centre != 0 && outline->visits <= blips &&
-                                        outline->strays <= total / ROWS_PER_BLIP_ROW);
+    /* Zero means off, and whatever is on for a while is working, so there each row counts. */
+    int64_t blips = level->centre == 0 ? outline->strays : outline->visits;
+    return blips <= MOST_BLIPS + total / ROWS_PER_FURTHER_BLIP &&
+           outline->strays <= MAX(total / ROWS_PER_BLIP_ROW, 1);
 }
 
 /* For a column with one level: the median distance of the strays on their commoner side. */
@@ -117,18 +119,18 @@ static void learn_tails(Trial *trial) {
     const ColumnLevel *levels = outline->levels;
     int last = outline->level_count - 1;
     double move = last > 0 ? (levels[last].centre - levels[0].centre) / last : median_move(outline);
-    trial->down[0] = tail_of(&levels[0], &trial->sample, DOWNWARD, move);
+    trial->down[0] = tail_of(&levels[0], &trial->sample, LOWER_TAIL, move);
     for (int i = 0; i < last; i++) {
-        trial->up[i] = tail_of(&levels[i], &trial->sample, UPWARD, 0);
-        trial->down[i + 1] = tail_of(&levels[i + 1], &trial->sample, DOWNWARD, 0);
+        trial->up[i] = tail_of(&levels[i], &trial->sample, UPPER_TAIL, 0);
+        trial->down[i + 1] = tail_of(&levels[i + 1], &trial->sample, LOWER_TAIL, 0);
     }
-    trial->up[last] = tail_of(&levels[last], &trial->sample, UPWARD, move);
+    trial->up[last] = tail_of(&levels[last], &trial->sample, UPPER_TAIL, move);
 }
 
 /* Walks out from a level to the first gap that its tail cannot explain. In an open space all the
  * values further out bear witness; between levels, only the next cluster does. */
 static int first_break(const Trial *trial, const Tail *tail, Space space, bool open) {
-    bool upward = tail->direction == UPWARD;
+    bool upward = tail->side == UPPER_TAIL;
     int64_t beyond = gather(space, 0, space.count - 1).count;
     for (int walked = 0; walked < space.count - 1; walked++) {
         int gap = upward ? walked : space.count - 2 - walked;

@@ -28,35 +28,34 @@ static const double PLAUSIBLE_MOVE = 5;
 /* The level's sampled values, counted inward from the tail's end. */
 static double value_at(const Tail *tail, int rank) {
     const ColumnLevel *level = tail->level;
-    return level->sorted[tail->direction == UPWARD ? level->count - 1 - rank : rank];
+    return level->sorted[tail->side == UPPER_TAIL ? level->count - 1 - rank : rank];
 }
 
 static int rank_of(const Tail *tail, double edge) {
     const ColumnLevel *level = tail->level;
-    if (tail->direction == DOWNWARD)
+    if (tail->side == LOWER_TAIL)
         return (int)sorted_count_below(level->sorted, level->count, edge);
     return level->count - (int)sorted_count_up_to(level->sorted, level->count, edge);
 }
 
 static int zone_rank(const Tail *tail) {
-    return rank_of(tail,
-                   tail->direction == UPWARD ? tail->level->zone.high : tail->level->zone.low);
+    return rank_of(tail, tail->side == UPPER_TAIL ? tail->level->zone.high : tail->level->zone.low);
 }
 
 /* How many values within `rank` to learn from: never more than the outer third. */
 static int reference_count(const Tail *tail, int rank) {
     int inside = tail->level->count - rank;
-    int wanted = MAX((int)(REFERENCE_VALUES * tail->clump), inside / REFERENCE_PER);
+    int wanted = MAX((int)(REFERENCE_VALUES * tail->cluster_size), inside / REFERENCE_PER);
     return MIN(CLAMP(inside / 3, 2, wanted), inside - 1);
 }
 
-static double clump_of(const Tail *tail) {
+static double mean_cluster_size(const Tail *tail) {
     const SampleColumn *sample = tail->sample;
     const double *x = sample->values;
     Interval zone = tail->level->zone;
     int rank = zone_rank(tail);
     double inner = value_at(tail, rank + reference_count(tail, rank));
-    if (tail->direction == UPWARD)
+    if (tail->side == UPPER_TAIL)
         zone.low = inner;
     else
         zone.high = inner;
@@ -78,23 +77,23 @@ static double shift_of(const Tail *tail) {
     const ColumnLevel *level = tail->level;
     int outside = zone_rank(tail), rank = outside + reference_count(tail, outside) / 3;
     double normal = normal_deviate(log((rank + 1.0) / (level->count + 1))) * level->spread;
-    double reached = tail->direction * (value_at(tail, rank) - level->centre);
+    double reached = tail->side * (value_at(tail, rank) - level->centre);
     double lightness = reached > normal ? MAX(normal, 0) / reached : 1;
     return level->spread * (LIGHT_SHIFT * pow(lightness, 4) + SMALL_SHIFT / level->count);
 }
 
-Tail tail_of(const ColumnLevel *level, const SampleColumn *sample, Direction direction,
+Tail tail_of(const ColumnLevel *level, const SampleColumn *sample, TailSide side,
              double usual_move) {
-    Tail tail = {level, sample, direction, .clump = 1, .usual_move = usual_move};
+    Tail tail = {level, sample, side, .cluster_size = 1, .usual_move = usual_move};
     if (level->spread > 0) {
-        tail.clump = clump_of(&tail);
+        tail.cluster_size = mean_cluster_size(&tail);
         tail.shift = shift_of(&tail);
     }
     return tail;
 }
 
 static double distance_of(const Tail *tail, double value) {
-    return MAX(tail->direction * (value - tail->level->centre), 0) + tail->shift;
+    return MAX(tail->side * (value - tail->level->centre), 0) + tail->shift;
 }
 
 double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {
@@ -117,7 +116,8 @@ double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {
     double least_excess =
         MAX(LEAST_EXCESS_STEPS * tail->sample->step, LEAST_EXCESS_SPREADS * level->spread);
     double g = MAX(sum / count, log1p(least_excess / distance));
-    double visits = MAX((double)beyond / tail->clump, 1), freedom = MAX(count / tail->clump, 2);
+    double visits = MAX((double)beyond / tail->cluster_size, 1),
+           freedom = MAX(count / tail->cluster_size, 2);
     double critical = freedom * expm1(log(visits * visits / FALSE_CUT) / freedom);
     return MAX(distance * expm1(critical * g / visits) + tail->sample->step, level->least_gap);
 }

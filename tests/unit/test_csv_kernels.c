@@ -72,7 +72,7 @@ static void check_cell(const char *cell, double value) {
 /* Returns the share of cells that the kernel left. */
 static double check_numbers(Isa isa, Speller spell, char decimal) {
     Random random = {7};
-    NumberHabit habit = {0};
+    NumberHint hint = {0};
     Buffer buffer = {0};
     int cells = 0, left_over = 0;
     for (int tile = 0; tile < 400; tile++) {
@@ -89,7 +89,7 @@ static double check_numbers(Isa isa, Speller spell, char decimal) {
         }
         double values[TILE_ROWS];
         TileColumn column = {text, edges, 1, rows, decimal};
-        uint64_t left = KERNELS_FOR(number_kernels, isa)->convert(&column, &habit, values);
+        uint64_t left = KERNELS_FOR(number_kernels, isa)->convert(&column, &hint, values);
         assert_true(rows == TILE_ROWS || !(left >> rows));
         for (int i = 0; i < rows; i++)
             if (!(left >> i & 1))

@@ -13,11 +13,11 @@
 
 /* What a column was last seen to hold, because it is likely to hold it again. */
 typedef struct {
-    NumberHabit numbers;
+    NumberHint numbers;
     uint8_t status_length;
     char status[NOTED_TEXT_SIZE]; /* text that is no value, and was found harmless */
     double status_mark;           /* the NaN that stands for it */
-} Habit;
+} Hint;
 
 struct Parser {
     const Format *format;
@@ -33,7 +33,7 @@ struct Parser {
     uint64_t checked; /* a bit for each row that is known not to be a header */
 
     Text *fields;
-    Habit *habits;
+    Hint *hints;
     NameCache names;
     Arena arena;
 };
@@ -48,7 +48,7 @@ Parser *parser_new(const Format *format, const bool *wanted) {
     *parser = (Parser){format, wanted, KERNELS_FOR(number_kernels, format->isa), .stride = stride};
     parser->edges = NEW(&parser->arena, uint32_t, TILE_ROWS * stride + EDGE_SLACK);
     parser->fields = NEW(&parser->arena, Text, width);
-    parser->habits = NEW(&parser->arena, Habit, width);
+    parser->hints = NEW(&parser->arena, Hint, width);
     if (!parser->arena.failed)
         return parser;
     parser_free(parser);
@@ -157,8 +157,8 @@ static bool is_other_header(const Parser *parser, int i) {
     return (names > 1 && moved) || (words == schema->width && words > 2 && sensors > 1);
 }
 
-static bool is_last_status(const Habit *habit, Text cell) {
-    return text_equals(cell, (Text){habit->status, habit->status_length});
+static bool is_last_status(const Hint *hint, Text cell) {
+    return text_equals(cell, (Text){hint->status, hint->status_length});
 }
 
 static bool check_status(Parser *parser, int i, int column, Text cell, Error *error) {
@@ -172,12 +172,12 @@ static bool check_status(Parser *parser, int i, int column, Text cell, Error *er
                     "give the parts as separate files, which are matched by name",
                     format->name, parser->lines[i]);
     parser->checked |= UINT64_C(1) << i;
-    Habit *habit = &parser->habits[column];
-    if (cell.length <= sizeof habit->status &&
+    Hint *hint = &parser->hints[column];
+    if (cell.length <= sizeof hint->status &&
         dictionary_find(format->names, cell.at, cell.length) == NONE) {
-        memcpy(habit->status, cell.at, cell.length);
-        habit->status_length = (uint8_t)cell.length;
-        habit->status_mark = switch_word_mark(cell.at, cell.length);
+        memcpy(hint->status, cell.at, cell.length);
+        hint->status_length = (uint8_t)cell.length;
+        hint->status_mark = switch_word_mark(cell.at, cell.length);
     }
     return true;
 }
@@ -199,11 +199,11 @@ static bool blank_cells(Parser *parser, int column, uint64_t rows, double *value
         values[i] = NAN;
         if (cell_is_empty(cell))
             continue;
-        const Habit *habit = &parser->habits[column];
-        if (!is_last_status(habit, cell) && !check_status(parser, i, column, cell, error))
+        const Hint *hint = &parser->hints[column];
+        if (!is_last_status(hint, cell) && !check_status(parser, i, column, cell, error))
             return false;
-        if (is_last_status(habit, cell))
-            values[i] = habit->status_mark;
+        if (is_last_status(hint, cell))
+            values[i] = hint->status_mark;
         if (notes)
             note_status(tile_field(parser, i, column), column, notes);
     }
@@ -216,15 +216,15 @@ static bool blank_cells(Parser *parser, int column, uint64_t rows, double *value
 static uint64_t convert_numbers(Parser *parser, int column, double *values) {
     const Format *format = parser->format;
     const CellRule *rule = &format->rules[column];
-    Habit *habit = &parser->habits[column];
+    Hint *hint = &parser->hints[column];
     TileColumn cells = {parser->text, parser->edges + column, parser->stride, parser->rows,
                         rule->number.decimal};
     uint64_t unread = 0;
-    for (uint64_t left = parser->kernels->convert(&cells, &habit->numbers, values); left;
+    for (uint64_t left = parser->kernels->convert(&cells, &hint->numbers, values); left;
          left &= left - 1) {
         int i = __builtin_ctzll(left);
         Text cell = tile_cell(parser, i, column);
-        if (is_last_status(habit, cell) || format_is_missing(format, cell) ||
+        if (is_last_status(hint, cell) || format_is_missing(format, cell) ||
             !rule_read_number(rule, cell, &values[i]))
             unread |= UINT64_C(1) << i;
     }

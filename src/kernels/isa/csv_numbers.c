@@ -9,7 +9,7 @@
 enum { WORD = 8, MOST_WORDS = 3, EXACT_POWERS = 23 };
 
 /* What surrounds the digits. Each costs more to take off than the one before. */
-typedef enum { BARE, QUOTED, LOOSE /* spaces, quotes, a plus sign, an exponent */ } Dress;
+typedef enum { BARE, QUOTED, LOOSE /* spaces, quotes, a plus sign, an exponent */ } Syntax;
 
 static const double EXACT_INTEGERS = 0x1p53;
 static const double POWERS[EXACT_POWERS] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -59,16 +59,16 @@ INLINE void loosen(const char **start, const char **end) {
     *start += ((*start)[0] == '+') & ((unsigned)((*start)[1] - '0') <= 9);
 }
 
-INLINE void gather_cell(const char *text, const uint32_t *edges, Dress dress, int words, int i,
+INLINE void gather_cell(const char *text, const uint32_t *edges, Syntax syntax, int words, int i,
                         Cells *cells) {
     uint64_t pair = load_word(edges);
     const char *start = text + (int32_t)edges[0] + 1, *end = text + edges[1];
     /* Only a lone quote could pass for both, and its length then wraps round to a huge one. */
-    if (dress == QUOTED && __builtin_expect(*start == '"' && end[-1] == '"', true)) {
+    if (syntax == QUOTED && __builtin_expect(*start == '"' && end[-1] == '"', true)) {
         end--;
         pair -= UINT64_C(2) << 32;
     }
-    if (dress == LOOSE) {
+    if (syntax == LOOSE) {
         loosen(&start, &end);
         int exponent = take_exponent(start, &end);
         cells->up[i] = POWERS[MAX(exponent, 0)];
@@ -81,16 +81,16 @@ INLINE void gather_cell(const char *text, const uint32_t *edges, Dress dress, in
 }
 
 /* The last vector is filled up with copies of the first cell. */
-INLINE void gather(TileColumn column, Dress dress, int words, Cells *cells) {
+INLINE void gather(TileColumn column, Syntax syntax, int words, Cells *cells) {
     const uint32_t *edges = column.edges;
     int i = 0;
     for (; i + LANES <= column.rows; i += LANES) {
 #pragma GCC unroll 8
         for (int lane = 0; lane < LANES; lane++, edges += column.stride)
-            gather_cell(column.text, edges, dress, words, i + lane, cells);
+            gather_cell(column.text, edges, syntax, words, i + lane, cells);
     }
     for (; i < ROUND_UP(column.rows, LANES); i++, edges += column.stride)
-        gather_cell(column.text, i < column.rows ? edges : column.edges, dress, words, i, cells);
+        gather_cell(column.text, i < column.rows ? edges : column.edges, syntax, words, i, cells);
 }
 
 /* ---- Converting them ---- */
@@ -161,7 +161,7 @@ INLINE Vector divide(Decimals *number, int words) {
 }
 
 /* Each number's length, less one, goes into `seen`, whose bits so bound the longest. */
-INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words, Words decimal,
+INLINE uint64_t convert_lanes(const Cells *cells, int i, Syntax syntax, int words, Words decimal,
                               Words *seen, double *values) {
     Words edges = *(const Words *)&cells->edges[i];
     Words length = less_one((edges >> 32) - edges) & UINT32_MAX;
@@ -177,11 +177,11 @@ INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words,
 
     number.scale =
         (Vector)lanes_select(lanes_zero(number.mark), (Words)vector_of(1), (Words)number.scale);
-    if (dress == LOOSE)
+    if (syntax == LOOSE)
         number.scale *= vector_load(&cells->down[i]);
-    if (dress == LOOSE || words == MOST_WORDS)
+    if (syntax == LOOSE || words == MOST_WORDS)
         number.wrong |= (Words)(number.scale > POWERS[EXACT_POWERS - 1]);
-    if (dress == LOOSE)
+    if (syntax == LOOSE)
         apply_exponents(&number, vector_load(&cells->up[i]));
 
     Words value = (Words)divide(&number, words);
@@ -190,55 +190,55 @@ INLINE uint64_t convert_lanes(const Cells *cells, int i, Dress dress, int words,
     return lanes_not_zero(lanes_select(lanes_zero(number.any_digit), length, number.wrong)) << i;
 }
 
-/* Converts with as many words as the habit says, and sets that to as many as would have suited. */
-INLINE uint64_t convert_as(const TileColumn *column, Dress dress, int words, NumberHabit *habit,
+/* Converts with as many words as the hint says, and sets that to as many as would have suited. */
+INLINE uint64_t convert_as(const TileColumn *column, Syntax syntax, int words, NumberHint *hint,
                            double *values) {
     Cells cells;
-    gather(*column, dress, words, &cells);
+    gather(*column, syntax, words, &cells);
     uint64_t left = 0;
     Words seen = {0}, decimal = bytes_of(column->decimal);
     int rows = column->rows;
     for (int i = 0; i < rows; i += LANES)
-        left |= convert_lanes(&cells, i, dress, words, decimal, &seen, values);
-    habit->extra_words =
+        left |= convert_lanes(&cells, i, syntax, words, decimal, &seen, values);
+    hint->extra_words =
         (uint8_t)(!!lanes_not_zero(seen / WORD) + !!lanes_not_zero(seen / WORD / 2));
     return left & UINT64_MAX >> (TILE_ROWS - rows);
 }
 
 /* Each variant is a function of its own, so that its constants stay in registers. */
-#define VARIANT(dress, words)                                                                      \
-    static uint64_t convert_##dress##_##words(const TileColumn *column, NumberHabit *habit,        \
-                                              double *values) {                                    \
-        return convert_as(column, dress, words, habit, values);                                    \
+#define VARIANT(syntax, words)                                                                     \
+    static uint64_t convert_##syntax##_##words(const TileColumn *column, NumberHint *hint,         \
+                                               double *values) {                                   \
+        return convert_as(column, syntax, words, hint, values);                                    \
     }
-#define VARIANTS(dress) VARIANT(dress, 1) VARIANT(dress, 2) VARIANT(dress, 3)
+#define VARIANTS(syntax) VARIANT(syntax, 1) VARIANT(syntax, 2) VARIANT(syntax, 3)
 VARIANTS(BARE)
 VARIANTS(QUOTED)
 VARIANTS(LOOSE)
 
-static uint64_t convert_by_habit(const TileColumn *column, NumberHabit *habit, double *values) {
-    static uint64_t (*const variants[][MOST_WORDS])(const TileColumn *, NumberHabit *, double *) = {
+static uint64_t convert_by_hint(const TileColumn *column, NumberHint *hint, double *values) {
+    static uint64_t (*const variants[][MOST_WORDS])(const TileColumn *, NumberHint *, double *) = {
         {convert_BARE_1, convert_BARE_2, convert_BARE_3},
         {convert_QUOTED_1, convert_QUOTED_2, convert_QUOTED_3},
         {convert_LOOSE_1, convert_LOOSE_2, convert_LOOSE_3}};
     for (;;) {
-        int extra = habit->extra_words;
-        uint64_t left = variants[habit->dress][extra](column, habit, values);
-        if (habit->extra_words <= extra)
+        int extra = hint->extra_words;
+        uint64_t left = variants[hint->syntax][extra](column, hint, values);
+        if (hint->extra_words <= extra)
             return left;
     }
 }
 
-/* Where many cells are left, it tries the next dress, and adopts one that leaves fewer. */
-static uint64_t convert(const TileColumn *column, NumberHabit *habit, double *values) {
-    uint64_t left = convert_by_habit(column, habit, values);
-    for (int dress = habit->dress + 1;
-         left && dress <= LOOSE && __builtin_popcountll(left) > column->rows / 8; dress++) {
+/* Where many cells are left, it tries the next syntax, and adopts one that leaves fewer. */
+static uint64_t convert(const TileColumn *column, NumberHint *hint, double *values) {
+    uint64_t left = convert_by_hint(column, hint, values);
+    for (int syntax = hint->syntax + 1;
+         left && syntax <= LOOSE && __builtin_popcountll(left) > column->rows / 8; syntax++) {
         int before = __builtin_popcountll(left);
-        NumberHabit next = {(uint8_t)dress, habit->extra_words};
-        left = convert_by_habit(column, &next, values);
+        NumberHint next = {(uint8_t)syntax, hint->extra_words};
+        left = convert_by_hint(column, &next, values);
         if (__builtin_popcountll(left) < before)
-            *habit = next;
+            *hint = next;
     }
     return left;
 }

@@ -35,6 +35,10 @@ class Destinations(CommandTest):
     def test_force_does_not_replace_an_input(self):
         self.refused(2, "is an input", "scan", "table.csv", "--rows", "table.csv", "--force")
 
+    def test_the_demo_log_has_no_misleading_ending(self):
+        self.refused(2, "not as Parquet", "demo", "--rows", 1000, "-o", "log.parquet")
+        self.astray("demo", "--rows", 1000, "-o", "log.parquet", "--force")
+
     def test_only_an_earlier_output_of_the_same_kind_is_replaced(self):
         commands = [("scan", "table.csv", o) for o in ("--report", "--json", "--rows", "--events")]
         commands += [("fit", "table.csv", "-o"), ("demo", "--rows", 1000, "-o")]

@@ -153,6 +153,16 @@ def test_cut_points():
         astray.cut_points(make_matrix())
 
 
+def test_a_loaded_model_can_be_forced_over_another_file(tmp_path):
+    astray.fit(make_matrix()).save(tmp_path / "model.json")
+    model, other = astray.load(tmp_path / "model.json"), tmp_path / "notes.txt"
+    other.write_text("notes")
+    with pytest.raises(ValueError, match="force"):
+        model.save(other)
+    model.save(other, force=True)
+    assert other.read_text() == model.to_json()
+
+
 def test_a_model_is_the_same_after_any_journey(log, tmp_path):
     model = astray.fit(make_log(seed=2, faults=False))
     model.save(tmp_path / "model.json")

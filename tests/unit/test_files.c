@@ -53,6 +53,19 @@ static void add_zstd(Buffer *packed, const char *text, size_t size) {
 
 static void (*const packers[])(Buffer *, const char *, size_t) = {add_gzip, add_zstd};
 
+TEST(unpacked_text_is_written_in_order) {
+    Buffer text = long_log(), packed = {0}, whole = {0};
+    for (int i = 0; i < 6; i++) {
+        add_gzip(&packed, text.data, text.size);
+        buffer_append(&whole, text.data, text.size);
+    }
+    const char *plain = read_bytes(whole.data, whole.size);
+    assert_string_equal(read_bytes(packed.data, packed.size), plain);
+    buffer_free(&text);
+    buffer_free(&packed);
+    buffer_free(&whole);
+}
+
 TEST(packed_files_of_several_members_read_as_plain) {
     Buffer text = long_log();
     const char *plain = read_bytes(text.data, text.size);
@@ -301,6 +314,7 @@ TEST(a_table_cut_in_two_has_the_same_time_column) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unpacked_text_is_written_in_order),
         cmocka_unit_test(packed_files_of_several_members_read_as_plain),
         cmocka_unit_test(damage_is_an_error_and_never_other_data),
         cmocka_unit_test(a_pipe_reads_as_a_file),

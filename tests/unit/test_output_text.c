@@ -86,6 +86,7 @@ TEST(only_printable_text_is_left) {
     text_make_printable(text);
     assert_string_equal(text, "\xc2\xb0K ?|??|???|\xe6\xb8\xa9?");
     assert_int_equal(text_width("\xc2\xb0K\xe6\xb8\xa9", 6), 4);
+    assert_int_equal(text_width("e\xcc\x81", 3), 1);
 }
 
 TEST(json_has_short_exact_numbers_and_valid_text) {

@@ -138,6 +138,12 @@ test_that("cut points lie in the gaps", {
   expect_error(cut_points(letters), "numeric vector")
 })
 
+test_that("a file is refused as an output before the input is read", {
+  notes <- withr::local_tempfile(lines = "notes")
+  expect_error(astray_scan("absent.csv", report = notes), "not an earlier report")
+  expect_error(astray_columns("absent.csv", json = notes), "not an earlier file")
+})
+
 test_that("each plot draws, and leaves the device's settings alone", {
   withr::local_pdf(NULL)
   margins <- par("mai")

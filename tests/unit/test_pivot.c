@@ -154,6 +154,9 @@ TEST(an_hour_that_the_clock_repeats_keeps_its_order) {
 }
 
 TEST(rows_may_be_sorted_by_value) {
+    assert_reads_as("host,tag,t,value\np,A,@10,1\nq,A,@00,2\nq,A,@10,3\np,A,@00,4\n"
+                    "p,B,@10,5\np,B,@00,6\n",
+                    "t,p A,q A,p B\n@00,4,2,6\n@10,1,3,5\n");
     assert_reads_as(
         "k,t,x\nA,@10,1\nA,@00,2\nA,@20,3\nA,@05,4\nB,@10,51\nB,@20,52\nB,@00,53\nB,@05,54\n",
         "t,A,B\n@00,2,53\n@05,4,54\n@10,1,51\n@20,3,52\n");

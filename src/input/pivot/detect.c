@@ -215,6 +215,8 @@ static bool is_key(const Evidence *evidence, int j) {
     const Column *column = &evidence->schema->columns[j];
     const Extra *extra = &evidence->extras[j];
     bool named = name_has_word(text_of(column->name), OWNERS);
+    if (!is_orderly(evidence)) /* so only its name can tell */
+        return named && column->kind == KIND_CATEGORY && !is_flag(column) && extra->changes.count;
     if (column->kind == KIND_CATEGORY)
         return !is_flag(column) && run_side_by_side(evidence, extra->changes, named);
     /* A row's own number changes at every row, but never comes back. */
@@ -246,7 +248,7 @@ static bool is_long(Evidence *evidence) {
     for (int j = 0; j < schema->width; j++) {
         if (j == keys->columns[0] || j == columns->value || j == columns->time)
             continue;
-        if (named && is_orderly(evidence) && keys->count < MOST_KEYS && is_key(evidence, j))
+        if (named && keys->count < MOST_KEYS && is_key(evidence, j))
             keys->columns[keys->count++] = j;
         else if (!is_dispensable(evidence, j))
             return false;

@@ -50,12 +50,14 @@ static bool decode(Decoder *decoder, const char *name, Bytes *in, Bytes *out, Er
     state->next_out = (uint8_t *)out->data;
     state->avail_out = (uint32_t)out->size;
     int status = inflate_member(gzip);
+    /* After an error the counts of bytes left mean nothing. */
+    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT)
+        return fail_damaged(
+            name, status == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "invalid code", error);
     bytes_advance(in, in->size - state->avail_in);
     bytes_advance(out, out->size - state->avail_out);
     decoder->midway = state->block_state != ISAL_BLOCK_FINISH;
-    return status == ISAL_DECOMP_OK || status == ISAL_END_INPUT ||
-           fail_damaged(name, status == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "invalid code",
-                        error);
+    return true;
 }
 
 static void close_gzip(Decoder *decoder) {

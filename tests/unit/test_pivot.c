@@ -46,6 +46,8 @@ TEST(a_reading_of_bad_quality_is_missing) {
 }
 
 TEST(ordinary_tables_with_a_category_stay) {
+    assert_stays(
+        "t,state,x\n@03,RUN,1\n@09,RUN,2\n@07,IDLE,3\n@08,IDLE,4\n@05,RUN,5\n@01,IDLE,6\n");
     assert_stays("t,machine,x,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
     assert_stays("t,machine,value,y\n@00,A,1,5\n@00,B,2,6\n@05,A,3,4\n@05,B,4,3\n");
     assert_stays("t,machine,x,state\n@00,A,1,RUN\n@00,B,2,RUN\n@05,A,3,IDLE\n@05,B,4,RUN\n");

@@ -192,22 +192,22 @@ static bool gather(void *context, int worker, Block *block, Error *error) {
     return true;
 }
 
+/* In shuffled rows, time goes back as often as it goes on. */
+static bool is_orderly(const Evidence *evidence) {
+    enum { STEPS_PER_SLIP = 3 };
+    int64_t forward = evidence->forward, backward = evidence->backward;
+    return MAX(forward, backward) >= STEPS_PER_SLIP * MIN(forward, backward);
+}
+
 /* Whether a column's values share times, or each starts the time again, or they take turns under a
  * name that makes this likely. */
 static bool run_side_by_side(const Evidence *evidence, Changes changes, bool named) {
     double rows = (double)evidence->rows;
     int64_t forward = changes.count - changes.shared - changes.backward;
     int64_t restarts = evidence->forward >= evidence->backward ? changes.backward : forward;
-    return changes.count > 0 &&
-           ((double)changes.shared >= LEAST_SHARED * rows || 2 * restarts > changes.count ||
-            (named && (double)changes.count >= LEAST_CHANGES * rows));
-}
-
-/* In shuffled rows, time goes back as often as it goes on. */
-static bool is_orderly(const Evidence *evidence) {
-    enum { STEPS_PER_SLIP = 3 };
-    int64_t forward = evidence->forward, backward = evidence->backward;
-    return MAX(forward, backward) >= STEPS_PER_SLIP * MIN(forward, backward);
+    return changes.count > 0 && ((double)changes.shared >= LEAST_SHARED * rows ||
+                                 (is_orderly(evidence) && 2 * restarts > changes.count) ||
+                                 (named && (double)changes.count >= LEAST_CHANGES * rows));
 }
 
 /* A further key, such as the host, tells apart readings that have the same tag. */

@@ -19,8 +19,8 @@ static const double LIGHT_SHIFT = 6, SMALL_SHIFT = 250;
  * that all of them together get under twice as much. Lighter tails are hardly ever cut. */
 static const double FALSE_CUT = 0.008;
 
-/* Floors for the mean excess of a tail that is tied or bounded. */
-static const double LEAST_EXCESS_STEPS = 0.25, LEAST_EXCESS_SPREADS = 0.1;
+/* In spreads: a floor for the mean excess of a tail that is tied or bounded. */
+static const double LEAST_EXCESS = 0.1;
 
 /* Beside a level of one value: how many times further out than the last move the next may be. */
 static const double PLAUSIBLE_MOVE = 5;
@@ -113,9 +113,7 @@ double tail_widest_gap(const Tail *tail, double edge, int64_t beyond) {
         sum += log(distance_of(tail, value_at(tail, rank + i)) / base);
 
     double distance = distance_of(tail, edge);
-    double least_excess =
-        MAX(LEAST_EXCESS_STEPS * tail->sample->step, LEAST_EXCESS_SPREADS * level->spread);
-    double g = MAX(sum / count, log1p(least_excess / distance));
+    double g = MAX(sum / count, log1p(LEAST_EXCESS * level->spread / distance));
     double visits = MAX((double)beyond / tail->cluster_size, 1),
            freedom = MAX(count / tail->cluster_size, 2);
     double critical = freedom * expm1(log(visits * visits / FALSE_CUT) / freedom);

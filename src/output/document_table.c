@@ -85,12 +85,9 @@ static void put_column(Document *document, int index) {
 }
 
 const char *health_kind_name(HealthKind kind) {
-    static const char *const kinds[] = {[HEALTH_STUCK] = "stuck",
-                                        [HEALTH_DEAD] = "dead",
-                                        [HEALTH_DROPOUT] = "dropout",
-                                        [HEALTH_CODE] = "code",
-                                        [HEALTH_TIME] = "time",
-                                        [HEALTH_INTERPOLATED] = "interpolated"};
+    static const char *const kinds[] = {
+        [HEALTH_STUCK] = "stuck", [HEALTH_DEAD] = "dead", [HEALTH_DROPOUT] = "dropout",
+        [HEALTH_CODE] = "code",   [HEALTH_TIME] = "time", [HEALTH_INTERPOLATED] = "interpolated"};
     return kinds[kind];
 }
 

@@ -8,12 +8,13 @@ target_include_directories(astray_core PUBLIC include PRIVATE src)
 target_compile_definitions(astray_core PRIVATE ASTRAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(astray_core PRIVATE astray_dependencies)
 
-# Each kernel is written once and compiled once for each instruction set.
+# Each kernel is written once and compiled once for each instruction set. None may fuse a multiply
+# with an add, which would change the last bits from one set to another.
 function(astray_add_kernels isa)
   add_library(astray_${isa} OBJECT ${kernel_sources})
   target_include_directories(astray_${isa} PRIVATE include src)
   target_compile_definitions(astray_${isa} PRIVATE ISA=${isa})
-  target_compile_options(astray_${isa} PRIVATE -ffp-contract=fast ${ARGN})
+  target_compile_options(astray_${isa} PRIVATE ${ARGN})
   set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:astray_${isa}> PARENT_SCOPE)
 endfunction()
 

@@ -148,5 +148,5 @@ const char *astray_model_summary(const astray_model *model) {
 }
 
 double astray_model_limit(const astray_model *model) {
-    return model_fixed_limit(model->saved.model, 0).score;
+    return model_limit(model->saved.model, 0).score;
 }

@@ -9,13 +9,21 @@ Spool spool_make(size_t record_size, size_t budget) {
     return (Spool){.record_size = record_size, .budget = budget};
 }
 
+static bool write_to_disk(const Spool *spool, int64_t first, const void *bytes, size_t size,
+                          Error *error) {
+    if (lseek(spool->descriptor, first * (off_t)spool->record_size, SEEK_SET) < 0)
+        return FAIL_SYSTEM(error, "write", TEMPORARY_FILE);
+    return file_write(spool->descriptor, TEMPORARY_FILE, bytes, size, error);
+}
+
 static bool spill(Spool *spool, Error *error) {
     if (spool->on_disk == 0 && !file_open_temporary(&spool->descriptor, error))
         return false;
     size_t size = spool->tail.size;
+    int64_t first = spool->on_disk;
     spool->on_disk = spool->count;
     spool->tail.size = 0;
-    return file_write(spool->descriptor, TEMPORARY_FILE, spool->tail.data, size, error);
+    return write_to_disk(spool, first, spool->tail.data, size, error);
 }
 
 bool spool_append(Spool *spool, const void *records, int64_t count, Error *error) {
@@ -34,6 +42,15 @@ bool spool_read(const Spool *spool, int64_t first, int64_t count, void *records,
                (size_t)((count - from_disk) * size));
     return file_read_at(spool->descriptor, TEMPORARY_FILE, first * size, records,
                         (size_t)(from_disk * size), error);
+}
+
+bool spool_write(Spool *spool, int64_t first, int64_t count, const void *records, Error *error) {
+    int64_t size = (int64_t)spool->record_size;
+    int64_t to_disk = CLAMP(spool->on_disk - first, 0, count);
+    if (count > to_disk)
+        memcpy((char *)spool->tail.data + (first + to_disk - spool->on_disk) * size,
+               (const char *)records + to_disk * size, (size_t)((count - to_disk) * size));
+    return to_disk == 0 || write_to_disk(spool, first, records, (size_t)(to_disk * size), error);
 }
 
 void spool_free(Spool *spool) {

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "base/number.h"
 #include "engine/analysis.h"
+#include "math/ranking.h"
 #include "math/sort.h"
 
 static int by_rows(const void *a, const void *b) {
@@ -72,14 +73,37 @@ static Course course_of(const Analysis *analysis, const Fault *fault) {
 
 /* False alarms come in runs of about five rows, at a rate that is only good to about a half. Four
  * standard deviations cover their count, and one table in a thousand would pass the score. */
-static Chance chance_of(const Analysis *analysis) {
+static Chance chance_against_baseline(const Analysis *analysis) {
     static const double RUN_ROWS = 5, RATE_DOUBT = 1.5, DEVIATIONS = 4, TABLE_RISK = 0.001;
+    enum { LONGEST_ROWS = 50 }; /* evidence from earlier rows is forgotten well within this many */
     const Findings *findings = &analysis->findings;
-    if (!findings->baseline)
-        return (Chance){0};
     double rows = RATE_DOUBT * findings_false_alarms(findings);
     return (Chance){rows + DEVIATIONS * sqrt(RUN_ROWS * rows),
-                    model_fixed_limit(analysis->model, TABLE_RISK / (double)findings->rows).score};
+                    model_limit(analysis->model, TABLE_RISK / (double)findings->rows).score,
+                    LONGEST_ROWS};
+}
+
+/* Every long tail puts a few rows just over the limit. Where the user has set a rate, all count. */
+static Chance chance_of(const Options *options, const Analysis *analysis) {
+    static const double MOST_SHARE = 0.01, MILD = 1.25; /* of the rows; of the limit */
+    enum { BRIEF_ROWS = 3 };
+    const Findings *findings = &analysis->findings;
+    if (findings->baseline)
+        return chance_against_baseline(analysis);
+    if (options->alpha > 0 || findings->model->method == METHOD_CLASSIC)
+        return (Chance){0};
+    return (Chance){MOST_SHARE * (double)findings->rows, MILD * findings->limit.score, BRIEF_ROWS};
+}
+
+/* With no fault to report, the worst of the mild outliers are shown instead. */
+static bool list_mild_rows(Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    Ranking ranking = RANKING(findings->unusual, MOST_UNUSUAL);
+    Cursor cursor = {.spool = &analysis->outliers};
+    for (const Outlier *outlier; (outlier = cursor_next(&cursor, error));)
+        ranking_offer(&ranking, outlier->score.score, outlier);
+    findings->unusual_count = ranking.count;
+    return !cursor.failed;
 }
 
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -101,7 +125,7 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
                           .width = schema->width,
                           .pace = pace,
                           .limit = findings->limit.score,
-                          .chance = chance_of(analysis)};
+                          .chance = chance_of(options, analysis)};
     FaultList list;
     findings->events = spool_make(sizeof(Event), job->memory / SPOOL_SHARE);
     if (!faults_find(search, findings->model->column_count, &findings->events, &list,
@@ -113,7 +137,8 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->fault_count = list.count;
     findings->fault_total = list.total;
     findings->chance_rows = list.chance_rows;
-    return true;
+    return list.count > 0 || findings->outliers == 0 || findings->baseline ||
+           list_mild_rows(analysis, error);
 }
 
 bool find_shifts(Analysis *analysis, Error *error) {

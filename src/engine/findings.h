@@ -58,7 +58,7 @@ typedef struct {
     TargetFindings target;
     Shift shifts[MOST_SHIFTS];
     int shift_count;
-    Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no outlier */
+    Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no fault */
     int unusual_count;
 } Findings;
 

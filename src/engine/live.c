@@ -48,14 +48,14 @@ static bool prepare(const Job *job, Live *live) {
     analysis->fences = model_fences(analysis->model);
     analysis->findings = (Findings){.source = &live->source,
                                     .model = model_summary(analysis->model),
-                                    .limit = model_fixed_limit(analysis->model, 0)};
+                                    .limit = model_limit(analysis->model, 0)};
     block_init(&live->block, width, rows, arena);
     live->block.time_text = NEW(arena, TimeText, rows);
     live->chosen = NEW(arena, bool, rows);
     live->had_text = NEW(arena, bool, width);
     live->scores = NEW(arena, RowScore, rows);
     live->verdicts = NEW(arena, Verdict, rows);
-    live->history = history_new(analysis->model, job->isa);
+    live->history = history_new(analysis->model, 0, job->isa);
     return examiner_init(&live->examiner, analysis, job->isa, arena) && live->history &&
            !arena->failed;
 }
@@ -125,7 +125,7 @@ static void judge_block(Live *live) {
         if (live->analysis.fences[j].watched)
             codes_blank(&live->analysis.fences[j].codes, block_column(block, j), block->count);
     scorer_score(live->examiner.scorer, block, live->scores);
-    history_weigh(live->history, live->examiner.scorer, live->scores, block->count);
+    history_weigh(live->history, live->examiner.scorer, live->scores);
     for (int i = 0; i < block->count; i++)
         live->verdicts[i] = judge_row(live, i);
 }

@@ -88,26 +88,20 @@ static int by_row(const void *a, const void *b) {
     return ORDER(((const Point *)a)->row, ((const Point *)b)->row);
 }
 
-/* Suspects that move together would vouch for one another, so several are hidden at once. */
-static void fill_point(const Examiner *examiner, Block *block, int i, const Point *point) {
+static void fill_point(const Examiner *examiner, const Block *block, int i, const Point *point) {
     const Analysis *analysis = examiner->analysis;
     const Closeup *closeup = point->closeup;
     const Trace *end = closeup->traces + closeup->trace_count;
     int time = analysis->view.source->schema.time, place = point->place;
     closeup->times[place] = time == NONE ? NAN : block_column(block, time)[i];
-    for (const Trace *trace = closeup->traces; trace < end; trace++) {
-        trace->readings[place] = block_column(block, trace->column)[i];
-        if (closeup->trace_count > 1)
-            block_column(block, trace->column)[i] = NAN;
-    }
     scorer_expect(examiner->scorer, block, i, point->score, &analysis->findings.limit,
                   examiner->columns);
     for (const Trace *trace = closeup->traces; trace < end; trace++) {
         double expected = examiner->columns[trace->column].expected;
+        trace->readings[place] = block_column(block, trace->column)[i];
         if (!isnan(trace->readings[place]))
             trace->expected[place] =
                 isnan(expected) ? analysis->profiles[trace->column].median : expected;
-        block_column(block, trace->column)[i] = trace->readings[place];
     }
 }
 

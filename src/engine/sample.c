@@ -14,8 +14,8 @@ enum {
 
 /* The share of steps in time that go one way in an ordered table. Shuffled rows give a half. */
 static const double ORDERED_SHARE = 0.8;
-/* A step to the next row, against one to any other, at an autocorrelation of about 0.85. */
-static const double SMOOTH_STEP = 0.4;
+/* A step to the next row, against one to any other, at an autocorrelation of about 0.45. */
+static const double SMOOTH_STEP = 0.75;
 enum { FEWEST_STEPS = 100, MOST_STEPS = 2048 };
 
 /* The finaliser of SplitMix64 (Steele, Lea and Flood 2014). */

@@ -66,7 +66,7 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
 }
 
 static bool keep_scores(const Sweep *pass, Sweeper *sweeper, int rows, Error *error) {
-    history_weigh(pass->history, sweeper->scorer, sweeper->scores, sweeper->scored);
+    history_weigh(pass->history, sweeper->scorer, sweeper->scores);
     for (int i = 0; i < rows; i++)
         pass->batch_scores[i] = (RowScore){.score = NAN, .d2 = NAN};
     for (int k = 0; k < sweeper->scored; k++)
@@ -129,7 +129,8 @@ static bool run(const Job *job, Sweep *context, Error *error) {
     if (!pass_run(job, analysis->view, &pass, error))
         return false;
     add_up(context->sweepers, job->threads, analysis, mode_rows);
-    return (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
+    return (!context->history || history_revise(context->history, &analysis->scores, error)) &&
+           (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
            screen_finish(context->screen, &findings->screen, &analysis->arena, error);
 }
 
@@ -140,7 +141,8 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
                      .batch_rows = pass_batch_rows(analysis->view.source->schema.width)};
     analysis->scores = spool_make(sizeof(RowScore), job->memory / SPOOL_SHARE);
     context.batch_scores = NEW(&scratch, RowScore, context.batch_rows);
-    context.history = analysis->model ? history_new(analysis->model, job->isa) : NULL;
+    context.history =
+        analysis->model ? history_new(analysis->model, view_count(analysis->view), job->isa) : NULL;
     bool ok = !scratch.failed && (!analysis->model || context.history);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);

@@ -105,7 +105,8 @@ static void extend(Incident *incident, const Outlier *outlier, const EventSearch
     event->last_row = outlier->row;
     event->start = fmin(event->start, outlier->time);
     event->end = fmax(event->end, outlier->time);
-    incident->decisive |= search->chance.rows == 0 || score > search->chance.score ||
+    incident->decisive |= search->chance.rows == 0 ||
+                          outlier->score.deviate > search->chance.score ||
                           outlier->level & LEVEL_ATTRIBUTE;
     incident->seriousness +=
         1 + log1p(fmin(fmax(score - search->limit, 0), FLT_MAX) / CLEAR_EXCESS);

@@ -29,10 +29,12 @@ typedef struct {
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */
 } Incident;
 
-/* The false alarms that a fixed rate allows for. With no rows, it allows for none. */
+/* The mild, brief outliers that a rate or a long tail accounts for. With no rows, there are none.
+ */
 typedef struct {
     double rows;  /* as many as chance could flag */
-    double score; /* as high as it could reach */
+    double score; /* the highest deviate that it could reach */
+    int longest;  /* rows in one event */
 } Chance;
 
 typedef struct {

@@ -14,10 +14,9 @@ enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, MANNERS = 32 };
  * margin, which chance does less than once in 10,000 times at any share. */
 enum { SPIKE_MULTIPLE = 3, SPIKE_MARGIN = 6 };
 enum {
-    BRIEF_ROWS = 2,       /* an event this short is a spike */
-    FEW_FAULTS = 3,       /* so few are quicker named than summed up */
-    LONG_ALARM_ROWS = 50, /* evidence from earlier rows is forgotten well within this many */
-    UPSET_SPARSENESS = 5  /* at least one row in this many is flagged while an upset lasts */
+    BRIEF_ROWS = 2,      /* an event this short is a spike */
+    FEW_FAULTS = 3,      /* so few are quicker named than summed up */
+    UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
 };
 
 typedef struct Group Group;
@@ -100,7 +99,7 @@ static bool sort_event(void *context, const Incident *incident, Error *error) {
     event.column_count = lineup.count;
     for (int k = 0; k < lineup.count; k++)
         event.columns[k] = lineup.columns[k];
-    bool decisive = incident->decisive || event.rows >= LONG_ALARM_ROWS;
+    bool decisive = incident->decisive || event.rows > sorter->chance.longest;
     event.fault = key_of(&event, &lineup) | (decisive ? 0 : DOUBTFUL);
 
     Group **group = &sorter->by_key[event.fault];

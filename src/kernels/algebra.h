@@ -30,9 +30,7 @@ typedef struct {
     void (*apply)(const AffineMap *map, const double *points, size_t stride, int count,
                   double *norms, double *outputs);
 
-    /* Adds (x - centre) * pull to each sum, and then scales each pull. */
-    void (*weigh)(const double *x, double centre, double scale, int count, double *pulls,
-                  double *sums);
+    void (*add_squares)(const double *x, int count, double *sums);
 
     /* Adds the points' outer products to the lower triangle of `sums`, and some above it.
      * The last tile of points must be padded with zeros. */

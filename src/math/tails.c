@@ -123,3 +123,15 @@ double normal_deviate(double log_p) {
     }
     return sign * z;
 }
+
+double f_quantile(double log_p, double numerator_degrees, double denominator_degrees) {
+    double low = -40, high = 40; /* its logarithm */
+    while (high - low > 1e-13) {
+        double middle = (low + high) / 2;
+        if (log_f_tail(exp(middle), numerator_degrees, denominator_degrees) > log_p)
+            low = middle;
+        else
+            high = middle;
+    }
+    return exp(high);
+}

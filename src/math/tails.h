@@ -8,5 +8,8 @@ double log_f_tail(double x, double numerator_degrees, double denominator_degrees
 /* At least k successes in n tries of chance p; neither count need be whole. */
 double log_binomial_tail(double k, double n, double p);
 
+/* The x whose log_f_tail is `log_p`. */
+double f_quantile(double log_p, double numerator_degrees, double denominator_degrees);
+
 /* The z whose log_normal_tail is `log_p`. */
 double normal_deviate(double log_p);

@@ -1,12 +1,12 @@
 #include "model/classic.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "math/tails.h"
 
 /* Eigenvalues of the correlation matrix this far below the largest are rounding error. */
 static const double RANK_TOLERANCE = 1e-12;
-static const double LIMIT_PRECISION = 1e-13;
 
 typedef struct {
     int64_t count;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const Profile *profiles;
     const AlgebraKernels *kernels;
-    Space space; /* every numeric column */
+    Signals signals; /* every numeric column */
     Worker *workers;
     Moments total;
 } Survey;
@@ -50,7 +50,7 @@ static bool survey_block(void *context, int index, Block *block, Error *error) {
     Worker *worker = &survey->workers[index];
     Moments *moments = &worker->moments;
     profile_blank_codes(survey->profiles, block);
-    space_project(&survey->space, survey->kernels, block, &worker->points);
+    signals_project(&survey->signals, survey->kernels, block, (Sequence){0}, &worker->points);
 
     int count = 0;
     for (int i = 0; i < block->count; i++)
@@ -80,7 +80,7 @@ static bool survey_batch(void *context, int index, RowRange batch, Error *error)
     (void)batch, (void)error;
     Survey *survey = context;
     Moments *total = &survey->total, *part = &survey->workers[index].moments;
-    int dims = survey->space.dims;
+    int dims = survey->signals.count;
     total->count += part->count;
     for (int j = 0; j < dims; j++) {
         total->sums[j] += part->sums[j];
@@ -103,7 +103,7 @@ static bool survey_init(Survey *survey, const Job *job, const Training *training
     const Schema *schema = &training->view.source->schema;
     *survey = (Survey){.profiles = training->profiles,
                        .kernels = KERNELS_FOR(algebra_kernels, job->isa),
-                       .space.axes = NEW(arena, Axis, schema->width),
+                       .signals.items = NEW(arena, Signal, schema->width),
                        .workers = NEW(arena, Worker, job->threads)};
     if (arena->failed)
         return false;
@@ -111,12 +111,13 @@ static bool survey_init(Survey *survey, const Job *job, const Training *training
     for (int j = 0; j < schema->width; j++) {
         const Profile *profile = &training->profiles[j];
         if (classic_surveys(training, j))
-            survey->space.axes[dims++] =
-                (Axis){.column = j,
-                       .centre = profile->median,
-                       .spread = profile->spread > 0 ? profile->spread : 1};
+            survey->signals.items[dims++] =
+                (Signal){.column = j,
+                         .turns_with = NONE,
+                         .centre = profile->median,
+                         .spread = profile->spread > 0 ? profile->spread : 1};
     }
-    survey->space.dims = dims;
+    survey->signals.count = dims;
     for (Worker *worker = survey->workers; worker < survey->workers + job->threads; worker++) {
         points_init(&worker->points, dims, rows, arena);
         points_init(&worker->complete, dims, rows, arena);
@@ -131,7 +132,7 @@ static bool survey_init(Survey *survey, const Job *job, const Training *training
 static double covariance(const Survey *survey, int j, int k) {
     const Moments *total = &survey->total;
     double n = (double)total->count;
-    double product = total->products[(size_t)j * survey->space.dims + k];
+    double product = total->products[(size_t)j * survey->signals.count + k];
     return (product - total->sums[j] * total->sums[k] / n) / (n - 1);
 }
 
@@ -150,48 +151,54 @@ static bool repeats_an_earlier_column(const Survey *survey, int j, double most_c
     return false;
 }
 
-bool classic_factor(Gaussian *gaussian, const AlgebraKernels *kernels) {
-    return gaussian_factor_reduced(gaussian, kernels, RANK_TOLERANCE);
+bool classic_factor(Model *model, const AlgebraKernels *kernels) {
+    Component *component = model->mixture.components;
+    if (!gaussian_factor_reduced(&component->gaussian, kernels, RANK_TOLERANCE))
+        return false;
+    model->mixture.count = 1;
+    model->summary.rank = component->gaussian.whiten.outputs;
+    component->rows = (double)model->summary.fitted_rows;
+    component->distance = (Calibration){log(MAX(model->signals.count, 1)), 0};
+    return true;
 }
 
 /* Builds the model in standard units, in which the covariance is the correlation matrix. */
 static bool build(const Survey *survey, const Options *options, int *kept, Model *model) {
     Arena *arena = &model->arena;
-    int *dropped = NEW(arena, int, survey->space.dims);
-    Axis *axes = NEW(arena, Axis, survey->space.dims);
+    int *dropped = NEW(arena, int, survey->signals.count);
+    Signal *signals = NEW(arena, Signal, survey->signals.count);
     if (arena->failed)
         return false;
     int dims = 0;
-    for (int j = 0; j < survey->space.dims; j++) {
-        Axis axis = survey->space.axes[j];
+    for (int j = 0; j < survey->signals.count; j++) {
+        Signal signal = survey->signals.items[j];
         if (!varies(survey, j))
             continue;
         if (repeats_an_earlier_column(survey, j, options->drop_correlated)) {
-            dropped[model->summary.dropped_count++] = axis.column;
+            dropped[model->summary.dropped_count++] = signal.column;
             continue;
         }
-        axis.centre += axis.spread * survey->total.sums[j] / (double)survey->total.count;
-        axis.spread *= sqrt(covariance(survey, j, j));
-        axes[dims] = axis;
+        signal.centre += signal.spread * survey->total.sums[j] / (double)survey->total.count;
+        signal.spread *= sqrt(covariance(survey, j, j));
+        signals[dims] = signal;
         kept[dims++] = j;
     }
-    model->space = (Space){axes, dims};
-    model->locals[model->local_count++] = (Local){.calibration = CHI_SQUARE};
+    model->signals = (Signals){signals, dims, dims};
     model->summary.dropped = dropped;
     model->summary.fitted_rows = survey->total.count;
 
-    Gaussian *gaussian = &model->locals[0].gaussian;
-    if (!gaussian_init(gaussian, dims, arena))
+    Gaussian *gaussian = &model->mixture.components[0].gaussian;
+    if (!mixture_init(&model->mixture, dims, dims) || !gaussian_init(gaussian, dims, arena))
         return false;
     for (int j = 0; j < dims; j++)
         for (int k = 0; k <= j; k++)
             gaussian_covariance_row(gaussian, j)[k] = correlation(survey, kept[j], kept[k]);
-    return classic_factor(gaussian, survey->kernels);
+    return classic_factor(model, survey->kernels);
 }
 
 static bool check_rows(const Model *model, const char *name, Error *error) {
     long long rows = model->summary.fitted_rows;
-    int rank = model->locals[0].gaussian.whiten.outputs;
+    int rank = model->summary.rank;
     if (rows > rank + 1)
         return true;
     return FAIL(error, ASTRAY_BAD_INPUT,
@@ -225,15 +232,37 @@ double classic_log_p(const Model *model, double d2, int cells) {
 }
 
 double classic_limit(const Model *model, int cells, double alpha) {
-    double low = 0, high = 1;
-    while (classic_log_p(model, high, cells) > log(alpha))
-        high *= 2;
-    while (high - low > LIMIT_PRECISION * high) {
-        double middle = (low + high) / 2;
-        if (classic_log_p(model, middle, cells) > log(alpha))
-            low = middle;
-        else
-            high = middle;
+    double n = (double)model->summary.fitted_rows, r = cells;
+    if (model->for_new_rows)
+        return f_quantile(log(alpha), r, n - r) * r * (n * n - 1) / (n * (n - r));
+    double odds = f_quantile(log(alpha), r, n - r - 1) * r / (n - r - 1);
+    return odds / (1 + odds) * (n - 1) * (n - 1) / n;
+}
+
+/* The variance of the cube root of a chi-square over its degrees. */
+static double cube_root_variance(int cells) {
+    return 2.0 / (9 * cells);
+}
+
+double classic_deviate(double d2, int cells) {
+    double v = cube_root_variance(cells);
+    return (cbrt(d2 / cells) - (1 - v)) / sqrt(v);
+}
+
+double classic_distance(double deviate, int cells) {
+    double v = cube_root_variance(cells);
+    return cells * pow(fmax(1 - v + deviate * sqrt(v), 0), 3);
+}
+
+void classic_score(const Model *model, Imputer *imputer, const Points *points, double *scratch,
+                   RowScore *scores) {
+    impute_distances(imputer, &model->mixture.components[0].gaussian, points, scratch);
+    for (int i = 0; i < points->count; i++) {
+        int cells = model->summary.rank - (int)points->absent[i];
+        double d2 = CLAMP(scratch[i], 0, FLT_MAX);
+        if (cells > 0)
+            scores[i] = (RowScore){.score = (float)classic_deviate(d2, cells),
+                                   .d2 = (float)d2,
+                                   .cells = (uint16_t)cells};
     }
-    return high;
 }

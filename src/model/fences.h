@@ -3,5 +3,5 @@
 
 #include "model/fitted.h"
 
-/* `drifting` is by coordinate, or NULL. False if memory runs out. */
-bool fences_build(Model *model, const Training *training, const bool *drifting);
+/* False if memory runs out. */
+bool fences_build(Model *model, const Training *training);

@@ -1,20 +1,17 @@
 /* The inside of a model, shared by the files of this layer. */
 #pragma once
 
-#include "model/cloud/local.h"
-#include "model/cloud/space.h"
-#include "model/score/history.h"
+#include "model/changes.h"
+#include "model/score/ewma.h"
 
-enum { MOST_LOCALS = MOST_MODES };
-
-/* The values of the column that says which local models a row may belong to. */
+/* The values of the column that says which components a row may belong to. */
 typedef struct {
     int column; /* NONE if there is none, in which case every row is in group 0 */
     int count;
-    double values[MOST_LOCALS];
+    double values[MOST_COMPONENTS];
 } Groups;
 
-/* NONE for a value that has no model of its own, so that any local may claim the row. */
+/* NONE for a value that has no group, so that any component may claim the row. */
 static inline int groups_find(const Groups *groups, const Block *block, int i) {
     if (groups->column == NONE)
         return 0;
@@ -25,36 +22,59 @@ static inline int groups_find(const Groups *groups, const Block *block, int i) {
     return NONE;
 }
 
+/* A stretch of rows through which one signal is away from where it belongs. */
+typedef struct {
+    RowRange rows;
+    int signal;
+    float offset; /* in the column's units; NaN if it is not steady */
+    float score;
+} Excursion;
+
 struct Model {
     ModelSummary summary;
     int width;    /* of the table */
     double alpha; /* a fixed false-alarm rate, or 0 */
-    bool in_order;
-    Space space;
+    double limit; /* the score that the tests were calibrated at */
+    Signals signals;
     Groups groups;
-    Local locals[MOST_LOCALS];
-    int local_count;
-    AffineMap router;     /* the smallest output names the local that a point is probably in */
-    const int *followers; /* the coordinates that follow from others */
-    int follower_count;
-    const int64_t *sample_rows; /* ascending */
+    Mixture mixture;
+
+    bool in_order;
+    int time;           /* a column, or NONE */
+    double longest_gap; /* rows further apart in time are not neighbours */
+    Changes changes;
+
+    /* Only in a model for the rows that it was fitted to. */
+    const int64_t *sample_rows; /* those that shaped a component, ascending */
+    const uint8_t *shaped;      /* and which one */
     int sample_count;
+    Mixture overall;
+    Calibration rarity; /* of a row's squared coordinates */
+    const Excursion *departures;
+    int departure_count;
+
     /* Only in a model for new rows. */
+    bool for_new_rows;
     Fence *fences;
-    bool for_new_rows, has_history;
-    Habits habits;
+    EwmaChart chart;
 
     Arena arena;
 };
 
-static inline bool local_admits(const Local *local, int group) {
-    return group == NONE || group == local->group;
+static inline bool model_is_classic(const Model *model) {
+    return model->summary.method == METHOD_CLASSIC;
 }
 
-/* The first of a mode's locals, which is fitted to all of it; any others are patches. */
-static inline const Local *base_local(const Model *model, int mode) {
-    const Local *local = model->locals;
-    while (local->mode != mode)
-        local++;
-    return local;
+/* Whether two rows at these times are neighbours. */
+static inline bool model_bridges(const Model *model, double before, double now) {
+    return !(fabs(now - before) > model->longest_gap);
 }
+
+/* Sets the summary's columns from the signals. False if memory runs out. */
+bool model_list_columns(Model *model);
+
+/* The number of tests that a score is the highest of. */
+int model_test_count(const Model *model);
+
+/* The squared distance of a complete row at that score. */
+double model_distance_at(const Model *model, const Component *component, double score);

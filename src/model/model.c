@@ -4,22 +4,17 @@
 #include "model/fences.h"
 #include "model/learn/learn.h"
 #include "model/relations.h"
-#include "model/score/router.h"
 
 /* The false-alarm rates for each row, unless the user gives one. */
 static const double CLASSIC_ALPHA = 0.05, BASELINE_ALPHA = 0.0005;
 /* A fit holds this many columns x columns matrices of doubles at its peak. */
 enum { PEAK_MATRICES = 24 };
 
-static bool is_signal(const Profile *profile) {
-    return profile->role == ROLE_SENSOR || profile->role == ROLE_STATE;
-}
-
 static bool check_width(const Job *job, Method method, const Training *training, Error *error) {
     size_t columns = 0;
     for (int j = 0; j < training->sample->width; j++)
         columns += method == METHOD_CLASSIC ? classic_surveys(training, j)
-                                            : is_signal(&training->profiles[j]);
+                                            : role_is_signal(training->profiles[j].role);
     size_t needed = PEAK_MATRICES * columns * columns * sizeof(double);
     if (needed <= MAX(job->memory, options_default().memory))
         return true;
@@ -29,20 +24,7 @@ static bool check_width(const Job *job, Method method, const Training *training,
                 training->view.source->name, columns, (needed >> 20) + 1);
 }
 
-static bool build_space(const Training *training, Model *model) {
-    Axis *axes = NEW(&model->arena, Axis, model->width);
-    int dims = 0;
-    for (int column = 0; axes && column < model->width; column++) {
-        const Profile *profile = &training->profiles[column];
-        if (is_signal(profile))
-            axes[dims++] = (Axis){column, profile->median, profile->spread};
-    }
-    model->space = (Space){axes, dims};
-    return axes != NULL;
-}
-
 static bool describe_as_one_mode(Model *model) {
-    model->summary.rank = model->locals[0].gaussian.whiten.outputs;
     Mode mode = {.name = "all rows", .rank = model->summary.rank};
     model->summary.modes = arena_copy(&model->arena, &mode, 1, sizeof mode);
     model->summary.mode_count = 1;
@@ -62,26 +44,28 @@ static bool fit_classic(const Job *job, const Options *options, const Training *
 static bool fit_robust(const Job *job, const Options *options, const Training *training,
                        Model *model, Error *error) {
     model->alpha = options->alpha > 0 || !model->for_new_rows ? options->alpha : BASELINE_ALPHA;
-    if (!build_space(training, model))
-        return FAIL_MEMORY(error);
-    if (model->space.dims > 0)
-        return learn(job, options, training, model, error);
-    model->locals[model->local_count++] = (Local){.calibration = CHI_SQUARE};
-    return describe_as_one_mode(model) || FAIL_MEMORY(error);
-}
-
-static bool list_columns(Model *model) {
-    int *columns = NEW(&model->arena, int, model->space.dims);
-    for (int j = 0; columns && j < model->space.dims; j++)
-        columns[j] = model->space.axes[j].column;
-    model->summary.columns = columns;
-    model->summary.column_count = model->space.dims;
-    return columns != NULL;
+    if (!learn(job, options, training, model, error))
+        return false;
+    return model->signals.count > 0 || describe_as_one_mode(model) || FAIL_MEMORY(error);
 }
 
 static bool complete(const Training *training, Model *model) {
-    return list_columns(model) && router_build(model) &&
-           (!model->for_new_rows || model->fences || fences_build(model, training, NULL));
+    return model_list_columns(model) && (!model->for_new_rows || fences_build(model, training));
+}
+
+bool model_list_columns(Model *model) {
+    bool *used = NEW(&model->arena, bool, model->width);
+    int *columns = NEW(&model->arena, int, model->signals.count), count = 0;
+    if (model->arena.failed)
+        return false;
+    for (int j = 0; j < model->signals.count; j++)
+        used[model->signals.items[j].column] = true;
+    for (int column = 0; column < model->width; column++)
+        if (used[column])
+            columns[count++] = column;
+    model->summary.columns = columns;
+    model->summary.column_count = count;
+    return true;
 }
 
 bool model_fit(const Job *job, const Options *options, const Training *training, Model **fitted,
@@ -93,6 +77,8 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
     model->width = training->sample->width;
     model->for_new_rows = training->for_new_rows;
     model->in_order = training->in_order;
+    model->time = training->view.source->schema.time;
+    model->longest_gap = INFINITY;
     model->groups = (Groups){.column = NONE, .count = 1};
     bool classic = options->method == METHOD_CLASSIC;
     bool ok = check_width(job, options->method, training, error) &&
@@ -107,8 +93,12 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
 }
 
 void model_free(Model *model) {
-    if (model)
-        arena_free(&model->arena);
+    if (!model)
+        return;
+    mixture_free(&model->mixture);
+    mixture_free(&model->changes.mixture);
+    mixture_free(&model->overall);
+    arena_free(&model->arena);
     free(model);
 }
 

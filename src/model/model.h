@@ -31,7 +31,7 @@ typedef struct {
 } Trait;
 
 typedef struct {
-    const char *name; /* "recipe = B", or "mode 2" for one found in the numbers */
+    const char *name; /* "recipe = B", or "pump_7 off" */
     int rank;
     Trait traits[MOST_TRAITS];
     int trait_count;
@@ -57,7 +57,7 @@ typedef struct {
     int relation_count;
     const Mode *modes; /* at least one */
     int mode_count;
-    const int *drifting; /* in a baseline: columns whose level is not watched */
+    const int *drifting; /* in a baseline: columns that are given room to drift */
     int drifting_count;
 } ModelSummary;
 
@@ -66,21 +66,41 @@ const ModelSummary *model_summary(const Model *model);
 /* ---- Scoring ---- */
 
 typedef struct {
-    /* In standard deviations of a normal variable that is as rare, so that rows compare. NaN for
-     * a row that is not analysed; one with nothing to judge it by has 0, and `cells` 0. */
+    /* What rows are ranked by: the deviate, raised in a scan for a row that is far from the table's
+     * centre, though never across the limit. NaN for a row that is not analysed; one with nothing
+     * to judge it by has 0, and `cells` 0. */
     float score;
+    float deviate; /* of its highest test, as a normal variable that is as rare */
     float d2;
+    /* Where other rows point to one signal: its reading less its expected value, or NaN if the rest
+     * of the row is to give that. */
+    float offset;
+    uint16_t lead;  /* 1 + that signal, or 0 */
     uint16_t cells; /* the directions that d2 adds up */
     uint8_t mode;
-    uint8_t local; /* which of the model's local fits the row is nearest to */
-    uint16_t lead; /* 1 + the coordinate that earlier rows point to, or 0 */
+    uint8_t component; /* of the mixture: the one that the row was measured in */
 } RowScore;
 
 /* One thread's working space, for blocks of up to block_rows_for(width) rows. */
 typedef struct Scorer Scorer;
 Scorer *scorer_new(const Model *model, Isa isa); /* NULL if memory runs out */
 void scorer_free(Scorer *scorer);
+/* Scores the next rows of a series. They stay pending until a history has weighed them, and at most
+ * pass_batch_rows(width) may be. */
 void scorer_score(Scorer *scorer, const Block *block, RowScore *scores);
+
+/* What builds up along one series of `rows` rows; 0 if that is not known. */
+typedef struct History History;
+History *history_new(const Model *model, int64_t rows, Isa isa); /* NULL if memory runs out */
+void history_free(History *history);
+
+/* Completes the scores of the scorer's pending rows, which are next in the series. Costs far less
+ * than scoring did, so it can be a pass's ordered commit. */
+void history_weigh(History *history, Scorer *scorer, RowScore *scores);
+
+/* At the end of a scan, raises the rows that only later ones showed to be faulty. `scores` has a
+ * RowScore for each row of the source. */
+bool history_revise(const History *history, Spool *scores, Error *error);
 
 /* The natural logarithm of a row's p-value. */
 double model_log_p(const Model *model, RowScore score);
@@ -88,10 +108,16 @@ double model_log_p(const Model *model, RowScore score);
 /* ---- Judging ---- */
 
 typedef struct {
-    double score;     /* a row above it is an outlier by itself */
+    double score;     /* a row above it is an outlier */
     double p_value;   /* that of a row at the limit */
     const char *rule; /* in a sentence, how the limit was set */
 } Limit;
+
+/* The limit at the rate `alpha` or, for 0, the model's own. */
+Limit model_limit(const Model *model, double alpha);
+
+/* Whether a row is an outlier at the system level. */
+bool model_flags(const Model *model, const Limit *limit, RowScore score);
 
 /* `scores` has a RowScore for each row of the source. Adds the outliers to `outliers`. */
 bool model_judge(const Model *model, const Spool *scores, Limit *limit, Bitmap *outliers,

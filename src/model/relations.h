@@ -3,12 +3,10 @@
 
 #include "model/fitted.h"
 
-/* The local's independent signals. */
-int relations_rank(const Local *local);
-
-/* Sets the model's relations and followers from one fit to all of its rows. Of the columns in a
- * relation, the last is the one that follows. False if memory runs out. */
-bool relations_find(Model *model, const Local *whole);
+/* Sets the model's relations, and its count of leaders, from one Gaussian of all its rows. Of the
+ * columns in a relation, the last is the one that follows. `order` gets the leaders and then the
+ * followers. False if memory runs out. */
+bool relations_find(Model *model, const Gaussian *whole, const double *floors, int *order);
 
 /* The same for the classic model, in which only exact relations count. */
 bool relations_find_exact(Model *model);

@@ -55,9 +55,9 @@ static const char *say_order(const Speaker *speaker, const Model *model) {
                      "lets small\nlasting shifts be caught too.\n";
     if (drifting == 0)
         return "";
-    return say(speaker->arena, "%s drifted during the baseline, so only %s jumps are watched.\n",
-               say_columns(speaker, summary->drifting, drifting),
-               agreeing(drifting, "its", "their"));
+    return say(
+        speaker->arena, "%s drifted during the baseline, so only %s jumps and wide moves count.\n",
+        say_columns(speaker, summary->drifting, drifting), agreeing(drifting, "its", "their"));
 }
 
 const char *output_model_summary(const SavedModel *saved, Arena *arena) {
@@ -72,7 +72,7 @@ const char *output_model_summary(const SavedModel *saved, Arena *arena) {
                say_counted(arena, origin->schema.width, "column"),
                say_signals(&speaker, model_fences(saved->model)), say_modes(&speaker),
                say_order(&speaker, saved->model),
-               say_rate(arena, model_fixed_limit(saved->model, 0).p_value));
+               say_rate(arena, model_limit(saved->model, 0).p_value));
 }
 
 /* ---- A live run ---- */

@@ -28,6 +28,8 @@ const char *story_modes(const Speaker *speaker);
 const char *story_baseline(const Speaker *speaker);
 /* The signals used, and the columns that add none. */
 const char *story_model(const Speaker *speaker);
+/* That, and how much the column screen would miss, for a summary with little room. */
+const char *story_basis(const Speaker *speaker);
 const char *story_relation(const Speaker *speaker, const Relation *relation);
 /* Cells that held status text in place of a number. */
 const char *story_status_text(const Speaker *speaker);

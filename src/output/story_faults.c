@@ -41,7 +41,9 @@ bool story_is_lasting(const Findings *findings, const Fault *fault) {
 bool story_is_step(const Findings *findings, const Fault *fault) {
     bool opens = fault->course == COURSE_OPENING ||
                  (is_unbroken(fault) && 10 * fault->first_row < stretch_of(fault));
-    return !findings->baseline && story_is_lasting(findings, fault) && opens;
+    /* A change needs a fair stretch after it too. */
+    bool closes = 4 * (story_before_step(fault).last_row - fault->first_row) < 3 * findings->rows;
+    return !findings->baseline && story_is_lasting(findings, fault) && opens && closes;
 }
 
 Event story_before_step(const Fault *fault) {
@@ -172,7 +174,7 @@ static const char *say_condition(const Speaker *speaker, const Condition *condit
         [OP_ABOVE] = ">", [OP_AT_MOST] = "<=", [OP_IS] = "=", [OP_IS_NOT] = "is not"};
     Arena *arena = speaker->arena;
     if (condition->column == NONE)
-        return say(arena, "%sin %s", condition->op == OP_IS ? "" : "not ",
+        return say(arena, "the mode is %s\"%s\"", condition->op == OP_IS ? "" : "not ",
                    text_printable(arena, condition->label));
     return say(arena, "%s %s %s", say_column(speaker, condition->column), signs[condition->op],
                condition->label ? text_printable(arena, condition->label)

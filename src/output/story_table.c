@@ -2,6 +2,7 @@
 #include "output/story.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -49,6 +50,10 @@ const char *story_headline(const Speaker *speaker) {
     if (findings->outliers == 0)
         return findings->baseline ? "No outliers: every row is in keeping with the baseline."
                                   : "No outliers: no row stands out from the rest.";
+    if (findings->chance_rows == findings->outliers && !findings->baseline)
+        return say(arena, "No clear fault: %s just over the limit, and only briefly.",
+                   say(arena, "%s %s", say_counted(arena, findings->outliers, "row"),
+                       agreeing(findings->outliers, "is", "are")));
     if (findings->chance_rows == findings->outliers)
         return say(arena, "No sign of a change: chance can account for the %s just over the limit.",
                    say_counted(arena, findings->outliers, "row"));
@@ -206,7 +211,8 @@ const char *story_modes(const Speaker *speaker) {
                        say_percent(arena, share_of_rows(findings, findings->mode_rows[i])));
     const char *text =
         say(arena, "%d operating modes: %s.", count, say_list(arena, items, shown, count));
-    return joined(arena, text, " ", say_traits(speaker));
+    bool named_by_value = strstr(findings->model->modes[0].name, " = ") != NULL;
+    return named_by_value ? joined(arena, text, " ", say_traits(speaker)) : text;
 }
 
 const char *story_relation(const Speaker *speaker, const Relation *relation) {
@@ -269,18 +275,33 @@ const char *story_model(const Speaker *speaker) {
         say_role(speaker, ROLE_CONSTANT, "is constant", "are constant"),
         say_role(speaker, ROLE_EMPTY, "is empty", "are empty"),
         say_role(speaker, ROLE_COUNTER, "is left out as a counter", "are left out as counters"),
+        say_role(speaker, ROLE_TOTAL, "is judged by its increments",
+                 "are judged by their increments"),
         say_role(speaker, ROLE_TEXT, "is text", "are text"),
         model->dropped_count ? say(arena, "--drop-correlated left out %s",
                                    say_columns(speaker, model->dropped, model->dropped_count))
                              : "",
-        model->drifting_count ? say(arena, "%s drifted in the baseline, so only jumps count",
-                                    say_columns(speaker, model->drifting, model->drifting_count))
-                              : "",
+        model->drifting_count
+            ? say(arena, "%s drifted in the baseline, so only jumps and wide moves count",
+                  say_columns(speaker, model->drifting, model->drifting_count))
+            : "",
         say_relations(speaker)};
     const char *rest = "";
     for (int i = 0; i < COUNT_OF(parts); i++)
         rest = joined(arena, rest, "; ", parts[i]);
     return say(arena, "%s.", joined(arena, used, ". ", rest));
+}
+
+const char *story_basis(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    int64_t hidden = findings->levels.by_level[LEVEL_SYSTEM];
+    if (findings->outliers < 2 || findings->fault_count == 0 || hidden == 0)
+        return story_model(speaker);
+    return say(speaker->arena, "%s No single column would show %s of the outliers.",
+               story_model(speaker),
+               hidden == findings->outliers
+                   ? "any"
+                   : say_percent(speaker->arena, (double)hidden / (double)findings->outliers));
 }
 
 const char *story_status_text(const Speaker *speaker) {

@@ -103,7 +103,9 @@ static bool put_faults(Page *page) {
                     say_counted(&page->arena, faults_left, "lesser fault"),
                     say_counted(&page->arena, rows_left, "row"));
     if (shown > 0 && findings->chance_rows > 0)
-        text_format(&page->text, "Chance can account for the other %s.\n",
+        text_format(&page->text, "%s: %s.\n",
+                    findings->baseline ? "Within what chance would flag"
+                                       : "Mild and brief, just over the limit",
                     say_counted(&page->arena, findings->chance_rows, "row"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_OUTLIERS, NONE);
     if (rule && !has_rule)
@@ -113,7 +115,9 @@ static bool put_faults(Page *page) {
 
 static void put_unusual_rows(Page *page) {
     const Findings *findings = page->speaker.findings;
-    put_line(page, "", "The most unusual, though within the limit:");
+    put_line(page, "",
+             findings->outliers > 0 ? "The most unusual:"
+                                    : "The most unusual, though within the limit:");
     for (int i = 0; i < findings->unusual_count; i++) {
         const Outlier *row = &findings->unusual[i];
         put_line(page, "  ", story_row(&page->speaker, row->row, row->time, &row->blame));
@@ -158,11 +162,9 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
 
     put_health(&page, SHOWN_HEALTH);
     put_line(&page, "", hides_suspects(findings) ? story_causes(speaker) : "");
-    put_line(&page, "", story_levels(speaker));
-    put_line(&page, "", story_levels_meaning(speaker));
     put_line(&page, "", story_modes(speaker));
     put_line(&page, "", story_baseline(speaker));
-    put_line(&page, "", story_model(speaker));
+    put_line(&page, "", story_basis(speaker));
     put_line(&page, "", story_status_text(speaker));
     put_line(&page, "", story_order(speaker));
     put_line(&page, "",
@@ -270,12 +272,12 @@ static void put_verdict(Page *page, const Explanation *explanation) {
                 say_number(arena, findings->limit.score, 3),
                 say_number(arena, verdict->score.d2, 4),
                 say_counted(arena, verdict->score.cells, "signal"), p_value);
-    if ((verdict->level & LEVEL_SYSTEM) && verdict->score.score <= findings->limit.score)
-        put_line(page, "", "By itself it would pass, but the rows around it are unusual too.");
+    if ((verdict->level & LEVEL_SYSTEM) && verdict->score.lead)
+        put_line(page, "", "It is the rows around it that show this.");
     if (explanation->event != NONE)
         text_format(&page->text, "It is part of event %" PRId64 ".\n", explanation->event + 1);
     if (findings->model->mode_count > 1)
-        text_format(&page->text, "It was judged against the rows of %s.\n",
+        text_format(&page->text, "Its mode is %s.\n",
                     text_printable(arena, findings->model->modes[verdict->score.mode].name));
 }
 
@@ -304,8 +306,7 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
         const Suspect *cell = &explanation->columns[i];
         int j = cell->column;
         Role role = subject->findings->screen.columns[j].role;
-        if (role != ROLE_SENSOR && role != ROLE_STATE && role != ROLE_CATEGORY &&
-            isnan(cell->expected))
+        if (!role_is_signal(role) && role != ROLE_CATEGORY && isnan(cell->expected))
             continue;
         int digits = MIN(digits_to_tell_apart(cell->expected, cell->value), CELL_DIGITS + 3);
         const char *cells[] = {

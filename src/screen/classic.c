@@ -31,7 +31,7 @@ typedef struct {
 
 static bool is_screened(const Classic *classic, int column) {
     Role role = classic->screening->profiles[column].role;
-    return role_is_measurement(role) || role == ROLE_COUNTER;
+    return role_is_measurement(role) || role == ROLE_COUNTER || role == ROLE_TOTAL;
 }
 
 static void visit(GapFinder *finder, int worker, const Block *block, int column, Extent extent) {
@@ -141,7 +141,7 @@ static bool cut_column(void *context, int worker, int64_t column, Error *error) 
                    ? sorter_merge(classic->sorter, (int)column, &distinct, error)
                    : distinct_from_sorted(profile->sorted, profile->count, &distinct, error)) &&
               (distinct.count == 0 || find_groups(&distinct, settings, groups, error));
-    if (ok && profile->role != ROLE_COUNTER)
+    if (ok && role_is_measurement(profile->role))
         mark_outlying(groups->data, (int)BUFFER_COUNT(groups, Group),
                       DETACHED_SPREADS * profile->spread);
     spool_free(&distinct);

@@ -20,6 +20,8 @@ enum {
  * levels off and sorted measurements are steep at their ends. */
 static const double STEEPEST_IN_ORDER = 1.0 / 3, STEEPEST_OTHERWISE = 0.15;
 static const double RESET_DEPTH = 0.2; /* of the height above the minimum */
+/* Rises within the first share of one another are of one size, and a counter has the second. */
+static const double TICK_JITTER = 0.005, EVEN_SHARE = 0.9;
 
 typedef struct {
     int rises, falls;
@@ -131,8 +133,32 @@ bool is_identifier(const char *name, const Block *sample, int column, const Prof
     return !*name;
 }
 
-bool is_counter(const Block *sample, int column, const Profile *profile, bool in_order) {
+static double rise_at(const Block *sample, const double *x, int i) {
+    return sample->row[i] == sample->row[i - 1] + 1 ? x[i] - x[i - 1] : NAN;
+}
+
+/* Whether nearly all of its rises are of one size, as a shot number's or a clock's are. A meter's
+ * rises measure something, and so differ. */
+static bool rises_evenly(const Block *sample, const double *x) {
+    double tick = 0;
+    int lead = 0, rises = 0, ticks = 0;
+    for (int i = 1; i < sample->count; i++) { /* Boyer and Moore's majority vote */
+        double rise = rise_at(sample, x, i);
+        tick = rise > 0 && lead == 0 ? rise : tick;
+        lead += !(rise > 0) ? 0 : fabs(rise - tick) < TICK_JITTER * tick ? 1 : -1;
+    }
+    for (int i = 1; i < sample->count; i++) {
+        rises += rise_at(sample, x, i) > 0;
+        ticks += fabs(rise_at(sample, x, i) - tick) < TICK_JITTER * tick;
+    }
+    return ticks >= EVEN_SHARE * rises;
+}
+
+Role counting_role(const Block *sample, int column, const Profile *profile, bool in_order) {
     const double *x = block_column(sample, column);
-    return ticks_with_rows(sample, x) || is_numbering(profile) ||
-           is_total(sample, x, profile, in_order);
+    if (ticks_with_rows(sample, x))
+        return ROLE_COUNTER;
+    if (is_total(sample, x, profile, in_order))
+        return in_order && !rises_evenly(sample, x) ? ROLE_TOTAL : ROLE_COUNTER;
+    return is_numbering(profile) ? ROLE_COUNTER : ROLE_SENSOR;
 }

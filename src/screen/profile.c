@@ -4,6 +4,7 @@
 
 #include "math/sort.h"
 #include "math/spread.h"
+#include "screen/angle.h"
 #include "screen/counter.h"
 #include "screen/resolution.h"
 
@@ -22,8 +23,8 @@ typedef struct {
 } Profiling;
 
 const char *role_name(Role role) {
-    static const char *const NAMES[] = {"sensor",   "state", "category", "time",   "counter",
-                                        "constant", "empty", "text",     "ignored"};
+    static const char *const NAMES[] = {"sensor",  "state",    "total", "category", "time",
+                                        "counter", "constant", "empty", "text",     "ignored"};
     return NAMES[role];
 }
 
@@ -79,8 +80,7 @@ static Role number_role(const Profiling *profiling, int column) {
         return ROLE_SENSOR;
     if (is_identifier(profiling->schema->columns[column].name, profiling->sample, column, profile))
         return ROLE_COUNTER;
-    return is_counter(profiling->sample, column, profile, profiling->in_order) ? ROLE_COUNTER
-                                                                               : ROLE_SENSOR;
+    return counting_role(profiling->sample, column, profile, profiling->in_order);
 }
 
 static bool is_ignored(const Profiling *profiling, int column) {
@@ -125,6 +125,8 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
             measure(profile, scratch);
     }
     profile->role = role_of(profiling, column);
+    if (profile->role == ROLE_SENSOR)
+        profile->period = angle_period(profiling->sample, column, profile);
     return true;
 }
 

@@ -10,6 +10,7 @@
 typedef enum {
     ROLE_SENSOR,
     ROLE_STATE, /* a number with only a few values: a flag or a set-point */
+    ROLE_TOTAL, /* a meter or running total, which is judged by its increments */
     ROLE_CATEGORY,
     ROLE_TIME,
     ROLE_COUNTER, /* counts or identifies rows, and measures nothing */
@@ -21,6 +22,11 @@ typedef enum {
 
 const char *role_name(Role role);
 
+/* Whether the row model uses such a column. */
+static inline bool role_is_signal(Role role) {
+    return role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_TOTAL;
+}
+
 /* The figures are for number columns, and leave out missing-value codes. */
 typedef struct {
     Role role;
@@ -29,6 +35,7 @@ typedef struct {
     double median;
     double spread; /* a robust standard deviation; 0 only if all values are equal */
     double step;   /* the resolution that values are rounded to, or 0 if none shows */
+    double period; /* a full turn, if the values are angles that wrap; otherwise 0 */
     Codes codes;
 } Profile;
 

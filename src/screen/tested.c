@@ -156,7 +156,7 @@ GapFinder *tested_finder(const Screening *screening) {
     bool ok = !arena->failed;
     for (int j = 0; ok && j < screening->width; j++) {
         const Profile *profile = &screening->profiles[j];
-        if (role_is_measurement(profile->role) && profile->count)
+        if (role_is_measurement(profile->role) && profile->count && profile->period == 0)
             ok = outline_init(&tested->outlines[j], profile);
     }
     if (ok)

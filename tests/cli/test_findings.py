@@ -22,7 +22,8 @@ class Outputs(CommandTest):
             self.assertEqual(sum(row["level"] == level for row in rows), count)
         for row in rows:
             self.assertTrue(0 <= float(row["p_value"]) <= 1)
-            self.assertEqual(float(row["d2"]) > found["model"]["limit"], row["outlier"] == "1")
+            over = float(row["score"]) > found["model"]["limit_score"]
+            self.assertEqual(over, row["outlier"] == "1")
 
     def test_classic_distances_add_up_to_rank_times_rows_less_one(self):
         options = ["--method", "classic", "--rows", "-", "--all-rows"]
@@ -69,11 +70,11 @@ class Outputs(CommandTest):
 
     def test_a_shift_that_flags_no_row_is_listed(self):
         rows = [line.split(",") for line in table_text().splitlines()]
-        for row in rows[251:]:
+        for row in rows[291:]:
             row[3] = f"{float(row[3]) + 4:.3f}"
         self.write("shift.csv", "".join(",".join(row) + "\n" for row in rows))
         (shift,) = self.json("scan", "shift.csv")["shifts"]
-        self.assertEqual((shift["column"], shift["row"]), ("temp", 251))
+        self.assertEqual((shift["column"], shift["row"]), ("temp", 291))
         self.assertAlmostEqual(shift["after"] - shift["before"], 4, delta=0.3)
 
     def test_an_index_and_elapsed_time_are_not_sensors(self):
@@ -144,12 +145,12 @@ class Sameness(CommandTest):
 
     def test_each_instruction_set(self):
         def verdicts(isa):
-            rows = self.astray("scan", "log.csv", "--rows", "-", env={"ASTRAY_ISA": isa})
-            return [(row["row"], row["level"], row["cause"]) for row in parse_csv(rows)]
+            return self.astray(
+                "scan", "log.csv", "--rows", "-", "--all-rows", env={"ASTRAY_ISA": isa}
+            )
 
-        self.assertTrue(verdicts("portable"))
         for isa in "avx2", "avx512":
-            self.assertEqual(verdicts(isa), verdicts("portable"))
+            self.assertTrue(verdicts(isa) == verdicts("portable"))
 
 
 class HostileText(CommandTest):

@@ -226,14 +226,25 @@ class ModelFile(CommandTest):
             )
             known = parse_csv((FORMAT_1 / f"{name}.csv").read_bytes())
             for ours, theirs in zip(parse_csv(given), known, strict=True):
-                for key in ("row", "level", "mode"):
-                    self.assertEqual(ours[key], theirs[key])
-                self.assertAlmostEqual(float(ours["score"]), float(theirs["score"]), places=2)
+                self.assertEqual((ours["row"], ours["mode"]), (theirs["row"], theirs["mode"]))
+                self.assertAlmostEqual(float(ours["d2"]) / float(theirs["d2"]), 1, places=3)
+                # A drifting sensor's jump is now measured in its reading, not in its error.
+                if theirs["cause"] != "oil":
+                    self.assertEqual(ours["level"], theirs["level"])
+                if theirs["cause"] != "oil" and theirs["level"] == "system":
+                    ratio = float(ours["score"]) / float(theirs["score"])
+                    self.assertAlmostEqual(ratio, 1, delta=0.1)
+
+    def test_format_1_gains_a_bound_on_a_column_that_drifted(self):
+        header, *lines = (FORMAT_1 / "rows.csv").read_text().splitlines(keepends=True)
+        self.write("hot.csv", header + "".join(with_cell(line, "oil", 90) for line in lines))
+        rows = parse_csv(self.astray("score", FORMAT_1 / "robust.json", "hot.csv", *ALL_ROWS))
+        self.assertEqual({row["outlier"] for row in rows}, {"1"})
 
     def test_other_files_and_later_formats_are_named_as_such(self):
         text = (FORMAT_1 / "robust.json").read_text()
         for message, content in (
-            ("is in format 2", text.replace('"format": 1', '"format": 2')),
+            ("is in format 3", text.replace('"format": 1', '"format": 3')),
             ("is not a model;", '{"format": 1, "rows": 600}'),
             ("is not a model, or is damaged: line 1", "a,b\n1,2\n"),
             ("is not a model, or is damaged", text[:2000]),
@@ -244,7 +255,12 @@ class ModelFile(CommandTest):
             self.refused(1, message, "score", self.write("bad.json", content), "table.csv")
 
     def test_every_value_is_checked(self):
-        model = json.loads((FORMAT_1 / "robust.json").read_text())
+        self.write("good.csv", HEADER + "".join(plant_lines(0, 1500)))
+        self.astray("fit", "good.csv", "-o", "model.json")
+        self.check_every_value(json.loads(self.read("model.json")))
+        self.check_every_value(json.loads((FORMAT_1 / "robust.json").read_text()))
+
+    def check_every_value(self, model):
         for path in places(model):
             damaged = parent = copy.deepcopy(model)
             for key in path[:-1]:

@@ -20,17 +20,19 @@ static Judged judge_with(TestTable *table, Model *model) {
     const Block *all = &table->all;
     Judged judged = {table, model, scorer_new(model, isa_detect()),
                      .scores = NEW(&table->arena, RowScore, all->count)};
-    History *history = history_new(model, isa_detect());
+    History *history = history_new(model, all->count, isa_detect());
     for (int first = 0; first < all->count; first += block_rows_for(all->width)) {
         Block part = block_part(all, first, MIN(block_rows_for(all->width), all->count - first));
         scorer_score(judged.scorer, &part, judged.scores + first);
-        history_weigh(history, judged.scorer, judged.scores + first, part.count);
+        history_weigh(history, judged.scorer, judged.scores + first);
     }
-    history_free(history);
     Spool scores = spool_make(sizeof(RowScore), SIZE_MAX);
     bitmap_init(&judged.outliers, all->count, &table->arena);
     assert_ok(spool_append(&scores, judged.scores, all->count, &error) &&
+              history_revise(history, &scores, &error) &&
+              spool_read(&scores, 0, all->count, judged.scores, &error) &&
               model_judge(model, &scores, &judged.limit, &judged.outliers, &error));
+    history_free(history);
     spool_free(&scores);
     return judged;
 }

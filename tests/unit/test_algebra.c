@@ -1,5 +1,5 @@
 /* Every instruction set that this processor has, against plain loops. */
-#include "model/cloud/meter.h"
+#include "model/gaussian/impute.h"
 #include "support/testing.h"
 
 static Points random_points(Random *random, int dims, int count, Arena *arena) {
@@ -92,9 +92,9 @@ TEST(distances_and_expected_values_are_right_for_any_missing_cells) {
         Arena arena = {0};
         Random random = {5};
         Gaussian gaussian;
-        Meter meter;
+        Imputer imputer;
         gaussian_init(&gaussian, DIMS, &arena);
-        meter_init(&meter, DIMS, COUNT, isa, &arena);
+        imputer_init(&imputer, DIMS, COUNT, isa, &arena);
         for (int j = 0; j < DIMS; j++)
             for (int k = 0; k <= j; k++)
                 gaussian_covariance_row(&gaussian, j)[k] = j == k ? 1 : r;
@@ -112,8 +112,8 @@ TEST(distances_and_expected_values_are_right_for_any_missing_cells) {
                 squares[i] += *z * *z;
             }
         double doubt[DIMS * DIMS] = {0}, first_doubt = 0;
-        meter_distances(&meter, &gaussian, &points, d2);
-        meter_fill(&meter, &gaussian, &points, doubt);
+        impute_distances(&imputer, &gaussian, &points, d2);
+        impute(&imputer, &gaussian, &points, doubt);
         for (int i = 0; i < COUNT; i++) {
             double cells = DIMS - points.absent[i], weight = r / (1 - r + cells * r);
             assert_near(d2[i], (squares[i] - weight * sums[i] * sums[i]) / (1 - r), 1e-10);

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "support/judged.h"
 
 enum { ROWS = 9000, WIDTH = 13, RECIPE = WIDTH - 1, SPELL = 300 };
@@ -43,18 +45,22 @@ TEST(readings_of_another_recipe_are_outliers) {
     }
 }
 
-TEST(idling_is_one_mode_under_every_recipe) {
+TEST(idling_is_a_mode_with_a_plain_name) {
     Random random = {2};
-    TestTable *table = recipes(10, true);
+    TestTable *table = machine(2);
     for (int i = 0; i < ROWS; i++)
-        for (int j = 0; i / 70 % 7 == 6 && j < RECIPE; j++)
-            test_column(table, j)[i] = j % 2 ? -12 : -9 + 0.1 * random_normal(&random);
+        for (int j = 0; j < WIDTH; j++) {
+            double idle = j == 1 ? 0 : 3 + 0.1 * random_normal(&random);
+            test_column(table, j)[i] = i / 70 % 7 == 6 ? idle : test_column(table, j)[i] + 20;
+        }
     Judged judged = judge(table);
-    assert_int_equal(model_summary(judged.model)->mode_count, 4);
-    assert_in_range(judged_count(&judged, 0, ROWS), 1, 5);
-    const Mode *idle = &model_summary(judged.model)->modes[judged.scores[6 * 70].mode];
+    const ModelSummary *summary = model_summary(judged.model);
+    assert_int_equal(summary->mode_count, 2);
+    assert_in_range(judged_count(&judged, 0, ROWS), 0, 5);
+    const Mode *idle = &summary->modes[judged.scores[6 * 70].mode];
+    assert_true(strstr(idle->name, " off") || strstr(idle->name, " below "));
     assert_int_equal(idle->trait_count, MOST_TRAITS);
-    assert_true(idle->traits[0].typical < -8 && idle->traits[0].elsewhere > -1);
+    assert_true(idle->traits[0].typical < 4 && idle->traits[0].elsewhere > 19);
     judged_free(&judged);
 }
 
@@ -72,7 +78,7 @@ TEST(idling_recurs_even_if_each_recipe_sees_it_once) {
 static int flagged_when_shifted(int columns, bool recurring) {
     TestTable *table = machine(3);
     for (int i = 0; i < ROWS; i++)
-        if (recurring ? i / 50 % 10 == 0 : i < ROWS / 10)
+        if (recurring ? i / 50 % 20 == 0 : i < ROWS / 20)
             shift(table, i, 0, columns, 15);
     Judged judged = judge(table);
     int flagged = judged_count(&judged, 0, ROWS);
@@ -80,10 +86,11 @@ static int flagged_when_shifted(int columns, bool recurring) {
     return flagged;
 }
 
-TEST(only_a_state_that_recurs_in_many_sensors_is_a_mode) {
+TEST(a_state_is_normal_if_it_recurs_and_moves_more_than_one_sensor) {
     assert_in_range(flagged_when_shifted(6, true), 0, 3);
-    assert_in_range(flagged_when_shifted(6, false), ROWS / 10, ROWS / 10 + 3);
-    assert_in_range(flagged_when_shifted(2, true), ROWS / 10, ROWS / 10 + 3);
+    assert_in_range(flagged_when_shifted(2, true), 0, 3);
+    assert_in_range(flagged_when_shifted(6, false), ROWS / 20, ROWS / 20 + 3);
+    assert_in_range(flagged_when_shifted(1, true), ROWS / 20, ROWS / 20 + 3);
 }
 
 TEST(an_interlude_is_an_event_even_if_it_is_nearly_half_of_the_table) {
@@ -100,7 +107,7 @@ TEST(scattered_bad_rows_are_not_a_mode) {
     TestTable *table = machine(4);
     int bad = 0;
     for (int i = 0; i < ROWS; i++)
-        if (random_below(&random, 5) == 0) {
+        if (random_below(&random, 1500) == 0) {
             shift(table, i, 0, 6, 15);
             bad++;
         }
@@ -141,9 +148,9 @@ TEST(modes_can_be_given_or_turned_off) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(readings_of_another_recipe_are_outliers),
-        cmocka_unit_test(idling_is_one_mode_under_every_recipe),
+        cmocka_unit_test(idling_is_a_mode_with_a_plain_name),
         cmocka_unit_test(idling_recurs_even_if_each_recipe_sees_it_once),
-        cmocka_unit_test(only_a_state_that_recurs_in_many_sensors_is_a_mode),
+        cmocka_unit_test(a_state_is_normal_if_it_recurs_and_moves_more_than_one_sensor),
         cmocka_unit_test(an_interlude_is_an_event_even_if_it_is_nearly_half_of_the_table),
         cmocka_unit_test(scattered_bad_rows_are_not_a_mode),
         cmocka_unit_test(a_cycle_with_no_breaks_is_followed_all_the_way_round),

@@ -35,8 +35,8 @@ TEST(spread_is_robust_and_survives_ties) {
 }
 
 TEST(roles_tell_counters_from_sensors) {
-    static const Role ROLES[] = {ROLE_COUNTER, ROLE_COUNTER,  ROLE_COUNTER, ROLE_COUNTER,
-                                 ROLE_COUNTER, ROLE_SENSOR,   ROLE_SENSOR,  ROLE_SENSOR,
+    static const Role ROLES[] = {ROLE_COUNTER, ROLE_COUNTER,  ROLE_COUNTER, ROLE_TOTAL,
+                                 ROLE_TOTAL,   ROLE_SENSOR,   ROLE_SENSOR,  ROLE_SENSOR,
                                  ROLE_STATE,   ROLE_CONSTANT, ROLE_EMPTY};
     Random random = {2};
     TestTable *table = test_table(4 * ROWS, COUNT_OF(ROLES));

@@ -10,11 +10,13 @@ enum { VECTORS = REGISTERS / 8 };
 static const double FARTHEST = 1e100;
 
 static double dot(const double *a, const double *b, int count) {
-    Vector sums = {0};
+    Sums even = {0}, odd = {0};
     int i = 0;
-    for (; i + LANES <= count; i += LANES)
-        sums += vector_load(a + i) * vector_load(b + i);
-    double sum = vector_sum(sums);
+    for (; i + 2 * SUM_LANES <= count; i += 2 * SUM_LANES) {
+        even += SUMS_AT(a + i) * SUMS_AT(b + i);
+        odd += SUMS_AT(a + i + SUM_LANES) * SUMS_AT(b + i + SUM_LANES);
+    }
+    double sum = SUMS_TOTAL(even) + SUMS_TOTAL(odd);
     for (; i < count; i++)
         sum += a[i] * b[i];
     return sum;
@@ -33,14 +35,11 @@ static void standardise(const double *x, int count, double centre, double scale,
 
 static double shift(double *x, int count, double origin) {
     memset(x + count, 0, (size_t)(ROUND_UP(count, TILE_POINTS) - count) * sizeof *x);
-    Vector sums = {0};
+    Sums sums = {0};
     int i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        Vector moved = vector_load(x + i) - origin;
-        vector_store(x + i, moved);
-        sums += moved;
-    }
-    double sum = vector_sum(sums);
+    for (; i + SUM_LANES <= count; i += SUM_LANES)
+        sums += *(Sums *)(x + i) -= origin;
+    double sum = SUMS_TOTAL(sums);
     for (; i < count; i++) {
         x[i] -= origin;
         sum += x[i];
@@ -92,13 +91,9 @@ static void apply(const AffineMap *map, const double *points, size_t stride, int
     }
 }
 
-static void weigh(const double *x, double centre, double scale, int count, double *pulls,
-                  double *sums) {
-    for (int i = 0; i < count; i += LANES) {
-        Vector pull = vector_load(pulls + i);
-        vector_store(sums + i, vector_load(sums + i) + (vector_load(x + i) - centre) * pull);
-        vector_store(pulls + i, pull * scale);
-    }
+static void add_squares(const double *x, int count, double *sums) {
+    for (int i = 0; i < count; i += LANES)
+        vector_store(sums + i, vector_load(sums + i) + vector_load(x + i) * vector_load(x + i));
 }
 
 /* The products of TILE_OUTPUTS columns from `row` with VECTORS columns from `column`. */
@@ -110,18 +105,18 @@ static inline void scatter_tile(const double *points, size_t stride, int count, 
     for (int k = 0; k < VECTORS; k++)
         right[k] = points + (size_t)MIN(column + k, dims - 1) * stride;
 
-    Vector products[TILE_OUTPUTS][VECTORS] = {{{0}}};
-    for (int i = 0; i < count; i += LANES) {
+    Sums products[TILE_OUTPUTS][VECTORS] = {{{0}}};
+    for (int i = 0; i < count; i += SUM_LANES) {
         UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
             UNROLLED for (int k = 0; k < VECTORS; k++) {
-                products[j][k] += vector_load(left[j] + i) * vector_load(right[k] + i);
+                products[j][k] += SUMS_AT(left[j] + i) * SUMS_AT(right[k] + i);
             }
         }
     }
     UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
         UNROLLED for (int k = 0; k < VECTORS; k++) {
             if (row + j < dims && column + k < dims)
-                sums[(size_t)(row + j) * (size_t)dims + column + k] += vector_sum(products[j][k]);
+                sums[(size_t)(row + j) * (size_t)dims + column + k] += SUMS_TOTAL(products[j][k]);
         }
     }
 }
@@ -133,4 +128,4 @@ static void scatter(const double *points, size_t stride, int count, int dims, do
 }
 
 const AlgebraKernels KERNELS_HERE(algebra_kernels) = {dot,   standardise, shift,
-                                                      apply, weigh,       scatter};
+                                                      apply, add_squares, scatter};

@@ -33,13 +33,14 @@ static void load(const SystemJob *job, const System *systems, int count, Triangl
     }
 }
 
+/* Zeros at the end change no bit of it, so a system gives the same beside any others. */
 static inline Vector products(const Vector *a, const Vector *b, int count) {
     Vector even = {0}, odd = {0};
     for (int c = 1; c < count; c += 2) {
         even += a[c - 1] * b[c - 1];
         odd += a[c] * b[c];
     }
-    return count % 2 ? even + odd + a[count - 1] * b[count - 1] : even + odd;
+    return (count % 2 ? even + a[count - 1] * b[count - 1] : even) + odd;
 }
 
 /* Cholesky's L, with reciprocals on its diagonal. The last row becomes L^-1 b. */

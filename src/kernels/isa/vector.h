@@ -46,9 +46,38 @@ static inline Vector vector_clamp(Vector vector, double bound) {
     return vector_select(vector > high, high, vector_max(-high, vector));
 }
 
-static inline double vector_sum(Vector vector) {
-    double sum = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        sum += vector[lane];
-    return sum;
+/* Sums across a vector are taken in four lanes on every instruction set, so that all round alike.
+ */
+enum { SUM_LANES = 4 };
+typedef double Sums __attribute__((vector_size(SUM_LANES * sizeof(double)), aligned(8), may_alias));
+
+#define SUMS_AT(values) (*(const Sums *)(values))
+#define SUMS_TOTAL(sums) (((sums)[0] + (sums)[1]) + ((sums)[2] + (sums)[3]))
+
+/* Twice as many lanes in single precision. */
+enum { FLOAT_LANES = 2 * LANES };
+typedef float Floats
+    __attribute__((vector_size(FLOAT_LANES * sizeof(float)), aligned(4), may_alias));
+typedef int32_t Ints
+    __attribute__((vector_size(FLOAT_LANES * sizeof(float)), aligned(4), may_alias));
+
+static inline Floats floats_of(float value) {
+    return value - (Floats){0};
+}
+
+static inline Ints ints_select(Ints mask, Ints yes, Ints no) {
+    return (mask & yes) | (~mask & no);
+}
+
+static inline Floats floats_select(Ints mask, Floats yes, Floats no) {
+    return (Floats)ints_select(mask, (Ints)yes, (Ints)no);
+}
+
+static inline Floats floats_max(Floats a, Floats b) {
+    return floats_select(a > b, a, b);
+}
+
+static inline Floats floats_clamp(Floats floats, float bound) {
+    Floats high = floats_of(bound);
+    return floats_select(floats > high, high, floats_max(-high, floats));
 }

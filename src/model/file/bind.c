@@ -124,16 +124,23 @@ static bool move_columns(const SavedModel *saved, const Schema *schema, const in
     Arena *arena = &model->arena;
     model->width = schema->width;
     model->fences = NEW(arena, Fence, schema->width);
-    model->space.axes =
-        arena_copy(arena, model->space.axes, (size_t)model->space.dims, sizeof(Axis));
+    Signal *signals = model->signals.items =
+        arena_copy(arena, model->signals.items, (size_t)model->signals.count, sizeof(Signal));
     move_summary(&model->summary, places, arena);
     if (arena->failed)
         return false;
     for (int j = 0; j < saved->model->width; j++)
         if (places[j] != NONE)
             model->fences[places[j]] = saved->model->fences[j];
-    for (int j = 0; j < model->space.dims; j++)
-        model->space.axes[j].column = places[model->space.axes[j].column];
+    for (Signal *signal = signals; signal < signals + model->signals.count; signal++) {
+        signal->column = places[signal->column];
+        signal->turns_with = signal->turns_with == NONE ? NONE : places[signal->turns_with];
+    }
+    /* Only a time of the same kind shows the same pauses. */
+    int time = saved->origin.schema.time;
+    bool timed = time != NONE && schema->time != NONE &&
+                 schema->columns[schema->time].kind == saved->origin.schema.columns[time].kind;
+    model->time = timed ? schema->time : NONE;
     return move_groups(&model->groups, &saved->origin.schema, schema, places);
 }
 
@@ -143,7 +150,7 @@ bool model_bind(const SavedModel *saved, const Source *table, double alpha, Mode
     if (!model)
         return FAIL_MEMORY(error);
     *model = *saved->model;
-    model->arena = (Arena){0};
+    model->arena = model->mixture.arena = model->changes.mixture.arena = (Arena){0};
     model->alpha = alpha > 0 ? alpha : model->alpha;
     int *places = NEW(&model->arena, int, model->width);
     bool ok = (places || FAIL_MEMORY(error)) && match_columns(saved, table, places, error) &&

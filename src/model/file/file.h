@@ -1,4 +1,5 @@
-/* The model file, which docs/model-file.md describes. Every later release must open format 1. */
+/* The model file, which docs/model-file.md describes. Every later release must open every format.
+ */
 #pragma once
 
 #include "model/monitor.h"

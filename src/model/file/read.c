@@ -1,35 +1,16 @@
-/* Every index is checked before it is kept, and no matrix is made before the file has shown that it
- * holds one, so memory and time stay in proportion to the text. */
-#include "model/file/file.h"
+#include "model/file/loader.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/json.h"
-#include "model/classic.h"
 #include "model/file/words.h"
-#include "model/score/router.h"
 
 enum { MOST_COLUMNS = 1 << 20, MOST_SIGNALS = 4096, MOST_MISSING = 1024 };
 
 static const int64_t MOST_ROWS = INT64_C(1) << 53;
-/* Far beyond any fitted logarithm or spread of one, and small enough for exp(). */
-static const double MOST_LOG = 500, LEAST_POSITIVE = 1e-12;
 
-typedef struct {
-    SavedModel *saved;
-    Model *model;
-    Arena *arena;
-    int *coordinates; /* by column, or NONE */
-} Loader;
-
-/* Whether all is well so far. A failed allocation counts as a problem, to stop the reading. */
-static bool is_sound(const Loader *loader, Node node) {
-    return node_expect(node, !loader->arena->failed, "within memory");
-}
-
-static double read_real(Node object, const char *key) {
+double read_real(Node object, const char *key) {
     return node_number(node_member(object, key), -DBL_MAX, DBL_MAX);
 }
 
@@ -53,13 +34,13 @@ static int read_column(const Loader *loader, Node node) {
     return node_expect(node, column != NONE, "one of the columns") ? column : 0;
 }
 
-static int read_coordinate(const Loader *loader, Node node) {
-    int coordinate = loader->coordinates[read_column(loader, node)];
-    return node_expect(node, coordinate != NONE, "one of the signals") ? coordinate : 0;
+int read_signal(const Loader *loader, Node name) {
+    int signal = loader->signals[read_column(loader, name)];
+    return node_expect(name, signal != NONE, "one of the signals") ? signal : 0;
 }
 
-static int read_signal(const Loader *loader, Node node) {
-    return loader->model->space.axes[read_coordinate(loader, node)].column;
+static int read_signal_column(const Loader *loader, Node name) {
+    return loader->model->signals.items[read_signal(loader, name)].column;
 }
 
 static const int *read_list(Loader *loader, Node list, int (*read)(const Loader *, Node), int most,
@@ -98,7 +79,7 @@ static bool read_columns(Loader *loader, Node list) {
     Schema *schema = &loader->saved->origin.schema;
     model->width = node_length(list, 1, MOST_COLUMNS);
     model->fences = NEW(loader->arena, Fence, model->width);
-    loader->coordinates = NEW(loader->arena, int, model->width);
+    loader->signals = NEW(loader->arena, int, model->width);
     *schema = (Schema){NEW(loader->arena, Column, model->width), model->width, NONE,
                        .utc_offset = OWN_OFFSET};
     for (int j = 0; j < model->width && is_sound(loader, list); j++) {
@@ -108,7 +89,7 @@ static bool read_columns(Loader *loader, Node list) {
         schema->columns[j] = (Column){.name = read_text(loader, node_member(item, "name")),
                                       .unit = node_is_null(unit) ? "" : read_text(loader, unit),
                                       .kind = node_choice(kind, KIND_WORDS, COUNT_OF(KIND_WORDS))};
-        loader->coordinates[j] = NONE;
+        loader->signals[j] = NONE;
         if (!node_is_null(node_member(item, "fence")) &&
             node_expect(kind, schema->columns[j].kind == KIND_NUMBER, "\"number\""))
             model->fences[j] = read_fence(item);
@@ -125,6 +106,9 @@ static void read_origin(Loader *loader, Node baseline) {
     loader->model->summary.fitted_rows =
         node_count(node_member(baseline, "fitted_rows"), 0, origin->rows);
     loader->model->in_order = node_flag(node_member(baseline, "in_order"));
+    Node gap = node_member(baseline, "longest_gap");
+    loader->model->time = origin->schema.time;
+    loader->model->longest_gap = node_is_null(gap) ? INFINITY : node_number(gap, 0, DBL_MAX);
     origin->schema.decimal_comma = node_flag(node_member(baseline, "decimal_comma"));
     origin->missing.count = node_length(missing, 0, MOST_MISSING);
     origin->missing.items = NEW(loader->arena, const char *, origin->missing.count);
@@ -132,33 +116,68 @@ static void read_origin(Loader *loader, Node baseline) {
         origin->missing.items[k] = read_text(loader, node_item(missing, k));
 }
 
-static bool read_space(Loader *loader, Node list) {
-    Model *model = loader->model;
-    int dims = node_length(list, 1, MOST_SIGNALS), *columns = NEW(loader->arena, int, dims);
-    model->space = (Space){NEW(loader->arena, Axis, dims), dims};
-    model->summary.columns = columns;
-    model->summary.column_count = dims;
-    for (int j = 0; j < dims && is_sound(loader, list); j++) {
-        Node item = node_item(list, j), name = node_member(item, "column");
-        columns[j] = read_column(loader, name);
-        node_expect(name, model->fences[columns[j]].watched, "a column with a fence");
-        node_expect(name, j == 0 || columns[j] > columns[j - 1], "in the order of the columns");
-        loader->coordinates[columns[j]] = j;
-        model->space.axes[j] =
-            (Axis){columns[j], read_real(item, "centre"),
-                   node_number(node_member(item, "spread"), DBL_TRUE_MIN, DBL_MAX)};
+static Signal read_one_signal(const Loader *loader, Node item) {
+    Node name = node_member(item, "column"), total = node_member(item, "total");
+    Node period = node_member(item, "period"), partner = node_member(item, "turns_with");
+    Signal signal = {
+        .column = read_column(loader, name),
+        .centre = read_real(item, "centre"),
+        .spread = node_number(node_member(item, "spread"), DBL_TRUE_MIN, DBL_MAX),
+        .is_total = !node_is_null(total) && node_flag(total),
+        .period = node_is_null(period) ? 0 : node_number(period, LEAST_POSITIVE, DBL_MAX),
+        .turns_with = node_is_null(partner) ? NONE : read_signal_column(loader, partner),
+        .partner_centre = node_is_null(partner) ? 0 : read_real(item, "partner_centre")};
+    node_expect(name, loader->model->fences[signal.column].watched, "a column with a fence");
+    return signal;
+}
+
+/* The model has the followers last, wherever the file has them. */
+static bool put_followers_last(Loader *loader, Node list) {
+    Signals *signals = &loader->model->signals;
+    int count = 0;
+    const int *followers = read_list(loader, list, read_signal, signals->count - 1, &count);
+    int *order = loader->order = NEW(loader->arena, int, signals->count);
+    bool *follows = NEW(loader->arena, bool, signals->count);
+    if (!is_sound(loader, list))
+        return false;
+    for (int k = 0; k < count; k++) {
+        follows[followers[k]] = true;
+        order[signals->count - count + k] = followers[k];
     }
-    return is_sound(loader, list);
+    for (int j = 0; j < signals->count; j++)
+        if (!follows[j])
+            order[signals->leaders++] = j;
+    if (!signals_reorder(signals, order, loader->arena))
+        return false;
+    for (int j = 0; j < signals->count; j++)
+        loader->signals[signals->items[j].column] = j;
+    return model_list_columns(loader->model);
+}
+
+static bool read_signals(Loader *loader, Node root) {
+    Node list = node_member(root, "signals");
+    Signals *signals = &loader->model->signals;
+    signals->count = node_length(list, 1, MOST_SIGNALS);
+    signals->items = NEW(loader->arena, Signal, signals->count);
+    for (int j = 0; j < signals->count && is_sound(loader, list); j++) {
+        int column = read_column(loader, node_member(node_item(list, j), "column"));
+        node_expect(list, loader->signals[column] == NONE, "free of repeats");
+        loader->signals[column] = j;
+        signals->items[j].column = column;
+    }
+    for (int j = 0; j < signals->count && is_sound(loader, list); j++)
+        signals->items[j] = read_one_signal(loader, node_item(list, j));
+    return is_sound(loader, list) && put_followers_last(loader, node_member(root, "followers"));
 }
 
 static Relation read_relation(const Loader *loader, Node item) {
-    Relation relation = {.column = read_signal(loader, node_member(item, "column")),
+    Relation relation = {.column = read_signal_column(loader, node_member(item, "column")),
                          .term_count =
                              (int)node_count(node_member(item, "term_count"), 0, MOST_SIGNALS),
                          .offset = read_real(item, "offset")};
     int listed = MIN(relation.term_count, MOST_TERMS);
     for (int k = 0; k < listed; k++)
-        relation.terms[k] = read_signal(loader, node_item(node_member(item, "terms"), k));
+        relation.terms[k] = read_signal_column(loader, node_item(node_member(item, "terms"), k));
     node_numbers(node_member(item, "weights"), relation.weights, listed);
     return relation;
 }
@@ -166,11 +185,12 @@ static Relation read_relation(const Loader *loader, Node item) {
 static Mode read_mode(Loader *loader, Node item) {
     Node traits = node_member(item, "traits");
     Mode mode = {.name = read_text(loader, node_member(item, "name")),
-                 .rank = (int)node_count(node_member(item, "rank"), 0, loader->model->space.dims),
+                 .rank =
+                     (int)node_count(node_member(item, "rank"), 0, loader->model->signals.count),
                  .trait_count = node_length(traits, 0, MOST_TRAITS)};
     for (int k = 0; k < mode.trait_count; k++) {
         Node trait = node_item(traits, k);
-        mode.traits[k] = (Trait){read_signal(loader, node_member(trait, "column")),
+        mode.traits[k] = (Trait){read_signal_column(loader, node_member(trait, "column")),
                                  read_real(trait, "typical"), read_real(trait, "elsewhere")};
     }
     return mode;
@@ -178,11 +198,11 @@ static Mode read_mode(Loader *loader, Node item) {
 
 static void read_summary(Loader *loader, Node root) {
     ModelSummary *summary = &loader->model->summary;
-    int dims = loader->model->space.dims;
+    int dims = loader->model->signals.count;
     summary->method =
         node_choice(node_member(root, "method"), METHOD_WORDS, COUNT_OF(METHOD_WORDS));
     summary->rank = (int)node_count(node_member(root, "rank"), 0, dims);
-    summary->drifting = read_list(loader, node_member(root, "drifting"), read_signal, dims,
+    summary->drifting = read_list(loader, node_member(root, "drifting"), read_signal_column, dims,
                                   &summary->drifting_count);
     summary->dropped = read_list(loader, node_member(root, "dropped"), read_column,
                                  loader->model->width, &summary->dropped_count);
@@ -209,7 +229,7 @@ static void read_groups(Loader *loader, Node by) {
         return;
     Node values = node_member(by, "values");
     groups->column = read_column(loader, node_member(by, "column"));
-    groups->count = node_length(values, 1, MOST_LOCALS);
+    groups->count = node_length(values, 1, MOST_COMPONENTS);
     Column *column = &loader->saved->origin.schema.columns[groups->column];
     if (column->kind != KIND_CATEGORY) {
         node_numbers(values, groups->values, groups->count);
@@ -220,111 +240,27 @@ static void read_groups(Loader *loader, Node by) {
         groups->values[k] = add_name(loader, node_item(values, k), column->categories);
 }
 
-static Bend *read_bends(Loader *loader, Node list) {
-    int dims = loader->model->space.dims, count = node_length(list, 0, dims);
-    Bend *bends = count > 0 ? NEW(loader->arena, Bend, dims) : NULL;
-    for (int k = 0; bends && k < count; k++) {
-        Node item = node_item(list, k);
-        bends[read_coordinate(loader, node_member(item, "column"))] =
-            (Bend){read_real(item, "centre"), read_real(item, "rate")};
-    }
-    return bends;
-}
-
-static void read_gaussian(Loader *loader, Node fit, Gaussian *gaussian) {
-    Node rows = node_member(fit, "covariance");
-    int dims = loader->model->space.dims;
-    node_length(rows, dims, dims);
-    for (int j = 0; j < dims; j++)
-        node_length(node_item(rows, j), j + 1, j + 1);
-    if (!is_sound(loader, fit) || !gaussian_init(gaussian, dims, loader->arena))
-        return;
-    node_numbers(node_member(fit, "mean"), gaussian->mean, dims);
-    for (int j = 0; j < dims; j++)
-        node_numbers(node_item(rows, j), gaussian_covariance_row(gaussian, j), j + 1);
-    if (!is_sound(loader, fit))
-        return;
-    if (loader->model->summary.method == METHOD_CLASSIC)
-        node_expect(rows, classic_factor(gaussian, KERNELS_FOR(algebra_kernels, isa_detect())),
-                    "a correlation matrix");
-    else if (node_expect(rows, gaussian_factor(gaussian), "positive definite"))
-        gaussian_invert(gaussian);
-}
-
-static void read_local(Loader *loader, Node fit, Local *local) {
-    const Model *model = loader->model;
-    Node calibration = node_member(fit, "calibration");
-    local->mode = (int)node_count(node_member(fit, "mode"), 0, model->summary.mode_count - 1);
-    local->group = (int)node_count(node_member(fit, "group"), 0, model->groups.count - 1);
-    local->calibration =
-        (Calibration){node_number(node_member(calibration, "degrees_per_cell"), 0, MOST_LOG),
-                      node_number(node_member(calibration, "centre"), -MOST_LOG, MOST_LOG),
-                      node_number(node_member(calibration, "excess"), 0, MOST_LOG),
-                      node_number(node_member(calibration, "power"), 0, 1)};
-    local->bends = read_bends(loader, node_member(fit, "bends"));
-    read_gaussian(loader, fit, &local->gaussian);
-}
-
-static void read_locals(Loader *loader, Node list) {
+static bool read_model(Loader *loader, Node root, long long format) {
     Model *model = loader->model;
-    bool classic = model->summary.method == METHOD_CLASSIC;
-    bool has_mode[MOST_MODES] = {0}, has_group[MOST_LOCALS] = {0};
-    model->local_count = node_length(list, 1, classic ? 1 : MOST_LOCALS);
-    for (int k = 0; k < model->local_count && is_sound(loader, list); k++) {
-        read_local(loader, node_item(list, k), &model->locals[k]);
-        has_mode[model->locals[k].mode] = has_group[model->locals[k].group] = true;
-    }
-    node_expect(list,
-                !memchr(has_mode, false, (size_t)model->summary.mode_count) &&
-                    !memchr(has_group, false, (size_t)model->groups.count),
-                "one or more for each mode and group");
-    int rank = model->locals[0].gaussian.whiten.outputs;
-    node_expect(list, !classic || (rank > 0 && model->summary.fitted_rows > rank + 1),
-                "of a rank between 0 and the fitted rows");
-    model->summary.rank = classic ? rank : model->summary.rank;
-}
-
-static void read_habits(Loader *loader, Node history) {
-    Model *model = loader->model;
-    Habits *habits = &model->habits;
-    Node jumps = node_member(history, "jump_weights");
-    int dims = model->space.dims;
-    node_expect(history, model->summary.method == METHOD_ROBUST, "null for this method");
-    habits->drifter_count = node_length(jumps, 0, dims);
-    habits->drifters = NEW(loader->arena, Drifter, habits->drifter_count);
-    habits->shift_weights = NEW(loader->arena, double, history_stride(dims));
-    if (!is_sound(loader, history))
-        return;
-    node_numbers(node_member(history, "shift_weights"), habits->shift_weights, dims);
-    for (int k = 0; k < habits->drifter_count; k++)
-        habits->drifters[k] =
-            (Drifter){read_coordinate(loader, node_member(node_item(jumps, k), "column")),
-                      read_real(node_item(jumps, k), "weight")};
-    for (Sign sign = 0; sign < habits_sign_count(habits); sign++) {
-        Node gauge = node_member(history, SIGN_WORDS[sign]);
-        habits->gauges[sign] =
-            (Gauge){node_number(node_member(gauge, "centre"), -MOST_LOG, MOST_LOG),
-                    node_number(node_member(gauge, "spread"), LEAST_POSITIVE, MOST_LOG)};
-    }
-}
-
-static bool read_model(Loader *loader, Node root) {
-    Model *model = loader->model;
-    if (!read_columns(loader, node_member(root, "columns")) ||
-        !read_space(loader, node_member(root, "signals")))
+    if (!read_columns(loader, node_member(root, "columns")) || !read_signals(loader, root))
         return false;
     model->for_new_rows = true;
     model->alpha = node_number(node_member(root, "alpha"), DBL_TRUE_MIN, nextafter(1, 0));
-    model->followers = read_list(loader, node_member(root, "followers"), read_coordinate,
-                                 model->space.dims, &model->follower_count);
     read_origin(loader, node_member(root, "baseline"));
     read_summary(loader, root);
     read_groups(loader, node_member(root, "by"));
-    read_locals(loader, node_member(root, "fits"));
-    model->has_history = !node_is_null(node_member(root, "history"));
-    if (model->has_history)
-        read_habits(loader, node_member(root, "history"));
-    return is_sound(loader, root) && router_build(model);
+    loader->arena->failed |=
+        !mixture_init(&model->mixture, model->signals.count, model->signals.leaders);
+    if (!is_sound(loader, root))
+        return false;
+    if (format == 1)
+        migrate_format_1(loader, root);
+    else
+        read_tests(loader, root);
+    if (is_sound(loader, root) && !model_is_classic(model))
+        loader->arena->failed |=
+            !mixture_prepare(&model->mixture) || !mixture_prepare(&model->changes.mixture);
+    return is_sound(loader, root);
 }
 
 static bool read_tree(Node root, const char *name, SavedModel *saved, Error *error) {
@@ -339,7 +275,7 @@ static bool read_tree(Node root, const char *name, SavedModel *saved, Error *err
                     "%s is in format %lld, and astray %s reads only up to format %d; upgrade "
                     "astray, or fit the model again",
                     name, format, ASTRAY_VERSION, MODEL_FORMAT);
-    if (read_model(&(Loader){saved, saved->model, &saved->model->arena, NULL}, root))
+    if (read_model(&(Loader){saved, saved->model, &saved->model->arena, NULL, NULL}, root, format))
         return true;
     return saved->model->arena.failed
                ? FAIL_MEMORY(error)

@@ -3,7 +3,7 @@
 
 #include "model/fitted.h"
 
-enum { MODEL_FORMAT = 1 };
+enum { MODEL_FORMAT = 2 };
 
 #define MODEL_TYPE "astray model"
 
@@ -13,5 +13,3 @@ static const char *const KIND_WORDS[] = {[KIND_NUMBER] = "number",
                                          [KIND_TIME] = "time",
                                          [KIND_CATEGORY] = "category",
                                          [KIND_TEXT] = "text"};
-static const char *const SIGN_WORDS[] = {
-    [SIGN_DISTANCE] = "distance", [SIGN_SHIFT] = "shift", [SIGN_JUMP] = "jump"};

@@ -35,6 +35,7 @@ static void put_origin(Writer *writer, const Origin *origin) {
     json_put_count(json, "fitted_rows", writer->model->summary.fitted_rows);
     json_put_flag(json, "in_order", writer->model->in_order);
     put_name(writer, "time", origin->schema.time);
+    json_put_number(json, "longest_gap", writer->model->longest_gap);
     json_put_flag(json, "decimal_comma", origin->schema.decimal_comma);
     json_open_array(json, "missing");
     for (int i = 0; i < origin->missing.count; i++)
@@ -66,22 +67,33 @@ static void put_columns(Writer *writer) {
     json_close(json);
 }
 
+static void put_signal(Writer *writer, const Signal *signal) {
+    Json *json = &writer->json;
+    json_open_object(json, NULL);
+    put_name(writer, "column", signal->column);
+    json_put_number(json, "centre", signal->centre);
+    json_put_number(json, "spread", signal->spread);
+    if (signal->is_total)
+        json_put_flag(json, "total", true);
+    if (signal->period > 0)
+        json_put_number(json, "period", signal->period);
+    if (signal->turns_with != NONE) {
+        put_name(writer, "turns_with", signal->turns_with);
+        json_put_number(json, "partner_centre", signal->partner_centre);
+    }
+    json_close(json);
+}
+
 static void put_signals(Writer *writer) {
     Json *json = &writer->json;
     const Model *model = writer->model;
     json_open_array(json, "signals");
-    for (const Axis *axis = model->space.axes; axis < model->space.axes + model->space.dims;
-         axis++) {
-        json_open_object(json, NULL);
-        put_name(writer, "column", axis->column);
-        json_put_number(json, "centre", axis->centre);
-        json_put_number(json, "spread", axis->spread);
-        json_close(json);
-    }
+    for (int j = 0; j < model->signals.count; j++)
+        put_signal(writer, &model->signals.items[j]);
     json_close(json);
     json_open_array(json, "followers");
-    for (int k = 0; k < model->follower_count; k++)
-        put_name(writer, NULL, model->space.axes[model->followers[k]].column);
+    for (int j = model->signals.leaders; j < model->signals.count; j++)
+        put_name(writer, NULL, model->signals.items[j].column);
     json_close(json);
     put_names(writer, "drifting", model->summary.drifting, model->summary.drifting_count);
     put_names(writer, "dropped", model->summary.dropped, model->summary.dropped_count);
@@ -136,34 +148,26 @@ static void put_mode(Writer *writer, const Mode *mode) {
     json_close(json);
 }
 
-static void put_bends(Writer *writer, const Bend *bends) {
-    Json *json = &writer->json;
-    json_open_array(json, "bends");
-    for (int j = 0; bends && j < writer->model->space.dims; j++) {
-        if (bends[j].rate == 0)
-            continue;
-        json_open_object(json, NULL);
-        put_name(writer, "column", writer->model->space.axes[j].column);
-        json_put_number(json, "centre", bends[j].centre);
-        json_put_number(json, "rate", bends[j].rate);
-        json_close(json);
-    }
+static void put_weights(Json *json, const float *weights, int count) {
+    json_open_array(json, "weights");
+    for (int j = 0; j < count; j++)
+        json_put_number(json, NULL, weights[j]);
     json_close(json);
 }
 
-static void put_local(Writer *writer, const Local *local) {
-    Json *json = &writer->json;
-    const Gaussian *gaussian = &local->gaussian;
-    json_open_object(json, NULL);
-    json_put_count(json, "mode", local->mode);
-    json_put_count(json, "group", local->group);
-    json_open_object(json, "calibration");
-    json_put_number(json, "degrees_per_cell", local->calibration.degrees_per_cell);
-    json_put_number(json, "centre", local->calibration.centre);
-    json_put_number(json, "excess", local->calibration.excess);
-    json_put_number(json, "power", local->calibration.power);
+static void put_calibration(Json *json, const char *key, Calibration calibration) {
+    json_open_object(json, key);
+    json_put_number(json, "centre", calibration.centre);
+    json_put_number(json, "spread", calibration.spread);
     json_close(json);
-    put_bends(writer, local->bends);
+}
+
+static void put_component(Json *json, const Component *component) {
+    const Gaussian *gaussian = &component->gaussian;
+    json_open_object(json, NULL);
+    json_put_count(json, "mode", component->mode);
+    json_put_count(json, "group", component->group);
+    json_put_number(json, "rows", component->rows);
     put_numbers(json, "mean", gaussian->mean, gaussian->dims);
     json_open_array(json, "covariance");
     for (int j = 0; j < gaussian->dims; j++)
@@ -172,25 +176,46 @@ static void put_local(Writer *writer, const Local *local) {
     json_close(json);
 }
 
-static void put_habits(Writer *writer, const Habits *habits) {
+/* Into the object that is open. */
+static void put_mixture(Json *json, const Mixture *mixture) {
+    json_put_number(json, "degrees", mixture->degrees);
+    json_put_number(json, "doubtful_score", mixture->doubtful_score);
+    put_calibration(json, "distance", mixture->components[0].distance);
+    put_calibration(json, "cell", mixture->cell);
+    put_weights(json, mixture->weights, 2 * mixture->dims);
+    json_open_array(json, "fits");
+    for (int k = 0; k < mixture->count; k++)
+        put_component(json, &mixture->components[k]);
+    json_close(json);
+}
+
+static void put_changes(Writer *writer, const Changes *changes) {
     Json *json = &writer->json;
-    json_open_object(json, "history");
-    for (Sign sign = 0; sign < habits_sign_count(habits); sign++) {
-        json_open_object(json, SIGN_WORDS[sign]);
-        json_put_number(json, "centre", habits->gauges[sign].centre);
-        json_put_number(json, "spread", habits->gauges[sign].spread);
-        json_close(json);
-    }
-    put_numbers(json, "shift_weights", habits->shift_weights, writer->model->space.dims);
-    json_open_array(json, "jump_weights");
-    for (int k = 0; k < habits->drifter_count; k++) {
+    json_open_object(json, "changes");
+    json_open_array(json, "signals");
+    for (const Change *change = changes->items; change < changes->items + changes->count;
+         change++) {
         json_open_object(json, NULL);
-        put_name(writer, "column",
-                 writer->model->space.axes[habits->drifters[k].coordinate].column);
-        json_put_number(json, "weight", habits->drifters[k].weight);
+        put_name(writer, "column", writer->model->signals.items[change->signal].column);
+        json_put_number(json, "carry", change->carry);
         json_close(json);
     }
     json_close(json);
+    put_mixture(json, &changes->mixture);
+    json_close(json);
+}
+
+static void put_chart(Json *json, const EwmaChart *chart, int dims) {
+    json_open_object(json, "chart");
+    json_put_number(json, "smoothing", chart->smoothing);
+    json_put_number(json, "error_clip", chart->error_clip);
+    json_put_number(json, "distance_clip", chart->distance_clip);
+    json_put_number(json, "evident", chart->evident);
+    json_put_number(json, "sudden", chart->sudden);
+    json_put_number(json, "notable", chart->notable);
+    put_calibration(json, "distance", chart->distance);
+    put_calibration(json, "shift", chart->shift);
+    put_weights(json, chart->weights, dims);
     json_close(json);
 }
 
@@ -217,13 +242,13 @@ bool model_write(const Model *model, const Origin *origin, Buffer *text) {
     for (int k = 0; k < summary->mode_count; k++)
         put_mode(&writer, &summary->modes[k]);
     json_close(json);
-    json_open_array(json, "fits");
-    for (int k = 0; k < model->local_count; k++)
-        put_local(&writer, &model->locals[k]);
+    json_put_number(json, "limit", model->limit);
+    json_open_object(json, "levels");
+    put_mixture(json, &model->mixture);
     json_close(json);
-    if (model->has_history)
-        put_habits(&writer, &model->habits);
-    else
-        json_put_text(json, "history", NULL);
+    if (model->changes.count > 0)
+        put_changes(&writer, &model->changes);
+    if (model->chart.smoothing > 0)
+        put_chart(json, &model->chart, model->signals.count);
     return json_finish(json, text);
 }

@@ -1,178 +1,205 @@
-#include "model/learn/baseline.h"
-
+/* Limits that hold on unseen rows: each fifth of the baseline is measured under a fit to the rest.
+ */
 #include <string.h>
 
-#include "model/learn/habits.h"
-#include "model/robust/reweight.h"
-#include "model/score/router.h"
-#include "model/score/scorer.h"
+#include "math/sort.h"
+#include "math/tails.h"
+#include "model/fences.h"
+#include "model/learn/learner.h"
 
-enum { FOLDS = 5, QUARTERS = 4, FEWEST_IN_ORDER = 100, FEWEST_HELD_OUT = 20 };
+enum { FOLDS = 5, FEWEST_HELD = 5, QUARTERS = 4, FEWEST_FOR_CHART = 100, SETTLING_ROWS = 10 };
 
-/* A column drifts if its quarters' means hold this share of its variance, unless the other columns
- * explain nearly all of it: what they leave over is then what is watched. */
-static const double DRIFT_SHARE = 0.2, EXPLAINED = 0.05;
-/* Lets a drifting column go a hundred times as far as it did. */
-static const double DRIFT_ROOM = 1e4;
+/* Of a sensor's standard deviation: relations that are finer than this do not last. */
+static const double TRIVIAL_SHARE = 0.16;
+/* A sensor drifts if its quarters' means hold the first share of its variance, unless the others
+ * explain all but the second: what they leave over is then what is watched. */
+static const double DRIFT_SHARE = 0.2, EXPLAINED_SHARE = 0.05;
+/* Times that variance: so much room that its fence and its jumps are what count. */
+static const double DRIFT_ROOM = 400;
+/* Of a signal's variance, granted and measured: the least that a chart takes its noise for. */
+static const double LEAST_NOISE = 0.3;
+/* The share of a baseline that is taken to be free of faults. */
+static const double CLEAN_SHARE = 0.97;
+/* Of the limit. Held-out tails are long already, and a line in logarithms overshoots them. */
+static const double CELL_REACH = 0.78, DISTANCE_REACH = 0.92;
 
-/* A fit to the local's own rows, but for those of the sample in first..end-1. */
-static bool own_rows(Learner *learner, Local *local, int first, int end, Fit *fit, Arena *arena) {
-    const Subset *all = &learner->all;
-    bool *chosen = NEW(arena, bool, all->points.count);
-    for (int i = 0; chosen && i < all->points.count; i++)
-        chosen[i] = local->fitted[all->place[i]] && (all->place[i] < first || all->place[i] >= end);
-    Subset rows;
-    Points bent;
-    const double *origin =
-        arena_copy(arena, local->gaussian.mean, (size_t)all->points.dims, sizeof(double));
-    if (arena->failed || !subset_choose(all, chosen, &rows, arena) ||
-        !points_copy(&rows.points, &bent, arena) || !fit_init(fit, bent, origin, local, arena))
-        return FAIL_MEMORY(learner->estimator.error);
-    bend_points(local->bends, &fit->points);
-    memset(fit->member, true, (size_t)bent.count);
-    return true;
-}
-
-static bool drifts(const Fit *fit, int j) {
-    const Gaussian *gaussian = &fit->local->gaussian;
-    const double *z = points_column(&fit->points, j);
-    double between = 0, variance = gaussian_variance(gaussian, j);
-    for (int quarter = 0, i = 0; quarter < QUARTERS; quarter++) {
-        double sum = 0, count = 0;
-        for (; i < fit->points.count * (quarter + 1) / QUARTERS; i++) {
-            sum += is_absent(z[i]) ? 0 : z[i] - gaussian->mean[j];
-            count += !is_absent(z[i]);
-        }
-        between += sum * sum / fmax(count * count, 1) / QUARTERS;
-    }
-    return between > DRIFT_SHARE * variance &&
-           gaussian_own_variance(gaussian, j) > EXPLAINED * variance;
-}
-
-/* A column that wandered through the baseline will go on wandering, so only its jumps can count. */
-static bool allow_for_drift(Learner *learner, Local *local, Arena *arena) {
-    Fit fit;
-    if (!own_rows(learner, local, 0, 0, &fit, arena))
-        return false;
-    bool any = false;
-    for (int j = 0; j < fit.points.dims; j++) {
-        /* The first local is the largest; a smaller one has too few visits to tell drift from
-         * chance. */
-        if (local == learner->model->locals ? drifts(&fit, j) : learner->drifting[j]) {
-            local->floors[j] += DRIFT_ROOM * gaussian_variance(&local->gaussian, j);
-            any = learner->drifting[j] = true;
-            if (local->bends)
-                local->bends[j] = (Bend){0}; /* it would magnify the noise further out */
-        }
-    }
-    if (any &&
-        !(own_rows(learner, local, 0, 0, &fit, arena) && fit_update(&learner->estimator, &fit)))
-        return false;
-    fit_calibrate(&fit);
-    return true;
-}
-
-/* Refits a copy of a local without one fold, unless that has most of its rows. */
-static bool refit_without(Learner *learner, Local *local, int first, int end, Arena *arena) {
-    Gaussian whole = local->gaussian;
-    Fit fit;
-    if (!own_rows(learner, local, first, end, &fit, arena))
-        return false;
-    if (2 * fit.points.count < local->fitted_rows)
-        return true;
-    if (!gaussian_init(&local->gaussian, whole.dims, arena))
-        return FAIL_MEMORY(learner->estimator.error);
-    memcpy(local->gaussian.mean, whole.mean, (size_t)whole.dims * sizeof(double));
-    memcpy(local->gaussian.covariance, whole.covariance,
-           (size_t)whole.dims * whole.dims * sizeof(double));
-    if ((fit.incomplete && !fit_measure(&learner->estimator, &fit)) ||
-        !fit_update(&learner->estimator, &fit))
-        return false;
-    gaussian_invert(&local->gaussian);
-    return true;
-}
-
-static bool score_rows(const Learner *learner, const Model *model, int first, int end,
-                       Series *series) {
-    Scorer *scorer = scorer_new(model, learner->estimator.job.isa);
-    if (!scorer)
-        return FAIL_MEMORY(learner->estimator.error);
-    size_t stride = (size_t)history_stride(model->space.dims);
-    for (int i = first; i < end; i += block_rows_for(model->width)) {
-        Block part =
-            block_part(learner->training->sample, i, MIN(block_rows_for(model->width), end - i));
-        scorer_score(scorer, &part, series->scores + i);
-        if (model->has_history)
-            memcpy(series->traces + (size_t)i * stride, scorer->traces,
-                   (size_t)part.count * stride * sizeof(float));
-        scorer->traced = 0;
-    }
-    scorer_free(scorer);
-    return true;
-}
-
-static bool score_held_out(Learner *learner, Series *series) {
-    bool ok = true;
+/* Replaces the fit's measures by held-out ones. `errors` may be NULL. */
+static bool hold_out(Learner *learner, Fit *fit, float *errors) {
+    int count = fit->points.count, *labels = NEW(&learner->arena, int, 2 * count);
+    Measures held = fit->measured;
+    held.measures = NEW(&learner->arena, Measure, count);
+    held.errors = errors;
+    held.row_stride = (size_t)ewma_stride(fit->points.dims);
+    bool ok = !learner->arena.failed || FAIL_MEMORY(learner->error);
     for (int fold = 0; ok && fold < FOLDS; fold++) {
-        int first = series->count * fold / FOLDS, end = series->count * (fold + 1) / FOLDS;
-        Arena arena = {0};
-        Model *rest = arena_copy(&arena, learner->model, 1, sizeof *rest);
-        ok = rest || FAIL_MEMORY(learner->estimator.error);
-        for (int k = 0; ok && k < rest->local_count; k++)
-            ok = refit_without(learner, &rest->locals[k], first, end, &arena);
-        ok = ok && score_rows(learner, rest, first, end, series);
-        series->breaks[first] = true;
-        arena_free(&arena);
+        int first = count * fold / FOLDS, end = count * (fold + 1) / FOLDS, left = 0;
+        for (int i = 0; i < count; i++)
+            left += (labels[i] = i >= first && i < end ? NONE : fit->shaped[i]) != NONE;
+        Mixture rest = {0};
+        ok = fit_estimate(fit, left > 1 ? labels : fit->shaped, (int)FEWEST_HELD, &rest,
+                          labels + count) &&
+             fit_measure(fit, &rest, first, end, NULL, &held);
+        mixture_free(&rest);
+    }
+    for (int i = 0; ok && i < count; i++) {
+        held.measures[i].component = fit->measured.measures[i].component;
+        fit->measured.measures[i] = held.measures[i];
     }
     return ok;
 }
 
-static void recalibrate(Local *local, int index, Series *series) {
-    Evidence evidence = {series->scratch, series->scratch + series->count,
-                         .spare_rows = local_spare_rows(local)};
-    for (const RowScore *row = series->scores; row < series->scores + series->count; row++) {
-        if (row->local == index && row->cells > 0) {
-            evidence.log_ratios[evidence.count++] =
-                calibration_log_ratio(&local->calibration, row->d2, row->cells);
-            evidence.mean_cells += row->cells;
+/* The variance between the means of the baseline's quarters, in signal j's offsets. */
+static double drift_of(const Fit *fit, int j) {
+    const double *z = points_column(&fit->points, j);
+    double between = 0;
+    for (int quarter = 0, i = 0; quarter < QUARTERS; quarter++) {
+        double sum = 0, count = 0;
+        for (; i < fit->points.count * (quarter + 1) / QUARTERS; i++) {
+            if (fit->shaped[i] == NONE || is_absent(z[i]))
+                continue;
+            sum += z[i] - fit->mixture.components[fit->shaped[i]].gaussian.mean[j];
+            count++;
+        }
+        between += sum * sum / fmax(count * count, 1) / QUARTERS;
+    }
+    return between;
+}
+
+bool allow_for_drift(Learner *learner) {
+    Model *model = learner->model;
+    Fit *fit = &learner->fit;
+    int dims = fit->points.dims, *drifting = NEW(&model->arena, int, dims), count = 0;
+    double *floors = arena_copy(&learner->arena, fit->floors, (size_t)dims, sizeof *floors);
+    if (!drifting || !floors)
+        return FAIL_MEMORY(learner->error);
+    const Component *largest = fit->mixture.components;
+    for (int k = 0; k < fit->mixture.count; k++)
+        largest =
+            fit->mixture.components[k].rows > largest->rows ? &fit->mixture.components[k] : largest;
+    for (int j = 0;
+         model->in_order && fit->points.count >= FEWEST_FOR_CHART && j < model->signals.leaders;
+         j++) {
+        double variance = gaussian_variance(&largest->gaussian, j), drift = drift_of(fit, j);
+        double unexplained = largest->error_scales[j] * largest->error_scales[j];
+        floors[j] += pow(TRIVIAL_SHARE, 2) * variance;
+        if (drift > DRIFT_SHARE * variance && unexplained > EXPLAINED_SHARE * variance) {
+            floors[j] += DRIFT_ROOM * drift;
+            drifting[count++] = model->signals.items[j].column;
         }
     }
-    if (evidence.count < FEWEST_HELD_OUT)
-        return;
-    evidence.mean_cells /= evidence.count;
-    calibration_measure(&local->calibration, &evidence, CORE_SHARE);
-    for (RowScore *row = series->scores; row < series->scores + series->count; row++)
-        if (row->local == index)
-            row->score = (float)calibration_score(&local->calibration, row->d2, row->cells);
+    model->summary.drifting = drifting;
+    model->summary.drifting_count = count;
+    fit->floors = floors;
+    return fit_step(fit, 1);
 }
 
-static bool validate(Learner *learner, Series *series) {
-    Model *model = learner->model;
-    for (int k = 0; model->has_history && k < model->local_count; k++) {
-        Arena arena = {0};
-        bool ok = allow_for_drift(learner, &model->locals[k], &arena);
-        arena_free(&arena);
-        if (!ok)
-            return false;
+static void recalibrate(Model *model, Fit *fit) {
+    fit->limit = model->limit;
+    fit->rule.extends_cells = false;
+    fit->rule.clean_share = CLEAN_SHARE;
+    bool level = fit->rule.distance_reach > 0;
+    fit->rule.cell_reach = model->limit * CELL_REACH;
+    fit->rule.distance_reach = level ? model->limit * DISTANCE_REACH : 0;
+    fit_calibrate(fit);
+}
+
+/* Runs the chart over the held-out rows. Keeps each one's two statistics, and adds its squared
+ * averages to `squares`. Returns for how many rows. */
+static int replay(const Learner *learner, const float *errors, Ewma *ewma, double *distances,
+                  double *shifts, double *squares) {
+    const Fit *fit = &learner->fit;
+    int dims = fit->points.dims, kept = 0;
+    memset(ewma->errors, 0, (size_t)dims * sizeof(float));
+    ewma->distance = 1;
+    for (int i = 0, steps = 0; i < fit->points.count; i++) {
+        const Measure *measure = &fit->measured.measures[i];
+        RowScore score = {.score = fit->scores[i],
+                          .d2 = measure->d2,
+                          .cells = (uint16_t)(dims - (int)fit->points.absent[i]),
+                          .component = (uint8_t)measure->component};
+        if (!ewma_step(ewma, &learner->model->chart, &fit->mixture,
+                       KERNELS_FOR(history_kernels, fit->job.isa),
+                       errors + (size_t)i * ewma_stride(dims), score) ||
+            steps++ < SETTLING_ROWS)
+            continue;
+        for (int j = 0; j < dims; j++)
+            squares[j] += ewma->errors[j] * ewma->errors[j];
+        distances[kept] = log(fmax(ewma->distance, 1e-3));
+        shifts[kept++] = log(ewma->shift);
     }
-    if (!router_build(model))
-        return FAIL_MEMORY(learner->estimator.error);
-
-    if (!score_held_out(learner, series))
-        return false;
-    for (int k = 0; k < model->local_count; k++)
-        recalibrate(&model->locals[k], k, series);
-    return !model->has_history ||
-           habits_learn(model, series, learner->drifting, learner->estimator.job.isa) ||
-           FAIL_MEMORY(learner->estimator.error);
+    return kept;
 }
 
-bool baseline_validate(Learner *learner) {
+/* An average takes a new value only every twenty rows or so, and a short baseline has few of those.
+ * Its spread is widened as Student's t would be, near the limit. */
+static Calibration calibrate_average(double *logs, int rows, double smoothing,
+                                     double least_spread) {
+    double upper_share = 0.9, widening = 3.3;
+    double centre = select_median(logs, rows);
+    double upper = select_rank(logs, rows, (int64_t)(upper_share * rows));
+    double independent = rows * smoothing / (2 - smoothing);
+    double spread = (upper - centre) / normal_deviate(log1p(-upper_share));
+    return (Calibration){centre, fmax(spread, least_spread) * (1 + widening / independent)};
+}
+
+/* The variance of a signal's errors, which is under 1 where much of it was granted. */
+static double noise_of(const Fit *fit, const float *errors, int j) {
+    double sum = 0;
+    for (int i = 0; i < fit->points.count; i++)
+        sum += fmin(pow(errors[(size_t)i * ewma_stride(fit->points.dims) + j], 2), 16);
+    return CLAMP(sum / fit->points.count, LEAST_NOISE, 1);
+}
+
+static bool is_drifting(const Model *model, int j) {
+    for (int k = 0; k < model->summary.drifting_count; k++)
+        if (model->summary.drifting[k] == model->signals.items[j].column)
+            return true;
+    return false;
+}
+
+static bool learn_chart(Learner *learner, const float *errors) {
+    EwmaChart *chart = &learner->model->chart;
+    int dims = learner->fit.points.dims, count = learner->fit.points.count;
+    double *distances = learner->fit.scratch, *shifts = distances + count;
+    double *squares = NEW(&learner->arena, double, dims);
+    Ewma ewma;
+    if (!ewma_init(&ewma, chart, dims, &learner->arena) || !squares)
+        return FAIL_MEMORY(learner->error);
+    /* The first replay finds the averages' variances, and the second the shifts that they give. No
+     * signal is trusted to be calmer than smoothed white noise. */
+    int rows = replay(learner, errors, &ewma, distances, shifts, squares);
+    for (int j = 0; j < dims; j++) {
+        double white =
+            noise_of(&learner->fit, errors, j) * chart->smoothing / (2 - chart->smoothing);
+        chart->weights[j] = is_drifting(learner->model, j)
+                                ? 0
+                                : (float)(1 / fmax(squares[j] / MAX(rows, 1), white));
+    }
+    replay(learner, errors, &ewma, distances, shifts, squares);
+    if (rows <= SETTLING_ROWS) {
+        chart->smoothing = 0;
+        return true;
+    }
+    chart->distance = calibrate_average(distances, rows, chart->smoothing, 0.005);
+    chart->shift = calibrate_average(shifts, rows, chart->smoothing, 0.1);
+    return true;
+}
+
+bool validate_baseline(Learner *learner, Fit *changes) {
     Model *model = learner->model;
-    Series series;
-    model->sample_count = 0; /* from here on, no row that is scored was fitted */
-    model->has_history = model->in_order && learner->all.points.count >= FEWEST_IN_ORDER;
-    if (!series_init(&series, model, learner->training->sample, &learner->arena))
-        return FAIL_MEMORY(learner->estimator.error);
-    return validate(learner, &series);
+    Fit *fit = &learner->fit;
+    int dims = fit->points.dims;
+    bool charted = model->in_order && fit->points.count >= FEWEST_FOR_CHART;
+    float *errors =
+        charted ? NEW(&learner->arena, float, (size_t)fit->points.count *ewma_stride(dims)) : NULL;
+    if (charted && !(errors && ewma_chart_init(&model->chart, dims, &model->arena)))
+        return FAIL_MEMORY(learner->error);
+    model->limit = fmax(normal_deviate(log(model->alpha / model_test_count(model))), 2);
+    if (!hold_out(learner, fit, errors) ||
+        (model->changes.count > 0 && !hold_out(learner, changes, NULL)))
+        return false;
+    recalibrate(model, fit);
+    if (model->changes.count > 0)
+        recalibrate(model, changes);
+    return !charted || learn_chart(learner, errors);
 }

@@ -1,138 +1,230 @@
 #include "model/learn/learn.h"
 
+#include <string.h>
+
 #include "math/sort.h"
-#include "model/fences.h"
-#include "model/learn/baseline.h"
-#include "model/learn/describe.h"
-#include "model/learn/groups.h"
-#include "model/learn/modes.h"
+#include "math/tails.h"
+#include "model/learn/learner.h"
+#include "model/learn/start.h"
 #include "model/relations.h"
 
-/* Locals may take a quarter of the job's memory. */
-enum { MATRICES_PER_LOCAL = 3, LOCALS_SHARE = 4 };
+enum {
+    FIT_CELLS = 1500000, /* a step of the fit then takes a few hundredths of a second */
+    FIT_POINTS_PER_COLUMN = 6,
+    FEW_ROWS = 1000,       /* too few to tell a state from a fault by its recurring */
+    COMPONENT_DOUBLES = 8, /* for each entry of a covariance, while two mixtures are held */
+    COMPONENTS_SHARE = 2   /* of the job's memory, as a divisor */
+};
 
-enum { FEWEST_FOR_MODES = 100 };
+/* A pause of this many usual steps breaks the series. */
+static const double GAP_STEPS = 3;
+/* The default limit, unless the table is so long that chance would put more than this many of its
+ * rows beyond it. */
+static const double LEAST_LIMIT = 4, CHANCE_ROWS = 0.1;
+/* So that no one exact relation decides a row's rarity. */
+static const double OVERALL_FLOOR = 0.003;
 
-/* The share of a column's values left outside its usual range at each end. */
-static const double RANGE_TAIL = 0.005;
+/* The reaches were chosen on logs of real plants, where they flag about one ordinary row in 100. */
+static const TailRule RULE = {.clean_share = 0.9,
+                              .width_quantile = 0.98,
+                              .distance_reach = 4.8,
+                              .cell_reach = 4.1,
+                              .extends_cells = true,
+                              .stops_at_gaps = true};
 
-/* Flags and set-points are left out of the map of modes, which they would cut into squares. */
-static void measure_axis(Learner *learner, int j) {
-    const Axis *axis = &learner->model->space.axes[j];
-    const Profile *profile = &learner->training->profiles[axis->column];
-    learner->steps[j] = profile->step / axis->spread;
-    if (profile->role == ROLE_SENSOR)
-        learner->ranges[j] = (Range){
-            axis_coordinate(axis, sorted_quantile(profile->sorted, profile->count, RANGE_TAIL)),
-            axis_coordinate(axis,
-                            sorted_quantile(profile->sorted, profile->count, 1 - RANGE_TAIL))};
-}
-
-static bool project_sample(Learner *learner) {
+/* Rows are neighbours if no row of the view lies between them, and no pause. */
+static bool link_rows(Learner *learner) {
     Model *model = learner->model;
     const Block *sample = learner->training->sample;
-    Arena *arena = &learner->arena;
-    int dims = model->space.dims, *place = NEW(arena, int, sample->count);
-    bool *has_cells = NEW(arena, bool, sample->count);
-    Subset all = {.place = place};
-    learner->steps = NEW(arena, double, dims);
-    learner->drifting = NEW(arena, bool, dims);
-    learner->ranges = NEW(arena, Range, dims);
-    model->sample_rows =
-        arena_copy(&model->arena, sample->row, (size_t)sample->count, sizeof *sample->row);
-    model->sample_count = sample->count;
-    points_init(&all.points, dims, sample->count, arena);
-    points_init(&learner->row, dims, 1, arena);
-    if (!repair_init(&learner->repair, dims, learner->estimator.kernels, arena) ||
-        !model->sample_rows)
+    const Bitmap *view = learner->training->view.rows;
+    bool *follows = learner->follows = NEW(&learner->arena, bool, sample->count);
+    double *steps = NEW(&learner->arena, double, sample->count);
+    if (learner->arena.failed)
         return false;
-    for (int j = 0; j < dims; j++)
-        measure_axis(learner, j);
-    space_project(&model->space, learner->estimator.kernels, sample, &all.points);
-    for (int i = 0; i < sample->count; i++) {
-        place[i] = i;
-        has_cells[i] = all.points.absent[i] < dims;
+    const double *times = model->time == NONE ? NULL : block_column(sample, model->time);
+    int count = 0;
+    for (int i = 1; i < sample->count; i++) {
+        int64_t next = sample->row[i - 1] + 1;
+        follows[i] = sample->row[i] == (view ? bitmap_next(view, next, view->size) : next);
+        steps[count] = times && follows[i] ? fabs(times[i] - times[i - 1]) : 0;
+        count += steps[count] > 0;
     }
-    return subset_choose(&all, has_cells, &learner->all, arena);
-}
-
-static bool fit_group(Learner *learner, const Options *options, int group, const Local *whole,
-                      Arena *arena) {
-    Model *model = learner->model;
-    Subset rows;
-    Local single = *whole;
-    bool *chosen = NEW(arena, bool, learner->all.points.count);
-    for (int i = 0; chosen && i < learner->all.points.count; i++)
-        chosen[i] =
-            groups_find(&model->groups, learner->training->sample, learner->all.place[i]) == group;
-    if (!chosen || !subset_choose(&learner->all, chosen, &rows, arena))
-        return FAIL_MEMORY(learner->estimator.error);
-    if (model->groups.column != NONE && rows.points.count > 0 &&
-        !learner_fit(learner, &rows, &single))
-        return false;
-
-    int first = model->local_count,
-        room = (learner->most_locals - first) / MAX(model->groups.count - group, 1);
-    if (options->modes == MODES_OFF || rows.points.count < FEWEST_FOR_MODES)
-        model->locals[model->local_count++] = single;
-    else if (!modes_find(learner, &rows, &single, room))
-        return false;
-    for (int k = first; k < model->local_count; k++)
-        model->locals[k].group = group;
+    if (count > 0 && model->in_order)
+        model->longest_gap = GAP_STEPS * select_rank(steps, count, count * 9 / 10);
+    for (int i = 1; times && i < sample->count; i++)
+        follows[i] &= model_bridges(model, times[i - 1], times[i]);
     return true;
 }
 
-static bool fit_all(Learner *learner, const Options *options) {
-    Model *model = learner->model;
-    Local whole;
-    if (!learner_fit(learner, &learner->all, &whole))
-        return false;
-    if (!relations_find(model, &whole))
-        return FAIL_MEMORY(learner->estimator.error);
-    model->summary.rank =
-        MIN(model->space.dims - model->follower_count, learner->all.points.count - 1);
-    if (options->by ? !groups_given(learner, options->by)
-                    : options->modes == MODES_AUTO && !groups_search(learner, &whole))
-        return false;
-    for (int group = 0; group < model->groups.count; group++) {
-        Arena arena = {0};
-        bool ok = fit_group(learner, options, group, &whole, &arena);
-        arena_free(&arena);
-        if (!ok)
-            return false;
-    }
-    for (int i = 0; i < model->sample_count; i++) {
-        bool fitted = false;
-        for (int k = 0; k < model->local_count; k++)
-            fitted |= model->locals[k].fitted[i];
-        model->summary.fitted_rows += fitted;
-    }
-    return describe_modes(learner);
+bool learner_begin_fit(Learner *learner, const Points *points, const bool *usable, Fit *fit,
+                       const int **places) {
+    int most = MAX(FIT_CELLS / points->dims, FIT_POINTS_PER_COLUMN * points->dims);
+    /* A baseline's chart is learned from unbroken runs of rows. */
+    *places = points_thin(points, usable, learner->model->for_new_rows ? points->count : most,
+                          &fit->points, &learner->arena);
+    fit->job = *learner->job;
+    fit->error = learner->error;
+    fit->limit = learner->model->limit;
+    return *places ? fit_begin(fit, &learner->arena) : FAIL_MEMORY(learner->error);
 }
 
-static bool make_baseline(Learner *learner) {
+static void project_sample(Learner *learner) {
+    signals_project(&learner->model->signals, KERNELS_FOR(algebra_kernels, learner->job->isa),
+                    learner->training->sample, (Sequence){.follows = learner->follows},
+                    &learner->sample);
+}
+
+static bool fit_whole(Learner *learner) {
+    Points *sample = &learner->sample;
+    int count = learner->training->sample->count;
+    bool *usable = NEW(&learner->arena, bool, count);
+    if (!points_init(sample, learner->model->signals.count, count, &learner->arena))
+        return FAIL_MEMORY(learner->error);
+    project_sample(learner);
+    for (int i = 0; i < count; i++)
+        usable[i] = sample->absent[i] < sample->dims;
+    learner->fit = (Fit){.floors = learner->floors, .rule = RULE};
+    return learner_begin_fit(learner, sample, usable, &learner->fit, &learner->places) &&
+           fit_start(&learner->fit, count < FEW_ROWS);
+}
+
+/* Finds the signals that follow from others, and moves them to the end. */
+static bool put_followers_last(Learner *learner) {
     Model *model = learner->model;
-    if (!baseline_validate(learner))
+    Fit *fit = &learner->fit;
+    Gaussian *whole = &fit->mixture.components[0].gaussian;
+    int dims = whole->dims, *order = NEW(&learner->arena, int, dims);
+    double *floors = arena_copy(&learner->arena, learner->floors, (size_t)dims, sizeof *floors);
+    if (learner->arena.failed || !relations_find(model, whole, floors, order))
+        return FAIL_MEMORY(learner->error);
+    model->summary.rank = MIN(model->signals.leaders, fit->points.count - 1);
+    if (model->signals.leaders == dims)
+        return true;
+    for (int j = 0; j < dims; j++)
+        learner->floors[j] = floors[order[j]];
+    if (!signals_reorder(&model->signals, order, &model->arena) || !gaussian_reorder(whole, order))
+        return FAIL_MEMORY(learner->error);
+    gaussian_factor(whole);
+    gaussian_invert(whole);
+    fit->mixture.leaders = model->signals.leaders;
+    project_sample(learner);
+    points_gather(&fit->points, &learner->sample, learner->places, fit->points.count);
+    return fit_step(fit, 1);
+}
+
+static bool fit_levels(Learner *learner, const Options *options) {
+    bool seek = options->modes == MODES_AUTO;
+    return fit_whole(learner) && put_followers_last(learner) &&
+           (options->by ? groups_given(learner, options->by) : !seek || groups_search(learner)) &&
+           fit_groups(learner) &&
+           (learner->model->for_new_rows ? allow_for_drift(learner) : find_departures(learner)) &&
+           (!seek || (grow_mixture(learner) && admit_rare_states(learner))) &&
+           describe_modes(learner);
+}
+
+/* The scorer leaves each of these rows out of the component that it shaped. */
+static bool note_fitted_rows(Learner *learner) {
+    Model *model = learner->model;
+    const Fit *fit = &learner->fit;
+    int64_t *rows = NEW(&model->arena, int64_t, fit->points.count);
+    uint8_t *shaped = NEW(&model->arena, uint8_t, fit->points.count);
+    int count = 0;
+    for (int i = 0; rows && shaped && i < fit->points.count; i++) {
+        rows[count] = learner->training->sample->row[learner->places[i]];
+        shaped[count] = (uint8_t)fit->shaped[i];
+        count += fit->shaped[i] != NONE;
+    }
+    model->sample_rows = rows;
+    model->shaped = shaped;
+    model->summary.fitted_rows = count;
+    model->sample_count = model->for_new_rows ? 0 : count;
+    return !model->arena.failed || FAIL_MEMORY(learner->error);
+}
+
+/* The Gaussian of all the common states. */
+static bool fit_overall(Learner *learner, double *distances) {
+    Fit *fit = &learner->fit;
+    Mixture *overall = &learner->model->overall;
+    for (int i = 0; i < fit->points.count; i++)
+        fit->labels[i] = fit->shaped[i] == NONE || fit->shaped[i] >= learner->common ? NONE : 0;
+    for (int j = 0; j < fit->points.dims; j++)
+        learner->floors[j] += OVERALL_FLOOR;
+    if (!fit_estimate(fit, fit->labels, 1, overall, fit->labels))
         return false;
-    int *drifting = NEW(&model->arena, int, model->space.dims);
-    for (int j = 0; drifting && j < model->space.dims; j++)
-        if (learner->drifting[j])
-            drifting[model->summary.drifting_count++] = model->space.axes[j].column;
-    model->summary.drifting = drifting;
-    return (drifting && fences_build(model, learner->training, learner->drifting)) ||
-           FAIL_MEMORY(learner->estimator.error);
+    gaussian_invert(&overall->components[0].gaussian);
+    if (!fit_measure(fit, overall, 0, fit->points.count, NULL, &fit->measured))
+        return false;
+    for (int i = 0; i < fit->points.count; i++)
+        distances[i] = fit->measured.measures[i].d2;
+    return true;
+}
+
+static bool calibrate_rarity(Learner *learner) {
+    Model *model = learner->model;
+    const Points *points = &learner->fit.points;
+    double *distances = learner->fit.scratch;
+    points_norms(points, KERNELS_FOR(algebra_kernels, learner->job->isa), distances);
+    if (model->in_order && learner->fit.mixture.count > 1 && !fit_overall(learner, distances))
+        return false;
+    model->rarity = calibrate_tail(distances, points->count, 1, 1, 1e-3, 1);
+    return true;
+}
+
+/* A rate that the user gives is to hold as it stands, so no test gets more room than another. */
+static void calibrate_at_rate(Model *model, Fit *fit) {
+    fit->limit = fit->rule.cell_reach = model->limit;
+    fit->rule.distance_reach = fit->rule.distance_reach > 0 ? model->limit : 0;
+    fit->rule.clean_share = 0.99;
+    fit->rule.extends_cells = false;
+    fit_calibrate(fit);
+}
+
+static bool set_final_limits(Learner *learner, Fit *changes) {
+    Model *model = learner->model;
+    if (model->for_new_rows)
+        return validate_baseline(learner, changes);
+    if (model->alpha == 0)
+        return calibrate_rarity(learner);
+    model->limit = fmax(normal_deviate(log(model->alpha / model_test_count(model))), 2);
+    calibrate_at_rate(model, &learner->fit);
+    if (model->changes.count > 0)
+        calibrate_at_rate(model, changes);
+    return true;
+}
+
+static bool fit_signals(Learner *learner, const Options *options) {
+    Model *model = learner->model;
+    size_t dims = (size_t)model->signals.count;
+    size_t component_bytes = COMPONENT_DOUBLES * dims * dims * sizeof(double);
+    size_t memory = MAX(learner->job->memory, options_default().memory);
+    learner->most_components =
+        (int)CLAMP(memory / COMPONENTS_SHARE / component_bytes, 1, MOST_COMPONENTS);
+    Fit changes = {0};
+    bool ok = fit_levels(learner, options) && note_fitted_rows(learner) &&
+              learn_changes(learner, &changes) && set_final_limits(learner, &changes);
+    model->mixture = learner->fit.mixture;
+    model->changes.mixture = changes.mixture;
+    for (int k = 0; ok && k < model->mixture.count; k++)
+        gaussian_invert(&model->mixture.components[k].gaussian);
+    for (int k = 0; ok && k < changes.mixture.count; k++)
+        gaussian_invert(&model->changes.mixture.components[k].gaussian);
+    return ok;
 }
 
 bool learn(const Job *job, const Options *options, const Training *training, Model *model,
            Error *error) {
-    Learner learner = {.training = training, .model = model};
-    size_t dims = (size_t)model->space.dims,
-           local_bytes = MATRICES_PER_LOCAL * dims * dims * sizeof(double);
-    learner.most_locals = (int)CLAMP(job->memory / LOCALS_SHARE / local_bytes, 1, MOST_LOCALS);
-    bool ok = estimator_init(&learner.estimator, job, model->space.dims, &learner.arena, error);
-    learner.estimator.in_order = training->in_order;
-    ok = ok && (project_sample(&learner) || FAIL_MEMORY(error)) && fit_all(&learner, options) &&
-         (!model->for_new_rows || make_baseline(&learner));
+    Learner learner = {.job = job,
+                       .training = training,
+                       .model = model,
+                       .common = MOST_COMPONENTS,
+                       .error = error};
+    double rows = (double)view_count(training->view);
+    model->limit = fmax(LEAST_LIMIT, normal_deviate(log(CHANCE_ROWS / rows)));
+    bool ok = (link_rows(&learner) &&
+               signals_choose(training->sample, training->profiles, learner.follows,
+                              &model->signals, &learner.floors, &model->arena)) ||
+              FAIL_MEMORY(error);
+    ok = ok && (model->signals.count == 0 || fit_signals(&learner, options));
     arena_free(&learner.arena);
     return ok;
 }

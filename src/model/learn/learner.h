@@ -1,38 +1,61 @@
-/* What the steps of the robust method share: the sample as points, and fits to parts of it. */
+/* What the steps of the default method share, and the steps, in the order in which they run. */
 #pragma once
 
-#include "model/cloud/repair.h"
 #include "model/fitted.h"
-#include "model/learn/cells.h"
-#include "model/robust/estimate.h"
-
-/* Some of the sample's rows, in order. */
-typedef struct {
-    Points points;
-    const int *place; /* each point's row of the sample */
-} Subset;
+#include "model/learn/fit.h"
 
 typedef struct {
+    const Job *job;
     const Training *training;
     Model *model;
-    Estimator estimator;
-    Subset all;     /* the rows that have any cell */
-    double *steps;  /* by coordinate */
-    Range *ranges;  /* by coordinate */
-    bool *drifting; /* by coordinate */
-    int most_locals;
-    Repair repair;
-    Points row; /* room for one point */
+    Error *error;
+    double *floors; /* by signal */
+    bool *follows;  /* by row of the sample: the one before it is its neighbour in time */
+    Points sample;
+    Fit fit;           /* to enough of the sample's rows, in order */
+    const int *places; /* each of those points' row of the sample */
+    int most_components;
+    int common; /* the components before those of rare states */
     Arena arena;
 } Learner;
 
-bool subset_choose(const Subset *from, const bool *chosen, Subset *subset, Arena *arena);
+static inline const Profile *signal_profile(const Learner *learner, int j) {
+    return &learner->training->profiles[learner->model->signals.items[j].column];
+}
 
-/* Fits a local to the subset. Its memory is the model's. */
-bool learner_fit(Learner *learner, const Subset *subset, Local *local);
+/* The rows that a Gaussian needs, if it is to have a shape of its own. */
+static inline int component_rows_wanted(const Learner *learner) {
+    enum { ROWS_PER_COLUMN = 4, SPARE_ROWS = 20 };
+    return ROWS_PER_COLUMN * learner->sample.dims + SPARE_ROWS;
+}
 
-/* Each point's score in the local, as the scorer will give it. */
-bool learner_score(Learner *learner, const Subset *subset, const Local *local, double *scores);
+/* Readies a fit to enough of the points that are `usable`, and lists their places. */
+bool learner_begin_fit(Learner *learner, const Points *points, const bool *usable, Fit *fit,
+                       const int **places);
 
-/* The fewest rows that earn a local of their own, without standing apart as an island. */
-int learner_fewest_rows(const Learner *learner);
+/* Sets the model's groups from the column that the user names, or from the category or set-point
+ * that best explains where the rows lie. */
+bool groups_given(Learner *learner, const char *name);
+bool groups_search(Learner *learner);
+/* Gives each group a Gaussian. */
+bool fit_groups(Learner *learner);
+
+/* Finds long stretches that are unlike all other times, and bars them from the fit. */
+bool find_departures(Learner *learner);
+
+/* A sensor that wandered through a baseline will go on wandering, so it is given room. */
+bool allow_for_drift(Learner *learner);
+
+/* From a Gaussian for each group to many, if many fit better. */
+bool grow_mixture(Learner *learner);
+
+/* Gives a Gaussian to each state that is over the limit, but recurs. */
+bool admit_rare_states(Learner *learner);
+
+bool describe_modes(Learner *learner);
+
+/* Leaves `changes` unused if the row before tells nothing. */
+bool learn_changes(Learner *learner, Fit *changes);
+
+/* Sets the limits from rows that were held out of the fits, and learns the chart and the fences. */
+bool validate_baseline(Learner *learner, Fit *changes);

@@ -4,216 +4,241 @@
 #include "math/ranking.h"
 #include "model/score/scorer.h"
 
-/* Twice the suspects that are named: an early choice may turn out not to be needed. */
-enum { MOST_TRIED = 2 * MOST_SUSPECTS };
+enum {
+    MOST_FREED = 32,
+    MOST_RECHECKED = 2 * MOST_SUSPECTS /* with more culprits, the upset is wide in any case */
+};
 
-/* Coordinates, with their shares in the scorer. */
+/* In spreads. A reading of 1e30 would otherwise leave only rounding error once it was replaced. */
+static const double FARTHEST = 1e4;
+/* In the standard deviations of its component: a cell that has clearly moved. */
+static const double FAR_OUT = 3;
+/* Of a row's score, what may be left once it is mended. */
+static const double MENDED_SHARE = 0.7;
+/* Followers that agree take at most about 1 each off a distance; this allows for chance. */
+static const double AGREEMENT_EACH = 2, AGREEMENT_SLACK = 15;
+
+/* A row in one component, with the cells that are under suspicion. */
 typedef struct {
-    int cells[MOST_TRIED];
-    int count;
-    bool widespread;
-    bool followers_freed;
-} Culprits;
+    Scorer *scorer;
+    const Model *model;
+    const Block *row;
+    const Component *component;
+    double first_d2;
+    int spared; /* freed cells that are no suspects: missing ones, and followers that agree */
+    int count;  /* of the scorer's culprits */
+    bool mended;
+} Inquiry;
 
-static void start_in(Scorer *scorer, const Local *local, const Block *block, int i) {
-    Block row = block_part(block, i, 1);
-    space_project(&scorer->model->space, scorer->kernels, &row, &scorer->row);
-    bend_points(local->bends, &scorer->row);
-    repair_start(&scorer->repair, local, &scorer->row, 0);
+/* A sensor cannot be replaced while its copy in other units, or a total, still vouches for it. So
+ * the followers are freed, unless they disagree with their sources: then they are evidence. */
+static void start_in(Inquiry *inquiry, const Component *component) {
+    Scorer *scorer = inquiry->scorer;
+    Repair *repair = &scorer->repair;
+    const Signals *signals = &inquiry->model->signals;
+    signals_project(signals, scorer->kernels, inquiry->row, (Sequence){0}, &scorer->row);
+    log_transform_points(component->transforms, &scorer->row);
+    for (int j = 0; j < signals->count; j++)
+        *points_column(&scorer->row, j) =
+            CLAMP(*points_column(&scorer->row, j), -FARTHEST, FARTHEST);
+    repair_start(repair, &component->gaussian, &scorer->row);
+    inquiry->first_d2 = repair->d2;
+    for (int j = signals->leaders; j < signals->count; j++)
+        if (repair->pivot[j] > 0)
+            repair_free_cell(repair, j);
+    if (inquiry->first_d2 - repair->d2 >
+        AGREEMENT_EACH * (signals->count - signals->leaders) + AGREEMENT_SLACK)
+        repair_start(repair, &component->gaussian, &scorer->row);
+    inquiry->component = component;
+    inquiry->spared = repair->residual.freed_count;
 }
 
-static double score_after_one_repair(const Repair *repair) {
-    int best = repair_best(repair);
-    return best == NONE ? 0 : repair_score(repair, repair_relief(repair, best), 1);
+/* The cell whose replacement makes the row likeliest in the component at hand, and the cost then.
+ */
+static int best_cell(const Inquiry *inquiry, double *cost) {
+    const Repair *repair = &inquiry->scorer->repair;
+    int best = repair_best(repair), cells = inquiry->model->signals.count - inquiry->spared - 1;
+    *cost = INFINITY;
+    if (best != NONE) {
+        double left = fmax(repair->d2 - repair_relief(repair, best), 0);
+        *cost = mixture_cost(&inquiry->model->mixture, inquiry->component, left, cells) +
+                log(repair->pivot[best]);
+    }
+    return best;
 }
 
-static bool one_cell_mends(const Repair *repair, double limit) {
-    return score_after_one_repair(repair) < repair_target(repair, limit);
-}
-
-/* A row is explained by any local in which it has one bad cell. Failing that, it is by the local
- * that is fitted to all of its mode: a patch's relations hold only close by. */
-static void start_in_best_local(Scorer *scorer, const Block *block, int i, RowScore score,
-                                double limit) {
-    const Model *model = scorer->model;
-    const Local *own = &model->locals[score.local], *best = base_local(model, own->mode);
-    start_in(scorer, own, block, i);
-    if (model->local_count == 1 || score.score < limit || one_cell_mends(&scorer->repair, limit))
-        return;
-    int group = groups_find(&model->groups, block, i);
-    double lowest = repair_target(&scorer->repair, limit);
-
-    for (const Local *local = model->locals; local < model->locals + model->local_count; local++) {
-        if (local == own || !local_admits(local, group))
+/* A bad cell can push its row into the wrong component, so each is tried with one cell replaced. */
+static void start_in_best_component(Inquiry *inquiry, const Component *own) {
+    const Mixture *mixture = &inquiry->model->mixture;
+    int group = mixture_group(mixture, groups_find(&inquiry->model->groups, inquiry->row, 0));
+    const Component *best = own;
+    double least = INFINITY, cost = 0;
+    for (int k = 0; mixture->count > 1 && k < mixture->count; k++) {
+        if (!component_admits(&mixture->components[k], group))
             continue;
-        start_in(scorer, local, block, i);
-        double left = score_after_one_repair(&scorer->repair);
-        if (left < lowest) {
-            lowest = left;
-            best = local;
+        start_in(inquiry, &mixture->components[k]);
+        if (best_cell(inquiry, &cost) != NONE && cost < least) {
+            least = cost;
+            best = inquiry->component;
         }
     }
-    start_in(scorer, best, block, i);
+    start_in(inquiry, best);
 }
 
-/* Frees the culprits but one after the first `kept` cells, and returns what that takes off. */
-static double refree(Residual *residual, int kept, const Culprits *culprits, int left_out) {
+static bool is_within(const Inquiry *inquiry, double d2, double target) {
+    int freed = inquiry->scorer->repair.residual.freed_count;
+    return component_full_distance(inquiry->component, d2, freed) <= target;
+}
+
+static void accuse(Inquiry *inquiry, int j) {
+    repair_free_cell(&inquiry->scorer->repair, j);
+    inquiry->scorer->culprits[inquiry->count++] = j;
+}
+
+/* In the component's own standard deviations. */
+static double remoteness(const Inquiry *inquiry, int j, double offset) {
+    return fabs(offset) / sqrt(gaussian_variance(&inquiry->component->gaussian, j));
+}
+
+/* Frees the culprits but one, and returns what that takes off the distance. */
+static double refree(const Inquiry *inquiry, int left_out) {
+    Residual *residual = &inquiry->scorer->repair.residual;
     double relief = 0;
-    residual->freed_count = kept;
-    for (int k = 0; k < culprits->count; k++)
+    residual->freed_count = inquiry->spared;
+    for (int k = 0; k < inquiry->count; k++)
         if (k != left_out)
-            relief += residual_free_cell(residual, culprits->cells[k]);
+            relief += residual_free_cell(residual, inquiry->scorer->culprits[k]);
     return relief;
 }
 
-/* `d2` is the distance with only the first `kept` cells freed. Returns what the rest take off it.
+/* Sensors that have moved together vouch for one another, so all that are far out are freed at
+ * once. The most helpful of the rest follow, and then any that was not needed is put back. */
+static void accuse_several(Inquiry *inquiry, double target) {
+    Repair *repair = &inquiry->scorer->repair;
+    int *culprits = inquiry->scorer->culprits;
+    double d2 = repair->d2;
+    for (int j = 0; j < inquiry->model->signals.count && inquiry->count < MOST_FREED; j++)
+        if (repair->pivot[j] > 0 && remoteness(inquiry, j, repair->residual.offset[j]) > FAR_OUT)
+            accuse(inquiry, j);
+    while (inquiry->count < MOST_FREED && repair_best(repair) != NONE &&
+           (inquiry->count == 0 || !is_within(inquiry, repair->d2, target)))
+        accuse(inquiry, repair_best(repair));
+    inquiry->mended = is_within(inquiry, repair->d2, target);
+    for (int k = inquiry->count - 1;
+         k >= 0 && inquiry->count > 1 && inquiry->count <= MOST_RECHECKED; k--)
+        if (is_within(inquiry, d2 - refree(inquiry, k), target))
+            memmove(&culprits[k], &culprits[k + 1], (size_t)(--inquiry->count - k) * sizeof(int));
+}
+
+/* Any cell or two would bring a row that is barely over the limit back under it, so such a row must
+ * come well under. */
+static void find_culprits(Inquiry *inquiry, RowScore score, double limit) {
+    Repair *repair = &inquiry->scorer->repair;
+    double mended_score =
+        fmin(limit, fmax(MENDED_SHARE * score.score, inquiry->model->mixture.doubtful_score));
+    double target = model_distance_at(inquiry->model, inquiry->component, mended_score), cost = 0;
+    int best = best_cell(inquiry, &cost);
+    if (best == NONE)
+        return;
+    double left = repair->d2 - repair_relief(repair, best);
+    if (component_full_distance(inquiry->component, left, inquiry->spared + 1) <= target)
+        accuse(inquiry, best);
+    else
+        accuse_several(inquiry, target);
+}
+
+/* Starts again with the culprits missing, so that no trace of a wild reading is left, and moves
+ * them to their expected values. Each one's share of what that takes off goes by how far it moves.
  */
-static double drop_needless(Repair *repair, int kept, double d2, double limit, Culprits *culprits) {
-    for (int k = 0; k < culprits->count && culprits->count > 1;) {
-        repair->d2 = d2 - refree(&repair->residual, kept, culprits, k);
-        if (repair_score(repair, 0, 0) < limit)
-            memmove(&culprits->cells[k], &culprits->cells[k + 1],
-                    (size_t)(--culprits->count - k) * sizeof(int));
-        else
-            k++;
-    }
-    return refree(&repair->residual, kept, culprits, NONE);
-}
-
-/* Replaces the culprits by the coordinates with the largest shares. */
-static void rank_by_share(const double *shares, int dims, Culprits *culprits) {
-    Ranking ranking = RANKING(culprits->cells, MOST_SUSPECTS);
-    for (int j = 0; j < dims; j++)
-        if (shares[j] > 0)
-            ranking_offer(&ranking, shares[j], &j);
-    culprits->count = ranking.count;
-}
-
-/* A cell's pull times its distance from the mean is its Shapley value (Mayrhofer and Filzmoser),
- * which ranks best when many cells move together. Times its distance from its expected value, it is
- * its part of what mending takes off, which ranks best when one breaks ranks. The larger counts. */
-static double share_of(double pull, double offset, double expected_offset) {
-    return fmax(pull * offset, pull * (offset - expected_offset));
-}
-
-/* Scales the shares to add up to `total`. */
-static void apportion(double *shares, int dims, double total) {
-    double sum = 0;
-    for (int j = 0; j < dims; j++)
-        sum += fmax(shares[j], 0);
-    for (int j = 0; sum > 0 && j < dims; j++)
-        shares[j] *= total / sum;
-}
-
-static bool free_followers(Scorer *scorer) {
-    const Model *model = scorer->model;
-    int before = scorer->repair.residual.freed_count;
-    repair_free_followers(&scorer->repair, model->followers, model->follower_count, &scorer->row,
-                          0);
-    return scorer->repair.residual.freed_count > before;
-}
-
-/* The fewest cells that mend the row or, if no few do, those with the largest shares of all. */
-static void find_several(Scorer *scorer, double limit, Culprits *culprits) {
+static void settle(Inquiry *inquiry) {
+    Scorer *scorer = inquiry->scorer;
     Repair *repair = &scorer->repair;
-    Residual *residual = &repair->residual;
-    int dims = scorer->model->space.dims;
-    culprits->followers_freed = free_followers(scorer);
-    int kept = residual->freed_count;
-    double d2 = repair->d2, *shares = scorer->shares;
-
-    for (int j = 0; j < dims; j++)
-        shares[j] = repair->pivot[j] > 0 ? repair->pull[j] : 0;
-
-    bool mended = repair_until(repair, limit, MOST_TRIED) && residual->freed_count > kept;
-    double *offsets = memcpy(repair->pull, residual->offset, (size_t)dims * sizeof(double));
-    double relief = d2;
-    if (mended) {
-        culprits->count = residual->freed_count - kept;
-        memcpy(culprits->cells, residual->freed + kept, (size_t)culprits->count * sizeof(int));
-        relief = drop_needless(repair, kept, d2, limit, culprits);
-        residual_settle(residual);
+    const Gaussian *gaussian = &inquiry->component->gaussian;
+    double *shares = memset(scorer->shares, 0, (size_t)gaussian->dims * sizeof(double)), sum = 0;
+    for (int k = 0; k < inquiry->count; k++)
+        shares[scorer->culprits[k]] = repair->residual.offset[scorer->culprits[k]];
+    for (int k = 0; k < inquiry->spared + inquiry->count; k++) {
+        int j =
+            k < inquiry->spared ? repair->residual.freed[k] : scorer->culprits[k - inquiry->spared];
+        *points_column(&scorer->row, j) = ABSENT;
     }
-    for (int j = 0; j < dims; j++) {
-        bool stays = mended && offsets[j] == residual->offset[j];
-        shares[j] = stays ? 0 : share_of(shares[j], offsets[j], mended ? residual->offset[j] : 0);
+    repair_start(repair, gaussian, &scorer->row);
+    residual_settle(&repair->residual);
+    for (int k = 0; k < inquiry->count; k++) {
+        int j = scorer->culprits[k];
+        double moved = shares[j] - repair->residual.offset[j];
+        sum += shares[j] = moved * moved;
     }
-    apportion(shares, dims, relief);
-    culprits->widespread = !mended || culprits->count > MOST_SUSPECTS;
-    rank_by_share(shares, dims, culprits);
+    for (int j = 0; j < gaussian->dims; j++)
+        shares[j] = (sum > 0 ? shares[j] / sum * (inquiry->first_d2 - repair->d2) : 0) +
+                    repair_relief(repair, j);
 }
 
-static Culprits find_culprits(Scorer *scorer, RowScore score, double limit) {
-    const Repair *repair = &scorer->repair;
-    bool led = score.lead > 0 && repair->pivot[score.lead - 1] > 0;
-    Culprits culprits = {.cells = {led ? score.lead - 1 : repair_best(repair)}};
-    if (culprits.cells[0] == NONE)
-        return culprits;
-    if (!led && !one_cell_mends(repair, limit)) {
-        find_several(scorer, repair_target(repair, limit), &culprits);
-    } else {
-        culprits.followers_freed = led && free_followers(scorer);
-        scorer->shares[culprits.cells[0]] = repair_relief(repair, culprits.cells[0]);
-        culprits.count = 1;
-    }
-    return culprits;
-}
-
-/* As if the culprits were missing, so that no trace of a wild reading is left in the arithmetic. */
-static void blank(Scorer *scorer, const Culprits *culprits) {
-    for (int k = 0; k < culprits->count; k++)
-        *points_column(&scorer->row, culprits->cells[k]) = ABSENT;
-    for (int k = 0; culprits->followers_freed && k < scorer->model->follower_count; k++)
-        *points_column(&scorer->row, scorer->model->followers[k]) = ABSENT;
-}
-
-static Suspect describe(const Scorer *scorer, const Block *block, int i, int j, double offset,
-                        double share) {
-    const Local *local = scorer->repair.local;
-    const Axis *axis = &scorer->model->space.axes[j];
-    double z = local->gaussian.mean[j] + offset;
-    double expected = axis_value(axis, local->bends ? bend_undo(local->bends[j], z) : z);
-    return (Suspect){axis->column, block_column(block, axis->column)[i], expected,
+static Suspect describe(const Inquiry *inquiry, int j, RowScore score) {
+    const Repair *repair = &inquiry->scorer->repair;
+    const Signal *signal = &inquiry->model->signals.items[j];
+    double value = *block_column(inquiry->row, signal->column);
+    if (j == score.lead - 1 && !isnan(score.offset))
+        return (Suspect){signal->column, value, value - score.offset, 1};
+    double error = repair->pivot[j] > 0 ? repair->pull[j] / repair->pivot[j] : 0;
+    double z = inquiry->component->gaussian.mean[j] + repair->residual.offset[j] - error;
+    double expected =
+        signal_value(signal, log_transform_undo(inquiry->component->transforms, j, z));
+    if (fabs(expected) < signal->spread / FARTHEST) /* a sensor that is off */
+        expected = 0;
+    if (signal->period > 0 && !isnan(value))
+        expected = value - remainder(value - expected, signal->period);
+    double share = j == score.lead - 1 ? 1 : inquiry->scorer->shares[j] / inquiry->first_d2;
+    return (Suspect){signal->column, value, signal->is_total ? NAN : expected,
                      fmin(fmax(share, 0), 1)};
+}
+
+static Inquiry inquire(Scorer *scorer, const Block *row, RowScore score, double limit,
+                       bool accusing) {
+    Inquiry inquiry = {.scorer = scorer, .model = scorer->model, .row = row, .mended = true};
+    const Component *own = &scorer->model->mixture.components[score.component];
+    if (accusing && !score.lead)
+        start_in_best_component(&inquiry, own);
+    else
+        start_in(&inquiry, own);
+    if (accusing && !score.lead)
+        find_culprits(&inquiry, score, limit);
+    else if (score.lead && scorer->repair.pivot[score.lead - 1] > 0)
+        accuse(&inquiry, score.lead - 1);
+    settle(&inquiry);
+    return inquiry;
 }
 
 void scorer_blame(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
                   Blame *blame) {
-    Repair *repair = &scorer->repair;
-    start_in_best_local(scorer, block, i, score, limit->score);
-    Culprits culprits = find_culprits(scorer, score, limit->score);
-    blank(scorer, &culprits);
-    residual_start(&repair->residual, &repair->local->gaussian, &scorer->row, 0);
-    residual_settle(&repair->residual);
-    *blame = (Blame){.count = culprits.count, .widespread = culprits.widespread};
-    for (int k = 0; k < culprits.count; k++) {
-        int j = culprits.cells[k];
-        blame->suspects[k] = describe(scorer, block, i, j, repair->residual.offset[j],
-                                      scorer->shares[j] / repair->first_d2);
+    Block row = block_part(block, i, 1);
+    *blame = (Blame){0};
+    if (score.cells == 0)
+        return;
+    Inquiry inquiry = inquire(scorer, &row, score, limit->score, true);
+    if (score.lead) {
+        blame->suspects[blame->count++] = describe(&inquiry, score.lead - 1, score);
+        return;
     }
+    Ranking ranking = RANKING(blame->suspects, MOST_SUSPECTS);
+    for (int k = 0; k < inquiry.count; k++) {
+        Suspect suspect = describe(&inquiry, scorer->culprits[k], score);
+        ranking_offer(&ranking, scorer->shares[scorer->culprits[k]], &suspect);
+    }
+    blame->count = ranking.count;
+    blame->widespread = !inquiry.mended || inquiry.count > MOST_SUSPECTS;
 }
 
 void scorer_expect(Scorer *scorer, const Block *block, int i, RowScore score, const Limit *limit,
                    Suspect *columns) {
-    Repair *repair = &scorer->repair;
-    start_in_best_local(scorer, block, i, score, limit->score);
-    double d2 = repair->d2;
-    Culprits culprits =
-        score.score > limit->score ? find_culprits(scorer, score, limit->score) : (Culprits){0};
-    blank(scorer, &culprits);
-    repair_start(repair, repair->local, &scorer->row, 0);
-    residual_settle(&repair->residual);
-
+    Block row = block_part(block, i, 1);
     for (int column = 0; column < block->width; column++)
         columns[column] = (Suspect){column, block_column(block, column)[i], NAN, 0};
-    for (int j = 0; j < scorer->model->space.dims; j++) {
-        double error = repair->pivot[j] > 0 ? repair->pull[j] / repair->pivot[j] : 0;
-        Suspect suspect = describe(scorer, block, i, j, repair->residual.offset[j] - error,
-                                   repair_relief(repair, j) / d2);
-        columns[suspect.column] = suspect;
-    }
-    for (int k = 0; k < culprits.count; k++) {
-        int j = culprits.cells[k];
-        columns[scorer->model->space.axes[j].column].share = fmin(scorer->shares[j] / d2, 1);
-    }
+    if (scorer->model->signals.count == 0)
+        return;
+    bool is_outlier = model_flags(scorer->model, limit, score);
+    score.lead = is_outlier ? score.lead : 0;
+    Inquiry inquiry = inquire(scorer, &row, score, limit->score, is_outlier);
+    for (int j = 0; j < scorer->model->signals.count; j++)
+        columns[scorer->model->signals.items[j].column] = describe(&inquiry, j, score);
 }

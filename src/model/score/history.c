@@ -1,120 +1,190 @@
-#include "model/score/history.h"
-
+/* What earlier rows add to a row's score. A jump counts unless it is the way back from a fault. A
+ * jump out and a like one back are an excursion, and in a scan the rows between are outliers too.
+ */
 #include <stdlib.h>
 
 #include "model/score/scorer.h"
 
-/* No row counts for more than this many standard deviations, so that an alarm ends soon after its
- * cause does. */
-static const double LEVEL_CLIP = 4, DISTANCE_CLIP = 6;
-/* A row over this needs no help, and would only raise the rows after it. So would any outlier that
- * comes out of the blue. */
-static const double SELF_EVIDENT_SCORE = 6;
-/* Of the usual one: rows at the very centre must still leave the sign a logarithm. */
-static const double LEAST_DISTANCE = 1e-3;
-/* The median of a squared normal variable. A coarse sensor mostly does not move at all. */
-static const double LEAST_SIGN = 0.45;
-/* Lower scores are no alarm at any sensible rate, and need no suspect. A row that is
- * notable by itself names its own. */
-static const double NOTABLE_SCORE = 2;
+/* An excursion is brief up to so many rows, and may last for this part of the table. */
+enum { BRIEF_ROWS = 32, LONGEST_PART = 200 };
 
-History *history_new(const Model *model, Isa isa) {
+/* Of the limit: a jump that may be one end of an excursion, and one that is beyond doubt. */
+static const double FAINT_JUMP = 0.8, CLEAR_JUMP = 1.2;
+/* The mean score of rows that look odd. */
+static const double ODD_SCORE = 1.5;
+/* The weight of each row in the moving average of rarity, and that of rarity in a score. */
+static const float RARITY_SMOOTHING = 0.05F, RARITY_WEIGHT = 2;
+
+typedef struct {
+    Jump jump;
+    int64_t place; /* in the series */
+    double scores; /* the sum of the earlier rows' */
+} Opening;
+
+struct History {
+    const Model *model;
+    const HistoryKernels *kernels;
+    Block last;
+    int64_t rows, horizon; /* so far; and the most that an excursion may last */
+    double scores;         /* the sum of the rows' own */
+    float rarity;          /* a moving average */
+    bool was_outlier;
+    Opening *openings; /* by signal: its last jump that has not been undone */
+    Buffer excursions;
+    Ewma ewma;
+    Arena arena;
+};
+
+History *history_new(const Model *model, int64_t rows, Isa isa) {
     History *history = calloc(1, sizeof *history);
     if (!history)
         return NULL;
-    Arena *arena = &history->arena;
     history->model = model;
     history->kernels = KERNELS_FOR(history_kernels, isa);
-    history->signs[SIGN_DISTANCE] = exp(model->habits.gauges[SIGN_DISTANCE].centre);
-    history->most_distance = exp(DISTANCE_CLIP * sqrt(2.0 / model->space.dims));
-    for (int k = 0; k < model->local_count; k++)
-        history->per_usual[k] = exp(-model->locals[k].calibration.centre);
-    history->levels = NEW(arena, double, history_stride(model->space.dims));
-
-    history->last = NEW(arena, double, model->habits.drifter_count);
-    history->before_last = NEW(arena, double, model->habits.drifter_count);
-    if (!arena->failed)
+    history->horizon = MAX(BRIEF_ROWS, model->for_new_rows ? 0 : rows / LONGEST_PART);
+    history->openings = NEW(&history->arena, Opening, model->signals.count);
+    ewma_init(&history->ewma, &model->chart, model->signals.count, &history->arena);
+    if (block_init(&history->last, model->width, 1, &history->arena)) {
+        history->last.count = 1;
         return history;
+    }
     history_free(history);
     return NULL;
 }
 
 void history_free(History *history) {
-    if (history)
-        arena_free(&history->arena);
+    if (!history)
+        return;
+    buffer_free(&history->excursions);
+    arena_free(&history->arena);
     free(history);
 }
 
-/* From the nearer of the last two rows, so that coming back from a spike is no second jump. */
-static double largest_jump(History *history, const float *errors) {
-    const Habits *habits = &history->model->habits;
-    double largest = LEAST_SIGN;
-    for (int k = 0; k < habits->drifter_count; k++) {
-        double now = errors[habits->drifters[k].coordinate];
-        double last = history->primed ? history->last[k] : now;
-        double move = fmin(fabs(now - last), fabs(now - history->before_last[k]));
-        if (move * move * habits->drifters[k].weight > largest) {
-            largest = move * move * habits->drifters[k].weight;
-            history->jumper = habits->drifters[k].coordinate;
-        }
-        history->before_last[k] = last;
-        history->last[k] = now;
-    }
-    history->primed = true;
-    return largest;
+/* A sensor that often jumps will pair two jumps by chance. So either the rows between look odd
+ * themselves, or they are few and both jumps are clear. */
+static bool is_borne_out(const History *history, const Opening *opening, Jump back) {
+    int64_t length = history->rows - opening->place;
+    return history->scores - opening->scores > ODD_SCORE * (double)length ||
+           (length <= BRIEF_ROWS &&
+            fminf(opening->jump.score, back.score) > CLEAR_JUMP * history->model->limit);
 }
 
-bool history_step(History *history, const float *errors, RowScore score) {
-    double most = history->was_notable ? SELF_EVIDENT_SCORE : LEAST_LIMIT;
-    history->was_notable = score.score > NOTABLE_SCORE;
-    if (score.cells == 0 || score.score > most)
-        return false;
+/* Whether the jump undoes its sensor's last one. If not, it takes that one's place, unless it is
+ * too small to matter beside it. */
+static bool returns(History *history, Jump jump) {
     const Model *model = history->model;
-    const Calibration *calibration = &model->locals[score.local].calibration;
-    int dims = model->space.dims;
-    double degrees = MAX(score.cells * calibration->degrees_per_cell, 1);
-    double distance = CLAMP(score.d2 * history->per_usual[score.local] / degrees, LEAST_DISTANCE,
-                            history->most_distance);
-    double shift = history->kernels->smooth(history->levels, errors, model->habits.shift_weights,
-                                            dims, SMOOTHING, LEVEL_CLIP);
-    history->signs[SIGN_DISTANCE] += SMOOTHING * (distance - history->signs[SIGN_DISTANCE]);
-    history->signs[SIGN_SHIFT] = MAX(shift, LEAST_SIGN);
-    history->signs[SIGN_JUMP] = largest_jump(history, errors);
+    if (jump.signal == NONE || jump.score < FAINT_JUMP * model->limit)
+        return false;
+    Opening *opening = &history->openings[jump.signal];
+    Jump out = opening->jump;
+    bool open = history->rows - opening->place <= history->horizon;
+    if (!open || !(fabsf(out.size + jump.size) < fabsf(out.size) / 2)) {
+        if (!open || fabsf(jump.size) > fabsf(out.size) / 2)
+            *opening = (Opening){jump, history->rows, history->scores};
+        return false;
+    }
+    bool borne_out = is_borne_out(history, opening, jump);
+    *opening = (Opening){0};
+    Excursion excursion = {
+        {out.row, jump.row}, jump.signal, out.size, fmaxf(out.score, jump.score)};
+    if (!model->for_new_rows && excursion.score > model->limit && borne_out)
+        buffer_append(&history->excursions, &excursion, sizeof excursion);
     return true;
 }
 
-static int largest_shift(const History *history) {
-    const double *weights = history->model->habits.shift_weights, *levels = history->levels;
-    int best = 0;
-    for (int j = 1; j < history->model->space.dims; j++)
-        if (levels[j] * levels[j] * weights[j] > levels[best] * levels[best] * weights[best])
-            best = j;
-    return best;
-}
-
-static void raise_score(History *history, RowScore *score) {
+static void weigh_jump(History *history, Jump jump, RowScore *score) {
     const Model *model = history->model;
-    double own = score->score;
-    Sign winner = SIGN_COUNT;
-    for (Sign sign = 0; sign < habits_sign_count(&model->habits); sign++) {
-        const Gauge *gauge = &model->habits.gauges[sign];
-
-        double gauged = (logf((float)history->signs[sign]) - gauge->centre) / gauge->spread;
-        if (gauged > score->score) {
-            score->score = (float)gauged;
-            winner = sign;
-        }
-    }
-    if (score->score > NOTABLE_SCORE && own < NOTABLE_SCORE &&
-        (winner == SIGN_SHIFT || winner == SIGN_JUMP))
-        score->lead =
-            (uint16_t)(1 + (winner == SIGN_SHIFT ? largest_shift(history) : history->jumper));
+    bool returning = returns(history, jump), follows_outlier = history->was_outlier;
+    history->was_outlier = fmaxf(score->score, returning ? 0 : jump.score) > model->limit;
+    if (returning && score->lead == 1 + jump.signal && !model->for_new_rows)
+        *score =
+            (RowScore){.cells = score->cells, .mode = score->mode, .component = score->component};
+    if (returning || follows_outlier || !(jump.score > score->score))
+        return;
+    score->score = jump.score;
+    score->lead = (uint16_t)(1 + jump.signal);
+    score->offset = jump.size;
 }
 
-void history_weigh(History *history, Scorer *scorer, RowScore *scores, int count) {
-    size_t stride = (size_t)history_stride(history->model->space.dims);
-    scorer->traced = 0;
-    for (int i = 0; history->model->has_history && i < count; i++)
-        if (history_step(history, scorer->traces + (size_t)i * stride, scores[i]))
-            raise_score(history, &scores[i]);
+static void weigh_chart(History *history, float own, RowScore *score) {
+    const EwmaChart *chart = &history->model->chart;
+    float shift = calibration_score(chart->shift, history->ewma.shift);
+    float highest = fmaxf(shift, calibration_score(chart->distance, history->ewma.distance));
+    if (highest <= score->score)
+        return;
+    score->score = highest;
+    /* A row that is notable by itself names its own suspect. */
+    bool led = shift > chart->notable && own < chart->notable;
+    int leader = led ? ewma_leader(&history->ewma, chart, history->model->signals.count) : NONE;
+    score->lead = (uint16_t)(1 + leader);
+    score->offset = NAN;
+}
+
+/* A row in a far corner of the mixture fits as well as any, but should rank above a common one, and
+ * the more so if the rows before it were far out too. This never takes a score across the limit. */
+static void weigh_rarity(History *history, float rarity, RowScore *score) {
+    const Model *model = history->model;
+    float limit = (float)model->limit;
+    history->rarity += RARITY_SMOOTHING * (MIN(rarity, 2 * limit) - history->rarity);
+    rarity = RARITY_WEIGHT * (rarity + (model->in_order ? history->rarity : 0));
+    if (score->score > limit)
+        score->score += MAX(rarity, 0);
+    else
+        score->score =
+            fmaxf(score->score, rarity * 0.99F * limit / sqrtf(limit * limit + rarity * rarity));
+}
+
+void history_weigh(History *history, Scorer *scorer, RowScore *scores) {
+    const Model *model = history->model;
+    size_t stride = (size_t)ewma_stride(model->signals.count);
+    if (scorer->pending == 0)
+        return;
+    if (history->rows > 0)
+        scorer_rejoin(scorer, &history->last, scores);
+    for (int i = 0; i < scorer->pending; i++, history->rows++) {
+        RowScore own = scores[i];
+        weigh_jump(history, scorer->jumps[i], &scores[i]);
+        history->scores += fmin(fmax(own.score, FAINT_JUMP * scorer->rarities[i]), model->limit);
+        if (scorer->errors && ewma_step(&history->ewma, &model->chart, &model->mixture,
+                                        history->kernels, scorer->errors + i * stride, own))
+            weigh_chart(history, own.score, &scores[i]);
+        scores[i].deviate = scores[i].score;
+        if (model->rarity.spread > 0 && own.cells > 0)
+            weigh_rarity(history, scorer->rarities[i], &scores[i]);
+    }
+    block_copy_row(&history->last, 0, &scorer->last, 0);
+    scorer->pending = 0;
+}
+
+/* Rows that are outliers already keep their own verdicts. */
+static bool mark_excursion(const Model *model, const Excursion *excursion, Spool *scores,
+                           Error *error) {
+    RowScore page[512];
+    for (int64_t row = excursion->rows.first; row < excursion->rows.end; row += COUNT_OF(page)) {
+        int64_t count = MIN(COUNT_OF(page), excursion->rows.end - row);
+        if (!spool_read(scores, row, count, page, error))
+            return false;
+        for (RowScore *score = page; score < page + count; score++) {
+            if (score->cells == 0 || score->score > model->limit)
+                continue;
+            score->score = excursion->score + MAX(score->score, 0);
+            score->deviate = excursion->score;
+            score->lead = (uint16_t)(1 + excursion->signal);
+            score->offset = excursion->offset;
+        }
+        if (!spool_write(scores, row, count, page, error))
+            return false;
+    }
+    return true;
+}
+
+bool history_revise(const History *history, Spool *scores, Error *error) {
+    const Model *model = history->model;
+    const Excursion *excursions = history->excursions.data;
+    bool ok = !history->excursions.failed || FAIL_MEMORY(error);
+    for (int64_t k = 0; ok && k < BUFFER_COUNT(&history->excursions, Excursion); k++)
+        ok = mark_excursion(model, &excursions[k], scores, error);
+    for (int k = 0; ok && k < model->departure_count; k++)
+        ok = mark_excursion(model, &model->departures[k], scores, error);
+    return ok;
 }

@@ -1,37 +1,37 @@
 #include "model/score/scorer.h"
 
-#include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* A row that scores above this in the local that it was routed to is tried in all the others. */
-static const double DOUBTFUL_SCORE = 2;
-/* Four standard deviations, squared. */
-static const double MOST_MISFIT = 16;
+#include "model/classic.h"
 
 Scorer *scorer_new(const Model *model, Isa isa) {
     Scorer *scorer = calloc(1, sizeof *scorer);
     if (!scorer)
         return NULL;
-    int rows = block_rows_for(model->width), dims = model->space.dims;
+    int rows = block_rows_for(model->width), dims = model->signals.count;
+    size_t batch = (size_t)pass_batch_rows(model->width);
     Arena *arena = &scorer->arena;
     scorer->model = model;
-    scorer->isa = isa;
     scorer->kernels = KERNELS_FOR(algebra_kernels, isa);
+    measurer_init(&scorer->measurer, dims, rows, isa, arena);
     points_init(&scorer->points, dims, rows, arena);
-    points_init(&scorer->gathered, dims, rows, arena);
-    points_init(&scorer->routes, model->local_count, rows, arena);
+    points_init(&scorer->changes, model->changes.count, rows, arena);
     points_init(&scorer->row, dims, 1, arena);
-
-    meter_init(&scorer->meter, dims, rows, isa, arena);
-    scorer->d2 = NEW(arena, double, rows);
-    scorer->group = NEW(arena, int, rows);
-    scorer->route = NEW(arena, int, rows);
-    scorer->kept = NEW(arena, int, rows);
-    scorer->chosen = NEW(arena, int, rows);
-    scorer->sample_place = NEW(arena, int, rows);
+    block_init(&scorer->first, model->width, 1, arena);
+    block_init(&scorer->last, model->width, 1, arena);
+    scorer->first.count = scorer->last.count = 1;
+    scorer->measures = NEW(arena, Measure, rows);
+    scorer->sums = NEW(arena, double, rows);
+    scorer->groups = NEW(arena, int, rows);
+    scorer->follows = NEW(arena, bool, rows);
+    scorer->rarities = NEW(arena, float, batch);
+    scorer->jumps = NEW(arena, Jump, batch);
+    scorer->errors =
+        model->chart.smoothing > 0 ? NEW(arena, float, batch *ewma_stride(dims)) : NULL;
     scorer->shares = NEW(arena, double, dims);
-    if (repair_init(&scorer->repair, dims, scorer->kernels, arena) &&
-        (!model->has_history || traces_init(scorer)))
+    scorer->culprits = NEW(arena, int, dims);
+    if (repair_init(&scorer->repair, dims, scorer->kernels, arena))
         return scorer;
     scorer_free(scorer);
     return NULL;
@@ -43,147 +43,150 @@ void scorer_free(Scorer *scorer) {
     free(scorer);
 }
 
-static int count_sampled_before(const Model *model, int64_t row) {
-    int low = 0, high = model->sample_count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (model->sample_rows[middle] < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static Sequence link_rows(const Scorer *scorer, const Block *block, const Block *before) {
+    const Model *model = scorer->model;
+    const double *times = model->time == NONE ? NULL : block_column(block, model->time);
+    scorer->follows[0] =
+        before && (!times || model_bridges(model, *block_column(before, model->time), times[0]));
+    for (int i = 1; i < block->count; i++)
+        scorer->follows[i] = !times || model_bridges(model, times[i - 1], times[i]);
+    return (Sequence){before, scorer->follows};
 }
 
-static void find_sample_places(Scorer *scorer, const Block *block) {
+static void leave_out_fitted_rows(const Scorer *scorer, const Block *block) {
     const Model *model = scorer->model;
-    int place = count_sampled_before(model, block->row[0]);
+    int place = 0;
+    for (int step = 1 << 30; step > 0; step /= 2)
+        if (step <= model->sample_count - place &&
+            model->sample_rows[place + step - 1] < block->row[0])
+            place += step;
     for (int i = 0; i < block->count; i++) {
         while (place < model->sample_count && model->sample_rows[place] < block->row[i])
             place++;
-        bool sampled = place < model->sample_count && model->sample_rows[place] == block->row[i];
-        scorer->sample_place[i] = sampled ? place : NONE;
+        if (place < model->sample_count && model->sample_rows[place] == block->row[i] &&
+            model->shaped[place] == scorer->measures[i].component)
+            measure_leave_out(&model->mixture, &scorer->measures[i]);
     }
 }
 
-/* Scores the chosen rows in one local, and keeps each score that is the row's lowest so far. */
-static void try_local(Scorer *scorer, int index, int count, RowScore *scores) {
-    const Local *local = &scorer->model->locals[index];
-    Points *points = &scorer->points;
-    bool alters_points = local->bends || scorer->traces; /* which other locals still need */
-    if (scorer->model->local_count > 1 && (count < points->count || alters_points)) {
-        points = &scorer->gathered;
-        points_gather(points, &scorer->points, scorer->chosen, count);
-    }
-    bend_points(local->bends, points);
-    if (scorer->traces)
-        meter_errors(&scorer->meter, &local->gaussian, &scorer->error_maps[index], points,
-                     &scorer->errors, scorer->d2);
-    else
-        meter_distances(&scorer->meter, &local->gaussian, points, scorer->d2);
-    Scale scale = {.cells = NONE};
-    int kept = 0;
-    for (int k = 0; k < count; k++) {
-        int i = scorer->chosen[k], place = scorer->sample_place[i];
-        int cells = MAX(local->gaussian.whiten.outputs - (int)points->absent[k], 0);
-        double d2 = cells > 0 ? MAX(scorer->d2[k], 0) : 0;
-        if (place != NONE && local->fitted[place])
-            d2 = leave_out(d2, local->fitted_rows, local->leverage);
-        d2 = MIN(d2, FLT_MAX);
-        if (cells != scale.cells)
-            scale = calibration_scale(&local->calibration, cells);
-        float score = scale_score(&scale, d2);
-        if (score >= scores[i].score)
-            continue;
-        scores[i] =
-            (RowScore){score, (float)d2, (uint16_t)cells, (uint8_t)local->mode, (uint8_t)index, 0};
-        scorer->kept[kept++] = k;
-    }
-    if (scorer->traces)
-        traces_keep(scorer, kept);
-}
-
-static void route(Scorer *scorer, const Block *block) {
+static void measure_rarity(Scorer *scorer, float *rarities) {
     const Model *model = scorer->model;
     const Points *points = &scorer->points;
-    double *nearest = scorer->d2;
-    scorer->kernels->apply(&model->router, points->z, points->stride, points->count, nearest,
-                           scorer->routes.z);
-    for (int i = 0; i < points->count; i++) {
-        scorer->group[i] = groups_find(&model->groups, block, i);
-        nearest[i] = INFINITY;
-    }
-    for (int k = 0; k < model->local_count; k++) {
-        const double *distance = points_column(&scorer->routes, k);
-        for (int i = 0; i < points->count; i++) {
-            bool nearer =
-                local_admits(&model->locals[k], scorer->group[i]) & (distance[i] < nearest[i]);
-            nearest[i] = nearer ? distance[i] : nearest[i];
-            scorer->route[i] = nearer ? k : scorer->route[i];
-        }
-    }
+    const float *distances = NULL;
+    if (model->overall.count > 0)
+        distances = mixture_distances(&scorer->measurer, &model->overall, points);
+    else
+        points_norms(points, scorer->kernels, scorer->sums);
+    for (int i = 0; i < points->count; i++)
+        rarities[i] = calibration_score(
+            model->rarity, distances ? distances[i] : (float)MIN(scorer->sums[i], FLT_MAX));
 }
 
-static void try_routed(Scorer *scorer, int index, RowScore *scores) {
-    int count = 0;
-    for (int i = 0; i < scorer->points.count; i++) {
-        scorer->chosen[count] = i;
-        count += scorer->route[i] == index;
+static RowScore score_of(const Model *model, const Measure *measure, int missing) {
+    const Mixture *mixture = &model->mixture;
+    const Signal *signal = &model->signals.items[measure->cell];
+    float distance = measure_distance_score(mixture, measure, missing);
+    float cell = measure_cell_score(mixture, measure);
+    RowScore score = {.score = missing < mixture->dims ? MAX(distance, cell) : 0,
+                      .d2 = missing < mixture->dims ? measure->d2 : 0,
+                      .cells = (uint16_t)(mixture->dims - missing),
+                      .mode = (uint8_t)mixture->components[measure->component].mode,
+                      .component = (uint8_t)measure->component};
+    /* Blame sees one row alone, and so no increment. */
+    if (signal->is_total && score.cells > 0) {
+        score.lead = (uint16_t)(1 + measure->cell);
+        score.offset = measure->offset * (float)signal->spread;
     }
-    if (count > 0)
-        try_local(scorer, index, count, scores);
+    return score;
 }
 
-static void try_doubtful(Scorer *scorer, int index, RowScore *scores) {
-    int count = 0;
-    for (int i = 0; i < scorer->points.count; i++)
-        if (scores[i].score > DOUBTFUL_SCORE && scorer->route[i] != index &&
-            local_admits(&scorer->model->locals[index], scorer->group[i]))
-            scorer->chosen[count++] = i;
-    if (count > 0)
-        try_local(scorer, index, count, scores);
-}
-
-/* How badly a local's own margins fit point i, with no cell counting for more than a little. */
-static double misfit(const Scorer *scorer, const Local *local, int i) {
-    double sum = 0;
-    for (int j = 0; j < scorer->points.dims; j++) {
-        double z = points_column(&scorer->points, j)[i], offset = z - local->gaussian.mean[j];
-        double variance = gaussian_variance(&local->gaussian, j);
-        sum += is_absent(z) ? 0 : MIN(offset * offset / variance, MOST_MISFIT);
-    }
-    return sum;
-}
-
-/* A spike scores best wherever its column is loosest, so an outlier's other cells say its mode. */
-static void place_outlier(const Scorer *scorer, int i, RowScore *score) {
+static void score_levels(Scorer *scorer, const Block *block, float *errors, RowScore *scores) {
     const Model *model = scorer->model;
-    double least = INFINITY;
-    for (int k = 0; k < model->local_count; k++) {
-        const Local *local = &model->locals[k];
-        double sum = local_admits(local, scorer->group[i]) ? misfit(scorer, local, i) : INFINITY;
-        if (sum < least) {
-            least = sum;
-            score->local = (uint8_t)k;
-            score->mode = (uint8_t)local->mode;
-        }
+    for (int i = 0; i < block->count; i++)
+        scorer->groups[i] = groups_find(&model->groups, block, i);
+    Measures out = {scorer->measures, .row_stride = (size_t)ewma_stride(model->signals.count)};
+    out.errors = errors;
+    mixture_measure(&scorer->measurer, &model->mixture, &scorer->points, scorer->groups, &out);
+    leave_out_fitted_rows(scorer, block);
+    for (int i = 0; i < block->count; i++)
+        scores[i] = score_of(model, &scorer->measures[i], (int)scorer->points.absent[i]);
+}
+
+static void score_changes(Scorer *scorer, const Block *block, Sequence sequence, Jump *jumps) {
+    const Model *model = scorer->model;
+    const Changes *changes = &model->changes;
+    const int *groups = changes->mixture.count > 1 ? scorer->groups : NULL;
+    int last_group = sequence.before ? groups_find(&model->groups, sequence.before, 0) : NONE;
+    if (sequence.before)
+        signals_project(&model->signals, scorer->kernels, sequence.before, (Sequence){0},
+                        &scorer->row);
+    changes_project(changes, &model->signals, &scorer->points,
+                    sequence.before ? &scorer->row : NULL, sequence.follows, &scorer->changes);
+    mixture_measure(&scorer->measurer, &changes->mixture, &scorer->changes, groups,
+                    &(Measures){.measures = scorer->measures});
+    for (int i = 0; i < block->count; i++) {
+        const Measure *measure = &scorer->measures[i];
+        int j = changes->items[measure->cell].signal;
+        bool regrouped = groups && groups[i] != (i > 0 ? groups[i - 1] : last_group);
+        if (sequence.follows[i] && !regrouped) /* a new recipe may move anything */
+            jumps[i] =
+                (Jump){block->row[i], j, measure->offset * (float)model->signals.items[j].spread,
+                       measure_cell_score(&changes->mixture, measure)};
     }
+}
+
+/* A total's reset is no fault, and so has no score, unless the total comes straight back. */
+static void add_jumps_of_total(const Model *model, int j, const Block *block, Sequence sequence,
+                               const RowScore *scores, Jump *jumps) {
+    int column = model->signals.items[j].column;
+    const double *totals = block_column(block, column);
+    for (int i = 0; i < block->count; i++) {
+        if (!sequence.follows[i])
+            continue;
+        double before = i > 0 ? totals[i - 1] : *block_column(sequence.before, column);
+        if (is_reset(before, totals[i]))
+            jumps[i] = (Jump){block->row[i], j, (float)(totals[i] - before), NAN};
+        else if (scores[i].lead == 1 + j && scores[i].score > model->limit)
+            jumps[i] = (Jump){block->row[i], j, scores[i].offset, scores[i].score};
+    }
+}
+
+/* `place` is the first row's among those that are pending. */
+static void score_block(Scorer *scorer, const Block *block, const Block *before, int place,
+                        RowScore *scores) {
+    const Model *model = scorer->model;
+    Jump *jumps = scorer->jumps + place;
+    size_t stride = (size_t)ewma_stride(model->signals.count);
+    Sequence sequence = link_rows(scorer, block, before);
+    for (int i = 0; i < block->count; i++) {
+        jumps[i] = (Jump){block->row[i], NONE, 0, -INFINITY};
+        scores[i] = (RowScore){0};
+    }
+    if (model->signals.count == 0)
+        return;
+    signals_project(&model->signals, scorer->kernels, block, sequence, &scorer->points);
+    if (model_is_classic(model)) {
+        classic_score(model, &scorer->measurer.imputer, &scorer->points, scorer->sums, scores);
+        return;
+    }
+    score_levels(scorer, block, scorer->errors ? scorer->errors + place * stride : NULL, scores);
+    if (model->rarity.spread > 0)
+        measure_rarity(scorer, scorer->rarities + place);
+    if (model->changes.count > 0)
+        score_changes(scorer, block, sequence, jumps);
+    for (int j = 0; j < model->signals.count; j++)
+        if (model->signals.items[j].is_total)
+            add_jumps_of_total(model, j, block, sequence, scores, jumps);
 }
 
 void scorer_score(Scorer *scorer, const Block *block, RowScore *scores) {
-    const Model *model = scorer->model;
-    space_project(&model->space, scorer->kernels, block, &scorer->points);
-    find_sample_places(scorer, block);
-    for (int i = 0; i < block->count; i++)
-        scores[i].score = INFINITY;
-    if (model->local_count > 1)
-        route(scorer, block);
-    for (int k = 0; k < model->local_count; k++)
-        try_routed(scorer, k, scores);
-    for (int k = 0; model->local_count > 1 && k < model->local_count; k++)
-        try_doubtful(scorer, k, scores);
-    scorer->traced += scorer->traces ? block->count : 0;
-    for (int i = 0; model->local_count > 1 && i < block->count; i++)
-        if (scores[i].score > LEAST_LIMIT)
-            place_outlier(scorer, i, &scores[i]);
+    score_block(scorer, block, scorer->pending ? &scorer->last : NULL, scorer->pending, scores);
+    if (scorer->pending == 0)
+        block_copy_row(&scorer->first, 0, block, 0);
+    block_copy_row(&scorer->last, 0, block, block->count - 1);
+    scorer->pending += block->count;
+}
+
+void scorer_rejoin(Scorer *scorer, const Block *before, RowScore *score) {
+    score_block(scorer, &scorer->first, before, 0, score);
 }

@@ -1,34 +1,42 @@
-/* The inside of a scorer, which scoring and blame share. */
+/* The inside of a scorer, which scoring, the history and blame share. */
 #pragma once
 
-#include "model/cloud/meter.h"
-#include "model/cloud/repair.h"
 #include "model/fitted.h"
+#include "model/gaussian/repair.h"
+#include "model/mixture/measure.h"
+
+/* The sensor of a row that has moved furthest from where the row before would put it. */
+typedef struct {
+    int64_t row;
+    int signal; /* NONE if there is none to speak of */
+    float size; /* in the column's units */
+    float score;
+} Jump;
 
 struct Scorer {
     const Model *model;
-    Isa isa;
     const AlgebraKernels *kernels;
-    Points points, gathered, routes;
-    Meter meter;
-    double *d2;
-    int *group, *route, *chosen;
-    int *kept;         /* those of the chosen that scored best in the local at hand */
-    int *sample_place; /* by row of the block, or NONE */
-    /* For a model with history: the rows since the last weighing, one after another, as each cell's
-     * error from its expected value in standard deviations. */
-    Points errors;
-    ErrorMap *error_maps; /* by local */
-    float *traces;
-    int traced;
+    Measurer measurer;
+    Points points, changes;
+    Measure *measures;
+    double *sums;
+    int *groups;
+    bool *follows;
+    Points row; /* room for one point */
+
+    /* The rows since the history last weighed them. */
+    int pending;
+    Block first, last;
+    Jump *jumps;
+    float *rarities;
+    float *errors; /* for a chart: each row's, one after another */
+
+    /* For blame. */
     Repair repair;
-    Points row;     /* the one under blame */
-    double *shares; /* by coordinate */
+    double *shares; /* by signal */
+    int *culprits;
     Arena arena;
 };
 
-/* For a model with history. False if memory runs out. */
-bool traces_init(Scorer *scorer);
-
-/* Saves the errors of the first `count` kept points as their rows' traces. */
-void traces_keep(Scorer *scorer, int count);
+/* Scores the first pending row again, now that the row before it is known. */
+void scorer_rejoin(Scorer *scorer, const Block *before, RowScore *score);

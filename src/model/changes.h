@@ -1,0 +1,22 @@
+/* Each row's change from the one before, which shows a spike that stays within its sensor's range.
+ * A signal's change is its coordinate less `carry` times the last: an autoregression of order 1. */
+#pragma once
+
+#include "model/mixture/mixture.h"
+#include "model/signals.h"
+
+typedef struct {
+    int signal;
+    double carry;
+} Change;
+
+typedef struct {
+    Change *items;
+    int count;       /* 0 if the row before tells nothing */
+    Mixture mixture; /* of a Gaussian for each group, with only the test of cells */
+} Changes;
+
+/* `before` is the point before the first of `levels`, or NULL. A point that follows none is given
+ * no change. */
+void changes_project(const Changes *changes, const Signals *signals, const Points *levels,
+                     const Points *before, const bool *follows, Points *out);

@@ -1,0 +1,62 @@
+#include "model/gaussian/repair.h"
+
+#include <string.h>
+
+bool repair_init(Repair *repair, int dims, const AlgebraKernels *kernels, Arena *arena) {
+    *repair = (Repair){.pull = NEW(arena, double, dims),
+                       .pivot = NEW(arena, double, dims),
+                       .sweeps = NEW(arena, double, (size_t)dims *dims)};
+    return residual_init(&repair->residual, dims, kernels, arena);
+}
+
+/* Takes the n-th freed cell out of the pulls and pivots: one step of Cholesky's elimination. */
+static void sweep(Repair *repair, int n) {
+    const Residual *residual = &repair->residual;
+    size_t dims = (size_t)residual->gaussian->dims;
+    const double *factor = residual->factor + triangle(n);
+    double *restrict column = repair->sweeps + (size_t)n * dims;
+    memcpy(column, gaussian_precision_row(residual->gaussian, residual->freed[n]),
+           dims * sizeof *column);
+    for (size_t k = 0; k < (size_t)n; k++)
+        for (size_t j = 0; j < dims; j++)
+            column[j] -= factor[k] * repair->sweeps[k * dims + j];
+    double scale = 1 / factor[n], relief = residual->relief[n];
+    for (size_t j = 0; j < dims; j++) {
+        column[j] *= scale;
+        repair->pull[j] -= column[j] * relief;
+        repair->pivot[j] -= column[j] * column[j];
+    }
+    repair->pivot[residual->freed[n]] = 0;
+    repair->d2 -= relief * relief;
+}
+
+void repair_start(Repair *repair, const Gaussian *gaussian, const Points *point) {
+    Residual *residual = &repair->residual;
+    residual_start(residual, gaussian, point);
+    for (int j = 0; j < gaussian->dims; j++) {
+        const double *precision = gaussian_precision_row(gaussian, j);
+        repair->pull[j] = residual->kernels->dot(precision, residual->offset, gaussian->dims);
+        repair->pivot[j] = precision[j];
+    }
+    repair->d2 = residual->kernels->dot(repair->pull, residual->offset, gaussian->dims);
+    for (int n = 0; n < residual->freed_count; n++)
+        sweep(repair, n);
+}
+
+void repair_free_cell(Repair *repair, int j) {
+    residual_free_cell(&repair->residual, j);
+    sweep(repair, repair->residual.freed_count - 1);
+}
+
+int repair_best(const Repair *repair) {
+    int best = NONE;
+    double most = -1;
+    for (int j = 0; j < repair->residual.gaussian->dims; j++) {
+        double relief = repair_relief(repair, j);
+        if (repair->pivot[j] > 0 && relief > most) {
+            most = relief;
+            best = j;
+        }
+    }
+    return best;
+}

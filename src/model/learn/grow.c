@@ -1,0 +1,90 @@
+/* Many small Gaussians cover pumps, recipes, cycles and curves alike, with no ruling on which is a
+ * mode. They grow in stages, and rows over the limit at one stage do not shape the next. */
+#include <string.h>
+
+#include "model/learn/kmeans.h"
+#include "model/learn/learner.h"
+
+enum {
+    TRIAL_PARTS = 5, /* beyond one for each group: enough to show whether more are any use */
+    TRIAL_STEPS = 2,
+    SCAN_PARTS = 32,
+    BASELINE_PARTS = 12, /* fewer and broader ones carry over better to new rows */
+    FINAL_STEPS = 3,
+    FEWEST_ROWS = 10
+};
+
+/* In spreads: a wild reading is no reason for a cluster. */
+static const double CLIP = 4;
+/* Of the rows: a smaller component must show that it recurs. */
+static const double LEAST_SHARE = 0.004;
+/* In twice the log likelihood of a row, for the trial to be kept. */
+static const double LEAST_GAIN = 0.1;
+
+static int most_for(const Learner *learner) {
+    return MIN(learner->most_components,
+               learner->fit.points.count / component_rows_wanted(learner));
+}
+
+/* Cuts each group's ordinary points into its share of `parts`. */
+static bool split(Learner *learner, int parts) {
+    Fit *fit = &learner->fit;
+    int *chosen = (int *)fit->scratch, groups = learner->model->groups.count, label = 0;
+    for (int group = 0; group < groups; group++) {
+        int count = 0;
+        for (int i = 0; i < fit->points.count; i++) {
+            chosen[count] = i;
+            count += fit->labels[i] != NONE && fit->groups[i] == group;
+        }
+        int share = 1 + (int)lround((parts - groups) * (double)count / fit->points.count);
+        label = kmeans(KERNELS_FOR(algebra_kernels, fit->job.isa), &fit->points, chosen, count,
+                       MIN(share, MOST_COMPONENTS - label - (groups - group - 1)), CLIP, label,
+                       fit->labels);
+        if (label == NONE)
+            return FAIL_MEMORY(fit->error);
+    }
+    return true;
+}
+
+static bool grow_to(Learner *learner, int parts, int steps) {
+    Fit *fit = &learner->fit;
+    int fewest = MAX(FEWEST_ROWS, (int)(LEAST_SHARE * fit->points.count));
+    bool ok = split(learner, parts);
+    for (int step = 0; ok && step < steps; step++)
+        ok = fit_step(fit, fewest);
+    return ok;
+}
+
+/* The mean cost of the points with a label, each as if it had been left out. */
+static double mean_cost(const Fit *fit, const int *labels) {
+    double sum = 0, count = 0;
+    for (int i = 0; i < fit->points.count; i++) {
+        const Measure *measure = &fit->measured.measures[i];
+        if (labels[i] == NONE)
+            continue;
+        sum += mixture_cost(&fit->mixture, &fit->mixture.components[measure->component],
+                            measure->d2, fit->points.dims - (int)fit->points.absent[i]);
+        count++;
+    }
+    return sum / count;
+}
+
+bool grow_mixture(Learner *learner) {
+    Fit *fit = &learner->fit;
+    int most = most_for(learner), groups = learner->model->groups.count;
+    if (most <= groups)
+        return true;
+    int *before = arena_copy(&learner->arena, fit->labels, (size_t)fit->points.count, sizeof(int));
+    if (!before)
+        return FAIL_MEMORY(fit->error);
+    double cost = mean_cost(fit, before);
+    int trial = MIN(groups + TRIAL_PARTS, most);
+    if (!grow_to(learner, trial, TRIAL_STEPS))
+        return false;
+    if (mean_cost(fit, before) > cost - LEAST_GAIN) {
+        memcpy(fit->labels, before, (size_t)fit->points.count * sizeof(int));
+        return fit_step(fit, 1);
+    }
+    int parts = MIN(learner->model->for_new_rows ? BASELINE_PARTS : SCAN_PARTS, most);
+    return trial >= parts || grow_to(learner, parts, FINAL_STEPS);
+}

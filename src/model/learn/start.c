@@ -1,0 +1,146 @@
+#include "model/learn/start.h"
+
+enum {
+    CONCENTRATION_STEPS = 3,
+    POWER_STEPS = 8,
+    MOST_EM_STEPS = 25,
+    EM_POINTS = 4096,
+    EM_POINTS_PER_COLUMN = 6
+};
+
+/* All but the wildest points, whose pull would drown the rest. */
+static const double TAME_SHARE = 0.97;
+/* Room for 30% of the points to be bad. */
+static const double CORE_SHARE = 0.65;
+/* EM has settled when a step changes the average direction's variance by less than this share. */
+static const double EM_SETTLED = 0.02;
+
+static double cells_of(const Fit *fit, int i) {
+    return fit->points.dims - fit->points.absent[i];
+}
+
+static void rank_by_margins(const Fit *fit, double *keys) {
+    points_norms(&fit->points, KERNELS_FOR(algebra_kernels, fit->job.isa), keys);
+    for (int i = 0; i < fit->points.count; i++)
+        keys[i] /= cells_of(fit, i);
+}
+
+static void rank_by_distance(const Fit *fit, double *keys) {
+    for (int i = 0; i < fit->points.count; i++)
+        keys[i] = fit->measured.measures[i].d2 / cells_of(fit, i);
+}
+
+static double volume_of(const Fit *fit) {
+    return fit->mixture.components[0].penalty;
+}
+
+/* Fits the share of the points with the lowest keys, and replaces the keys by the distances. */
+static bool fit_share(Fit *fit, double *keys, double share) {
+    fit_keep_lowest(fit, keys, share);
+    if (!fit_update(fit, 1))
+        return false;
+    rank_by_distance(fit, keys);
+    return true;
+}
+
+/* EM crawls for a column that few points have, so it is first run on points that favour those. */
+static bool settle_missing_cells(Fit *fit, const double *keys, Arena *arena) {
+    int count = fit->points.count, dims = fit->points.dims;
+    bool *tame = NEW(arena, bool, count);
+    fit_keep_lowest(fit, keys, TAME_SHARE);
+    for (int i = 0; tame && i < count; i++) {
+        tame[i] = fit->labels[i] != NONE;
+        fit->labels[i] = NONE;
+    }
+    Points few;
+    const int *chosen = tame ? points_thin(&fit->points, tame,
+                                           MAX(EM_POINTS, EM_POINTS_PER_COLUMN * dims), &few, arena)
+                             : NULL;
+    if (!chosen)
+        return FAIL_MEMORY(fit->error);
+    for (int n = 0; n < few.count; n++)
+        fit->labels[chosen[n]] = 0;
+    for (int step = 0; step < MOST_EM_STEPS; step++) {
+        double before = volume_of(fit);
+        if (!fit_replace(fit, 1))
+            return false;
+        if (fabs(before - volume_of(fit)) < EM_SETTLED * dims)
+            break;
+    }
+    return true;
+}
+
+/* A shifted group pulls the Gaussian over itself, and then no distance shows it. But it leaves the
+ * points lopsided. This replaces their distances by their places along the most skewed direction,
+ * by power iteration on the third moment, as in Hyvarinen's FastICA. */
+static bool rank_by_skew(const Fit *fit, double *keys, Arena *arena) {
+    const AlgebraKernels *kernels = KERNELS_FOR(algebra_kernels, fit->job.isa);
+    int dims = fit->points.dims, count = fit->points.count;
+    Points white;
+    AffineMap direction;
+    affine_init(&direction, dims, 1, arena);
+    if (!points_init(&white, dims, count, arena))
+        return FAIL_MEMORY(fit->error);
+    kernels->apply(&fit->mixture.components[0].gaussian.whiten, fit->points.z, white.stride, count,
+                   white.absent, white.z);
+    for (int step = 0; step < POWER_STEPS; step++) {
+        for (int i = 0; i < count; i++)
+            keys[i] = fit->labels[i] == NONE ? 0 : keys[i] * (step > 0 ? keys[i] : 1);
+        for (int j = 0; j < dims; j++)
+            direction.weights[j] = kernels->dot(points_column(&white, j), keys, count);
+        double length = sqrt(kernels->dot(direction.weights, direction.weights, dims));
+        for (int j = 0; length > 0 && j < dims; j++)
+            direction.weights[j] /= length;
+        kernels->apply(&direction, white.z, white.stride, count, white.absent, keys);
+    }
+    return true;
+}
+
+static bool concentrate(Fit *fit, double *keys) {
+    bool ok = true;
+    for (int step = 0; ok && step < CONCENTRATION_STEPS; step++)
+        ok = fit_share(fit, keys, CORE_SHARE);
+    return ok;
+}
+
+/* Concentrates from the medians and from the short side of the skew, and keeps the tighter. */
+static bool find_core(Fit *fit, double *keys, Arena *arena) {
+    double *skew = arena_copy(arena, keys, ROUND_UP(fit->points.count, TILE_POINTS), sizeof *keys);
+    if (!skew)
+        return FAIL_MEMORY(fit->error);
+    if (!fit_share(fit, skew, 1) || !rank_by_skew(fit, skew, arena) || !concentrate(fit, skew))
+        return false;
+    double volume = volume_of(fit);
+    if (!concentrate(fit, keys))
+        return false;
+    fit_keep_lowest(fit, volume < volume_of(fit) ? skew : keys, CORE_SHARE);
+    fit->rule.clean_share = CORE_SHARE;
+    return fit_step(fit, 1);
+}
+
+bool fit_start(Fit *fit, bool few) {
+    Arena arena = {0};
+    double *keys = NEW(&arena, double, ROUND_UP(fit->points.count, TILE_POINTS));
+    if (!keys)
+        return FAIL_MEMORY(fit->error);
+    rank_by_margins(fit, keys);
+    bool ok = (points_are_complete(&fit->points) || settle_missing_cells(fit, keys, &arena)) &&
+              (few ? find_core(fit, keys, &arena) : fit_share(fit, keys, TAME_SHARE));
+    if (ok && !few)
+        fit_keep_lowest(fit, keys, TAME_SHARE);
+    arena_free(&arena);
+    return ok && fit_step(fit, 1) && fit_step(fit, 1);
+}
+
+bool fit_each_group(Fit *fit) {
+    int balance[MOST_COMPONENTS] = {0}; /* by group: its rows in the fit, less those left out */
+    for (int i = 0; i < fit->points.count; i++)
+        if (fit->groups[i] != NONE)
+            balance[fit->groups[i]] += fit->labels[i] == NONE ? -1 : 1;
+    for (int i = 0; i < fit->points.count; i++) {
+        int group = fit->groups[i];
+        fit->labels[i] =
+            group != NONE && (fit->labels[i] != NONE || balance[group] <= 0) ? group : NONE;
+    }
+    return fit_step(fit, 1) && fit_step(fit, 1);
+}

@@ -1,0 +1,47 @@
+#include "model/score/ewma.h"
+
+/* The median of a squared normal variable. A coarse sensor mostly has no error at all. */
+static const float LEAST_SHIFT = 0.45F;
+
+bool ewma_chart_init(EwmaChart *chart, int dims, Arena *arena) {
+    *chart = (EwmaChart){.smoothing = 0.1, /* evidence builds over about twenty rows */
+                         .error_clip = 4,
+                         .distance_clip = 6,
+                         .evident = 6,
+                         .sudden = 4,
+                         .notable = 2,
+                         .weights = NEW(arena, float, ewma_stride(dims))};
+    return chart->weights != NULL;
+}
+
+bool ewma_init(Ewma *ewma, const EwmaChart *chart, int dims, Arena *arena) {
+    *ewma = (Ewma){.errors = NEW(arena, float, ewma_stride(dims)),
+                   .distance = (float)exp(chart->distance.centre)};
+    return ewma->errors != NULL;
+}
+
+bool ewma_step(Ewma *ewma, const EwmaChart *chart, const Mixture *mixture,
+               const HistoryKernels *kernels, const float *errors, RowScore score) {
+    double most = ewma->was_notable ? chart->evident : chart->sudden;
+    ewma->was_notable = score.score > chart->notable;
+    if (score.cells == 0 || score.score > most)
+        return false;
+    float usual = expf((float)mixture->components[score.component].distance.centre) *
+                  (float)score.cells / (float)mixture->dims;
+    float distance = fminf(score.d2 / usual,
+                           expf((float)chart->distance_clip * sqrtf(2.0F / (float)mixture->dims)));
+    ewma->distance += (float)chart->smoothing * (distance - ewma->distance);
+    ewma->shift = fmaxf(kernels->smooth(ewma->errors, errors, chart->weights, mixture->dims,
+                                        (float)chart->smoothing, (float)chart->error_clip),
+                        LEAST_SHIFT);
+    return true;
+}
+
+int ewma_leader(const Ewma *ewma, const EwmaChart *chart, int dims) {
+    const float *weights = chart->weights, *errors = ewma->errors;
+    int best = 0;
+    for (int j = 1; j < dims; j++)
+        if (errors[j] * errors[j] * weights[j] > errors[best] * errors[best] * weights[best])
+            best = j;
+    return best;
+}

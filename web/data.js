@@ -31,7 +31,7 @@ export const generalRule = (scan) =>
 /** @param {ListedEvent} a @param {ListedEvent} b */
 export const bySize = (a, b) => b.rows - a.rows || b.peak - a.peak;
 
-/** The worst first. @param {Scan} scan @param {number} fault */
+/** The one with the highest score, and then the largest. @param {Scan} scan @param {number} fault */
 export function eventsOf(scan, fault) {
   /** @param {ListedEvent} event */
   const isWorst = (event) => Number(event.peak_row === scan.faults[fault - 1].worst_row);
@@ -40,8 +40,11 @@ export function eventsOf(scan, fault) {
     .sort((a, b) => isWorst(b) - isWorst(a) || bySize(a, b));
 }
 
-/** What is wrong, and how much of it there is. @param {Fault} fault */
-export function splitFault({ text }) {
-  const colon = text.lastIndexOf(": ");
-  return { symptom: text.slice(0, colon), extent: text.slice(colon + 2) };
+/** @param {Histogram} histogram @returns {Group[]} */
+export function groupsOf(histogram) {
+  const figures = numbers(histogram.groups);
+  return Array.from({ length: figures.length / 4 }, (_, i) => {
+    const [min, max, count, outlying] = figures.slice(4 * i, 4 * i + 4);
+    return { min, max, count, outlying: outlying > 0 };
+  });
 }

@@ -35,9 +35,12 @@ export function button(text, action, label = "") {
   return element;
 }
 
+/** Otherwise Back restores a control, but not what it did to the page. */
+export const FRESH = { autocomplete: "off" };
+
 /** @param {string} label @param {string[]} options @param {(index: number) => void} action */
 export function choice(label, options, action) {
-  const select = h("select", "", ...options.map((text) => h("option", "", text)));
+  const select = h("select", FRESH, ...options.map((text) => h("option", "", text)));
   select.addEventListener("change", () => action(select.selectedIndex));
   return h("label", "", h("span", "", label), select);
 }
@@ -79,6 +82,12 @@ export function foldAway(items, shown, text) {
   return more;
 }
 
+/** Read out by a screen reader as it changes. */
+export const announcer = h("div", { class: "unseen", role: "status" });
+
+/** @param {(string | false)[]} lines */
+export const announce = (lines) => fill(announcer, lines.filter(Boolean).join(". "));
+
 /** What each mark in a chart means. @param {Record<string, string | false>} keys by class */
 export const legend = (keys) =>
   h(
@@ -91,7 +100,7 @@ export const legend = (keys) =>
 export function command(text) {
   // Lines break between words, and not after an option's dashes.
   const words = text.split(/(\s)/).map((word, i) => (i % 2 ? word : h("span", "", word)));
-  const code = h("code", "", ...words);
+  const code = h("code", { tabindex: "0" }, ...words);
   const copy = button("Copy", () => {
     getSelection()?.selectAllChildren(code);
     navigator.clipboard?.writeText(text).then(

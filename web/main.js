@@ -1,7 +1,8 @@
 // The report: it lays out and draws what the core found, and computes no statistics.
 import { render } from "./charts/chart.js";
 import { isScan, loadReport } from "./data.js";
-import { button, h } from "./dom.js";
+import { announcer, button, h } from "./dom.js";
+import { followLinks } from "./links.js";
 import { columnsSection } from "./sections/columns.js";
 import { healthSection, methodSection } from "./sections/details.js";
 import { faultsSection } from "./sections/faults.js";
@@ -28,7 +29,10 @@ function navigation(sections) {
  * @param {boolean} printing */
 function layOutForPaper(printing) {
   document.documentElement.classList.toggle("paper", printing);
-  if (printing) document.querySelectorAll(".chart").forEach(render);
+  // No frame is shown between the two layouts, so no observer would see either.
+  document
+    .querySelectorAll(".chart")
+    .forEach((chart) => (printing || chart.firstChild) && render(chart));
 }
 
 const report = loadReport();
@@ -52,6 +56,7 @@ const title = h(
 );
 document.title = `${report.words.title} · ${kind}`;
 document.body.prepend(navigation(sections));
-document.querySelector("main")?.append(title, ...sections);
+document.querySelector("main")?.append(title, ...sections, announcer);
+followLinks();
 addEventListener("beforeprint", () => layOutForPaper(true));
 addEventListener("afterprint", () => layOutForPaper(false));

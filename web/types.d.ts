@@ -28,8 +28,6 @@ interface Column {
   outliers: number;
   levels: Levels | null;
   cuts: number[];
-  groups: Group[];
-  groups_total: number;
   main_groups: number;
   status_text: { text: string; count: number }[];
 }
@@ -41,8 +39,8 @@ interface Histogram {
   below: number;
   above: number;
   estimated: boolean;
-  /** The least value, greatest value and size of each outlying group. */
-  strays: Series;
+  /** For each group: its least and greatest value, its size, and 1 if it is outlying. */
+  groups: Series;
 }
 
 interface Health {
@@ -68,9 +66,11 @@ interface Table {
   columns: Column[];
   histograms: Histogram[];
   health: Health[];
-  warnings: string[];
+  trends?: Trend[];
   words: Record<"title" | "table" | "order" | "status" | "command" | "explain", string> & {
     health: string[];
+    warnings: string[];
+    faults: { symptom: string; extent: string }[];
     /** The members of `input` that say how the file was read. */
     facts: string[];
   };
@@ -84,7 +84,6 @@ interface Fault {
   rule_sought: boolean;
   scattered_columns: number;
   widespread: boolean;
-  text: string;
   readings_text: string;
   place_text: string;
 }
@@ -110,6 +109,8 @@ interface ConditionPlot {
 
 interface Trace {
   column: string;
+  /** The rows from one reading to the next. */
+  cadence: number;
   readings: Series;
   expected: Series;
 }
@@ -121,11 +122,14 @@ interface ListedEvent {
   rows: number;
   peak: number;
   peak_row: number;
+  peak_column: string | null;
+  start_time: number | null;
   columns: string[];
   fault_number: number | null;
   moment: string;
   stretch: string;
-  closeup: Record<"rows" | "times" | "flagged", Series> & { traces: Trace[] };
+  /** `events` has the event of each row that is an outlier. */
+  closeup: Record<"rows" | "times" | "events", Series> & { traces: Trace[] };
 }
 
 interface Timeline {
@@ -140,11 +144,21 @@ interface Timeline {
   outlier_rows: Series;
   faults: Series;
   modes: Series;
-  /** For each bucket with an outlier: its suspect column (or -1), reading and expected value. */
+  /** For each bucket with an outlier: its event, suspect column (or -1), reading and expected value. */
   causes: Series;
   /** Some rows, and their times. */
   rows: Series;
   times: Series;
+}
+
+/** By bucket of `trend_rows` rows, and in grains: the lowest reading's distance from `typical`,
+ * and the highest one's from that, which is left out if it is 0. */
+interface Trend {
+  column: string;
+  typical: number;
+  grain: number;
+  lows: Series;
+  heights: Series;
 }
 
 interface Mode {
@@ -155,15 +169,7 @@ interface Mode {
 
 interface Scan extends Table {
   summary: Record<
-    | "headline"
-    | "shifts"
-    | "causes"
-    | "target"
-    | "levels_meaning"
-    | "modes"
-    | "model"
-    | "advice"
-    | "baseline",
+    "headline" | "shifts" | "target" | "levels_meaning" | "modes" | "model" | "advice" | "baseline",
     string
   >;
   levels: Levels;
@@ -186,4 +192,7 @@ interface Scan extends Table {
   events: ListedEvent[];
   events_total: number;
   timeline: Timeline;
+  trends: Trend[];
+  trend_rows: number;
+  target?: { condition: string };
 }

@@ -261,6 +261,12 @@ typedef struct {
 astray_status astray_verdicts(const astray_result *result, bool all_rows,
                               const astray_verdict_arrays *arrays, astray_error *error);
 
+/* What the other columns imply for each column, in any rows of a scan. `rows` count from 1, and
+ * ascend. `cells` takes `count` values for the table's first column, then for its second, and so
+ * on: NaN where the model does not use the column, or the row was not analysed. */
+astray_status astray_expected(const astray_result *result, const int64_t *rows, int64_t count,
+                              double *cells, astray_error *error);
+
 /* ---- Results as frames ---- */
 
 typedef enum {
@@ -314,7 +320,10 @@ typedef enum {
     ASTRAY_OUTLIER_ROWS, /* this and the next two are CSV, and need a scan */
     ASTRAY_ALL_ROWS,
     ASTRAY_EVENTS,
-    ASTRAY_REPORT /* one HTML page; not for an explanation */
+    ASTRAY_REPORT, /* one HTML page; not for an explanation */
+    /* The JSON that the report draws from or, for an explanation, that of its event alone. It is
+     * for the packages' own plots, and may change in any version. */
+    ASTRAY_PLOTS
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

@@ -16,6 +16,15 @@ astray_status astray_verdicts(const astray_result *result, bool all_rows,
         require_scan(subject, error) && output_arrays(subject, all_rows, arrays, error), error);
 }
 
+astray_status astray_expected(const astray_result *result, const int64_t *rows, int64_t count,
+                              double *cells, astray_error *error) {
+    const Subject *subject = &result->subject;
+    return api_conclude(
+        require_scan(subject, error) &&
+            analysis_expected(subject->job, subject->analysis, rows, count, cells, error),
+        error);
+}
+
 bool api_require_findings(const Subject *subject, Error *error) {
     return !subject->options->verdicts_only ||
            FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only gives no output but the rows");
@@ -43,6 +52,8 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
     case ASTRAY_REPORT:
         return subject->explanation ? FAIL(error, ASTRAY_BAD_USAGE, "an explanation has no report")
                                     : output_report(subject, sink, error);
+    case ASTRAY_PLOTS:
+        return output_plots(subject, sink, error);
     }
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }
@@ -91,6 +102,7 @@ bool api_check_named_outputs(const Options *options, Error *error) {
 static OutputKind kind_of(astray_format format) {
     switch (format) {
     case ASTRAY_JSON:
+    case ASTRAY_PLOTS:
         return OUTPUT_JSON;
     case ASTRAY_OUTLIER_ROWS:
     case ASTRAY_ALL_ROWS:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/plot_trends.h"
 #include "table/expression.h"
 
 struct Analysis {
@@ -24,7 +25,10 @@ struct Analysis {
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
     Spool outliers;     /* an Outlier for each flagged row, in order */
-    bool clustered;     /* flagged rows come in runs, so their order matters */
+    Spool memberships;  /* an int64_t for each of those: the place of its event */
+    int *cadences;      /* by column: the rows from one reading to the next */
+    Trends trends;
+    bool clustered; /* flagged rows come in runs, so their order matters */
     Arena arena;
 };
 
@@ -54,6 +58,12 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
 
 /* Sets the limit, and rereads the flagged rows to find their suspects. */
 bool judge_rows(const Job *job, Analysis *analysis, Error *error);
+
+/* From the sample. False if memory runs out. */
+bool find_cadences(Analysis *analysis);
+
+/* Whether flagged rows come in runs, of neighbours or of one slow sensor's readings. */
+bool outliers_cluster(const Analysis *analysis);
 
 bool rank_causes(Analysis *analysis, Error *error);
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
@@ -89,6 +99,9 @@ Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore scor
 
 /* Its suspects alone, where the level is known. */
 Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level);
+
+/* Likewise, and leaves every column's expected value in `examiner->columns`. */
+Outlier examine_in_full(Examiner *examiner, const Block *block, int i, RowScore score);
 
 /* Whether the screen found this cell to be an outlier in its own column. */
 bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column);

@@ -86,23 +86,27 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     Findings *findings = &analysis->findings;
     const Schema *schema = &findings->source->schema;
     Pace pace = {.gap = options->event_gap};
-    if (!find_step(analysis, &pace.step))
+    if (!find_step(analysis, &pace.step) || !find_cadences(analysis))
         return FAIL_MEMORY(error);
     /* Shuffled times are far apart even in neighbouring rows, and say nothing of the pace. */
     if (schema->time != NONE && !findings->in_order && findings->end > findings->start)
         pace.step = (findings->end - findings->start) / (double)findings->rows;
-    analysis->clustered = rows_cluster(&analysis->flagged, findings->rows);
-    if (isnan(pace.gap))
+    analysis->clustered = outliers_cluster(analysis);
+    if (isnan(pace.gap)) {
         pace.gap =
             pace.step * default_gap_steps(findings->rows, findings->in_order, analysis->clustered);
+        pace.cadences = analysis->cadences;
+    }
     findings->event_gap = pace.gap;
 
     EventSearch search = {.outliers = &analysis->outliers,
                           .width = schema->width,
                           .pace = pace,
                           .limit = findings->limit.score,
-                          .chance = chance_of(analysis)};
+                          .chance = chance_of(analysis),
+                          .memberships = &analysis->memberships};
     FaultList list;
+    analysis->memberships = spool_make(sizeof(int64_t), job->memory / SPOOL_SHARE);
     findings->events = spool_make(sizeof(Event), job->memory / SPOOL_SHARE);
     if (!faults_find(search, findings->model->column_count, &findings->events, &list,
                      &analysis->arena, error))

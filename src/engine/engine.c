@@ -166,6 +166,7 @@ void analysis_free(Analysis *analysis) {
         return;
     spool_free(&analysis->findings.events);
     spool_free(&analysis->outliers);
+    spool_free(&analysis->memberships);
     spool_free(&analysis->scores);
     model_free(analysis->model);
     arena_free(&analysis->sampled);

@@ -66,3 +66,7 @@ typedef struct {
 /* `pick` is the user's text: a row or event number from 1, or a time. An event means its peak. */
 bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, const char *pick,
                       Explanation *explanation, Arena *arena, Error *error);
+
+/* As astray_expected, whose `rows` count from 1. */
+bool analysis_expected(const Job *job, const Analysis *analysis, const int64_t *rows, int64_t count,
+                       double *cells, Error *error);

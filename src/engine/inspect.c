@@ -128,20 +128,29 @@ static bool pick_time(const Job *job, const Analysis *analysis, const char *pick
 
 /* ---- The explanation ---- */
 
-/* Events may overlap; the innermost is taken, unless an outer one has the row's main suspect. */
-static bool find_event(const Findings *findings, const Verdict *verdict, int64_t *place,
+/* An outlier has an event of its own. Any other row has the innermost one around it. */
+static bool find_event(const Analysis *analysis, const Verdict *verdict, int64_t *place,
                        Error *error) {
-    bool matched = false;
-    Cursor cursor = {.spool = &findings->events};
+    int64_t index = 0;
+    if (bitmap_has(&analysis->flagged, verdict->row))
+        return outliers_find(&analysis->outliers, verdict->row, &index, error) &&
+               spool_read(&analysis->memberships, index, 1, place, error);
+    Cursor cursor = {.spool = &analysis->findings.events};
     for (const Event *event;
-         (event = cursor_next(&cursor, error)) && event->first_row <= verdict->row;) {
-        bool matches = event->column_count > 0 && event->columns[0] == verdict->cause.column;
-        if (event->last_row >= verdict->row && (matches || !matched)) {
+         (event = cursor_next(&cursor, error)) && event->first_row <= verdict->row;)
+        if (event->last_row >= verdict->row)
             *place = cursor.next - 1;
-            matched = matches;
-        }
-    }
     return !cursor.failed;
+}
+
+Outlier examine_in_full(Examiner *examiner, const Block *block, int i, RowScore score) {
+    Outlier row = examine_row(examiner, block, i, score);
+    scorer_expect(examiner->scorer, block, i, row.score, &examiner->analysis->findings.limit,
+                  examiner->columns);
+    /* A suspect that the model does not use still has an expected value. */
+    for (int k = 0; k < row.blame.count; k++)
+        examiner->columns[row.blame.suspects[k].column].expected = row.blame.suspects[k].expected;
+    return row;
 }
 
 static int by_share(const void *a, const void *b) {
@@ -163,12 +172,7 @@ static bool inspect(void *context, int worker, Block *block, Error *error) {
     Examiner *examiner = &inspection->examiner;
     const Analysis *analysis = examiner->analysis;
     profile_blank_codes(analysis->profiles, block);
-    Outlier row = examine_row(examiner, block, 0, inspection->score);
-    scorer_expect(examiner->scorer, block, 0, row.score, &analysis->findings.limit,
-                  examiner->columns);
-    /* A suspect that the model does not use still has an expected value. */
-    for (int k = 0; k < row.blame.count; k++)
-        examiner->columns[row.blame.suspects[k].column].expected = row.blame.suspects[k].expected;
+    Outlier row = examine_in_full(examiner, block, 0, inspection->score);
     qsort(examiner->columns, (size_t)block->width, sizeof(Suspect), by_share);
 
     const char *time = isnan(analysis->findings.start) ? "" : block->time_text[0].text;
@@ -210,7 +214,7 @@ bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, c
                                   : pick_event(findings, pick, &explanation->event, &row, error);
     ok = ok && explain_row(job, analysis, row, &inspection, &scratch, error) &&
          (explanation->event != NONE ||
-          find_event(findings, &explanation->verdict, &explanation->event, error));
+          find_event(analysis, &explanation->verdict, &explanation->event, error));
     examiner_free(&inspection.examiner);
     arena_free(&scratch);
     return ok;

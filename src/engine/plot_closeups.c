@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/cursor.h"
-#include "engine/analysis.h"
+#include "engine/members.h"
 #include "engine/plots.h"
 
 enum {
@@ -35,15 +34,25 @@ static double *new_missing(int count, Arena *arena) {
     return values;
 }
 
-static bool closeup_init(Closeup *closeup, const Schema *schema, const Event *event, int points,
+static void add_trace(Closeup *closeup, const Analysis *analysis, int column, int points,
+                      Arena *arena) {
+    for (int k = 0; k < closeup->trace_count; k++)
+        if (closeup->traces[k].column == column)
+            return;
+    if (column != NONE && analysis->view.source->schema.columns[column].kind == KIND_NUMBER)
+        closeup->traces[closeup->trace_count++] =
+            (Trace){column, analysis->cadences[column], new_missing(points, arena),
+                    new_missing(points, arena)};
+}
+
+static bool closeup_init(Closeup *closeup, const Analysis *analysis, const Event *event, int points,
                          Arena *arena) {
     *closeup = (Closeup){.rows = NEW(arena, int64_t, points),
                          .times = new_missing(points, arena),
-                         .flagged = NEW(arena, bool, points)};
-    for (int k = 0; k < event->column_count && closeup->trace_count < MOST_TRACES; k++)
-        if (schema->columns[event->columns[k]].kind == KIND_NUMBER)
-            closeup->traces[closeup->trace_count++] =
-                (Trace){event->columns[k], new_missing(points, arena), new_missing(points, arena)};
+                         .events = NEW(arena, int64_t, points)};
+    for (int k = 0; k < event->column_count && closeup->trace_count < LEADING_TRACES; k++)
+        add_trace(closeup, analysis, event->columns[k], points, arena);
+    add_trace(closeup, analysis, event->peak_column, points, arena);
     return !arena->failed;
 }
 
@@ -51,9 +60,15 @@ static void add_point(Rereading *rereading, Point point) {
     Closeup *closeup = point.closeup;
     point.place = closeup->count++;
     closeup->rows[point.place] = point.row;
-    closeup->flagged[point.place] = bitmap_has(&rereading->analysis->flagged, point.row);
     bitmap_add(&rereading->rows, point.row);
     buffer_append(&rereading->points, &point, sizeof point);
+}
+
+/* The worst row comes first, then any outlier, then a row in which the slowest sensor is due. */
+static int precedence(const Analysis *analysis, const Event *event, int cadence, int64_t row) {
+    if (bitmap_has(&analysis->flagged, row))
+        return row == event->peak_row ? 3 : 2;
+    return (row - event->peak_row) % cadence == 0;
 }
 
 /* Cuts the event and its surroundings into at most `points` slots, and takes a row from each. */
@@ -61,19 +76,25 @@ static bool choose_points(Rereading *rereading, const Event *event, int points, 
                           Error *error) {
     const Spool *scores = &rereading->analysis->scores;
     int64_t length = event->last_row - event->first_row + 1;
-    int64_t lead = MAX(length / 2, MIN((points - length) / 2, LEAD_ROWS));
+    int cadence = 1;
+    for (int k = 0; k < closeup->trace_count; k++)
+        cadence = MAX(cadence, closeup->traces[k].cadence);
+    int64_t lead = MAX(length / 2, cadence * MIN((points - length / cadence) / 2, LEAD_ROWS));
     int64_t row = MAX(event->first_row - lead, 0);
     int64_t end = MIN(event->last_row + 1 + lead, scores->count);
     int64_t slot_rows = CEIL_DIV(end - row, points);
     Cursor cursor = {.spool = scores, .next = row};
     while (row < end) {
-        Point best = {.row = NONE, .score.score = -INFINITY, .closeup = closeup};
+        Point best = {.row = NONE, .closeup = closeup};
+        int best_rank = NONE;
         for (int64_t slot_end = MIN(row + slot_rows, end); row < slot_end; row++) {
             const RowScore *score = cursor_next(&cursor, error);
             if (!score)
                 return false;
-            if (row == event->peak_row ||
-                (best.row != event->peak_row && score->score > best.score.score)) {
+            int rank = precedence(rereading->analysis, event, cadence, row);
+            if (!isnan(score->score) &&
+                (rank > best_rank || (rank == best_rank && score->score > best.score.score))) {
+                best_rank = rank;
                 best.row = row;
                 best.score = *score;
             }
@@ -128,6 +149,19 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     return true;
 }
 
+static bool find_memberships(const Rereading *rereading, Error *error) {
+    const Point *point = rereading->points.data;
+    const Point *end = point + BUFFER_COUNT(&rereading->points, Point);
+    Members members = members_of(rereading->analysis);
+    for (const Outlier *outlier = members_next(&members, error); point < end; point++) {
+        while (outlier && outlier->row < point->row)
+            outlier = members_next(&members, error);
+        point->closeup->events[point->place] =
+            outlier && outlier->row == point->row ? members.event : NONE;
+    }
+    return !members_failed(&members);
+}
+
 static bool reread(const Job *job, Rereading *rereading, Arena *scratch, Error *error) {
     const Analysis *analysis = rereading->analysis;
     if (rereading->points.size == 0)
@@ -140,18 +174,17 @@ static bool reread(const Job *job, Rereading *rereading, Arena *scratch, Error *
         ok = examiner_init(&examiners[i], analysis, job->isa, scratch);
     Pass pass = {
         .stage = "Drawing", .wanted = analysis->wanted, .context = rereading, .visit = visit};
-    ok = (ok || FAIL_MEMORY(error)) &&
+    ok = (ok || FAIL_MEMORY(error)) && find_memberships(rereading, error) &&
          pass_run(job, (View){analysis->view.source, &rereading->rows}, &pass, error);
     for (int i = 0; examiners && i < job->threads; i++)
         examiner_free(&examiners[i]);
     return ok;
 }
 
-/* The worst event of a fault stands for all of it, and so is drawn in full. */
+/* The events that stand for a fault are drawn in full. */
 static int points_for(const Findings *findings, const Event *event, int event_count) {
-    bool worst =
-        event->fault != NONE && findings->faults[event->fault].worst.peak_row == event->peak_row;
-    return worst ? MOST_POINTS : CLAMP(ALL_POINTS / event_count, FEWEST_POINTS, MOST_POINTS);
+    bool leads = event->fault != NONE && fault_is_led_by(&findings->faults[event->fault], event);
+    return leads ? MOST_POINTS : CLAMP(ALL_POINTS / event_count, FEWEST_POINTS, MOST_POINTS);
 }
 
 bool plot_closeups(const Job *job, const Analysis *analysis, const Event *events, int count,
@@ -162,7 +195,7 @@ bool plot_closeups(const Job *job, const Analysis *analysis, const Event *events
     bool ok = bitmap_init(&rereading.rows, source->rows, &scratch) || FAIL_MEMORY(error);
     for (int i = 0; ok && i < count; i++) {
         int points = points_for(&analysis->findings, &events[i], count);
-        ok = (closeup_init(&closeups[i], &source->schema, &events[i], points, arena) ||
+        ok = (closeup_init(&closeups[i], analysis, &events[i], points, arena) ||
               FAIL_MEMORY(error)) &&
              choose_points(&rereading, &events[i], points, &closeups[i], error);
     }

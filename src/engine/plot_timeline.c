@@ -1,8 +1,7 @@
 /* The timeline, from the scores that the full pass kept. Only a few times are read again. */
 #include <math.h>
 
-#include "base/cursor.h"
-#include "engine/analysis.h"
+#include "engine/members.h"
 #include "engine/plots.h"
 
 enum {
@@ -19,12 +18,8 @@ static uint8_t lane_bit(int index, int lanes) {
 }
 
 static bool lay_out_buckets(View view, Timeline *timeline, Arena *arena) {
-    int64_t first = 0, last = view.source->rows - 1;
-    if (view.rows) {
-        first = bitmap_next(view.rows, 0, last);
-        while (last > first && !bitmap_has(view.rows, last))
-            last--;
-    }
+    RowRange span = plot_span(view);
+    int64_t first = span.first, last = span.end - 1;
     int64_t rows = last - first + 1, bucket_rows = CEIL_DIV(rows, MOST_BUCKETS);
     int count = (int)CEIL_DIV(rows, bucket_rows);
     *timeline = (Timeline){first, last, bucket_rows, NEW(arena, Bucket, count), count, NULL, 0};
@@ -57,16 +52,17 @@ static bool add_scores(const Analysis *analysis, const Timeline *timeline, Error
 }
 
 static bool add_outliers(const Analysis *analysis, const Timeline *timeline, Error *error) {
-    Cursor cursor = {.spool = &analysis->outliers};
-    for (const Outlier *outlier; (outlier = cursor_next(&cursor, error));) {
+    Members members = members_of(analysis);
+    for (const Outlier *outlier; (outlier = members_next(&members, error));) {
         Bucket *bucket = bucket_of(timeline, outlier->row);
         if (bucket->outlier >= outlier->score.score)
             continue;
         bucket->outlier = outlier->score.score;
         bucket->outlier_row = outlier->row;
         bucket->cause = outlier_cause(outlier);
+        bucket->event = members.event;
     }
-    return !cursor.failed;
+    return !members_failed(&members);
 }
 
 static bool add_events(const Analysis *analysis, const Timeline *timeline, Error *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/plot_trends.h"
 
 /* ---- The score over the whole table ---- */
 
@@ -12,6 +13,7 @@ enum { FAULT_LANES = 6, MODE_LANES = 6 };
 typedef struct {
     float ordinary, outlier; /* NaN if there is no such row */
     int64_t outlier_row;     /* the one with that score */
+    int64_t event;           /* its event's place */
     Suspect cause;           /* and its main suspect, which may be NONE */
     uint8_t faults, modes;   /* a bit for each lane that has a row here */
 } Bucket;
@@ -34,21 +36,27 @@ typedef struct {
 bool plot_timeline(const Job *job, const Analysis *analysis, Timeline *timeline, Arena *arena,
                    Error *error);
 
+/* ---- Each sensor over the whole table ---- */
+
+const Trends *plot_trends(const Analysis *analysis);
+
 /* ---- Reading against expected value, around an event ---- */
 
-enum { MOST_TRACES = 3 };
+/* An event's leading suspects, and that of its worst row if it is not among them. */
+enum { LEADING_TRACES = 3, MOST_TRACES = LEADING_TRACES + 1 };
 
 typedef struct {
     int column;
+    int cadence;                 /* the rows from one of its readings to the next */
     double *readings, *expected; /* by point */
 } Trace;
 
 typedef struct {
-    int64_t *rows; /* where there are too many, each is the highest-scoring of its neighbours */
-    double *times; /* NaN if there are none */
-    bool *flagged;
+    int64_t *rows;   /* where there are too many, each is the highest-scoring of its neighbours */
+    double *times;   /* NaN if there are none */
+    int64_t *events; /* the place of an outlier's event; NONE for another row */
     int count;
-    Trace traces[MOST_TRACES]; /* for the event's leading suspects */
+    Trace traces[MOST_TRACES];
     int trace_count;
 } Closeup;
 

@@ -1,9 +1,7 @@
 /* What rules are sought for, which columns they may use, and the rows that they are found from. */
 #include <math.h>
 
-#include "base/cursor.h"
-#include "engine/analysis.h"
-#include "explain/rule_plot.h"
+#include "engine/members.h"
 
 enum {
     FAULTS_WITH_RULES = 5, /* as many as a meeting has time for */
@@ -67,16 +65,17 @@ static bool list_subjects(Inquiry *inquiry) {
 }
 
 static bool mark_fault_rows(Inquiry *inquiry, Error *error) {
-    const Bitmap *flagged = &inquiry->analysis->flagged;
-    Cursor cursor = {.spool = &inquiry->analysis->findings.events};
-    for (const Event *event; (event = cursor_next(&cursor, error));) {
-        if (event->fault == NONE || event->fault >= inquiry->fault_count)
-            continue;
-        int64_t end = event->last_row + 1;
-        for (int64_t row = event->first_row; row < end; row = bitmap_next(flagged, row + 1, end))
-            bitmap_add(&inquiry->subjects[event->fault].rows, row);
+    Members members = members_of(inquiry->analysis);
+    Event event = {.fault = NONE};
+    int64_t known = NONE;
+    for (const Outlier *outlier; (outlier = members_next(&members, error)); known = members.event) {
+        if (members.event != known &&
+            !spool_read(&inquiry->analysis->findings.events, members.event, 1, &event, error))
+            return false;
+        if (event.fault != NONE && event.fault < inquiry->fault_count)
+            bitmap_add(&inquiry->subjects[event.fault].rows, outlier->row);
     }
-    return !cursor.failed;
+    return !members_failed(&members);
 }
 
 static bool count_suspects(Inquiry *inquiry, Error *error) {
@@ -184,8 +183,7 @@ static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule
                          .outcome = &subject->rows,
                          .background = inquiry->background};
     return make_sample(analysis, &with, &search.with, scratch, error) &&
-           ((rule_find(&search, rule) && rule_plot(&search, rule, inquiry->kept)) ||
-            FAIL_MEMORY(error));
+           (rule_find(&search, rule, inquiry->kept) || FAIL_MEMORY(error));
 }
 
 static void count_target(Analysis *analysis) {

@@ -19,6 +19,7 @@ typedef struct {
     Screen *screen;
     Sweeper *sweepers;
     History *history;
+    TrendRecorder *trends;  /* NULL if there will be no timeline */
     RowScore *batch_scores; /* by place, for the commit in hand */
     int batch_rows;
 } Sweep;
@@ -60,6 +61,8 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
         mark_target(analysis, sweeper, block);
     if (!screen_visit(pass->screen, worker, block, error))
         return false;
+    if (pass->trends)
+        trends_visit(pass->trends, worker, block);
     if (analysis->model)
         score_block(sweeper, block, pass->batch_rows);
     return true;
@@ -78,6 +81,8 @@ static bool keep_scores(const Sweep *pass, Sweeper *sweeper, int rows, Error *er
 static bool commit(void *context, int worker, RowRange batch, Error *error) {
     const Sweep *pass = context;
     int rows = (int)(batch.end - batch.first);
+    if (pass->trends)
+        trends_commit(pass->trends, worker);
     return (!pass->analysis->model || keep_scores(pass, &pass->sweepers[worker], rows, error)) &&
            screen_commit(pass->screen, worker, error);
 }
@@ -141,7 +146,10 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     analysis->scores = spool_make(sizeof(RowScore), job->memory / SPOOL_SHARE);
     context.batch_scores = NEW(&scratch, RowScore, context.batch_rows);
     context.history = analysis->model ? history_new(analysis->model, job->isa) : NULL;
-    bool ok = !scratch.failed && (!analysis->model || context.history);
+    if (analysis->model && !options->verdicts_only)
+        context.trends = trends_begin(job, analysis->view, analysis->profiles, &analysis->trends,
+                                      &analysis->arena, &scratch);
+    bool ok = !scratch.failed && !analysis->arena.failed && (!analysis->model || context.history);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
     ok = (ok || FAIL_MEMORY(error)) &&

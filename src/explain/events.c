@@ -40,11 +40,15 @@ typedef struct {
     int64_t passed; /* events handed on */
 } Tracker;
 
-static bool is_near(Pace pace, Moment earlier, const Outlier *later) {
+static int cadence_of(Pace pace, int column) {
+    return pace.cadences && column != NONE ? pace.cadences[column] : 1;
+}
+
+static bool is_near(Pace pace, int cadence, Moment earlier, const Outlier *later) {
     double rows = (double)(later->row - earlier.row), apart = fabs(later->time - earlier.time);
     /* Where time starts again, as with a file for each run, like times can be far apart. */
     apart = isnan(apart) ? rows * pace.step : fmax(apart, (rows - 1) * pace.step / MOST_HASTE);
-    return apart <= pace.gap + pace.step / 100; /* times are rounded */
+    return apart <= cadence * pace.gap + pace.step / 100; /* times are rounded */
 }
 
 static Moment moment_of(const Outlier *outlier) {
@@ -59,10 +63,15 @@ typedef struct {
 /* Reads the burst that starts at `*next`, and leaves that at the start of the following one. */
 static Burst scout_burst(Pace pace, Cursor *scout, const Outlier **next, Error *error) {
     int64_t rows = 0, shifts = 0, widespread = 0;
-    Moment last = moment_of(*next);
-    int blamed = NONE;
-    for (; *next && is_near(pace, last, *next); *next = cursor_next(scout, error)) {
+    Moment last = moment_of(*next), slow = last; /* a slow sensor keeps the burst open longer */
+    int blamed = NONE, cadence = 1;
+    for (; *next && (is_near(pace, 1, last, *next) || is_near(pace, cadence, slow, *next));
+         *next = cursor_next(scout, error)) {
         int column = outlier_cause(*next).column;
+        if (cadence_of(pace, column) >= cadence || !is_near(pace, cadence, slow, *next)) {
+            cadence = cadence_of(pace, column);
+            slow = moment_of(*next);
+        }
         shifts += (*next)->row == last.row + 1 && column != blamed;
         widespread += (*next)->blame.widespread;
         rows++;
@@ -85,8 +94,9 @@ static bool hand_on(Tracker *tracker, Error *error) {
 }
 
 static bool is_warm(const Tracker *tracker, int column, const Outlier *outlier) {
+    Pace pace = tracker->search->pace;
     return column != NONE && tracker->trails[column].event > tracker->passed &&
-           is_near(tracker->search->pace, tracker->trails[column].last, outlier);
+           is_near(pace, cadence_of(pace, column), tracker->trails[column].last, outlier);
 }
 
 static void extend(Incident *incident, const Outlier *outlier, const EventSearch *search) {
@@ -101,6 +111,7 @@ static void extend(Incident *incident, const Outlier *outlier, const EventSearch
         event->peak = score;
         event->peak_row = outlier->row;
         incident->peak_cause = outlier_cause(outlier);
+        event->peak_column = incident->peak_cause.column;
     }
     event->last_row = outlier->row;
     event->start = fmin(event->start, outlier->time);
@@ -133,7 +144,8 @@ static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *e
             tracker->trails[column].event = tracker->passed + place + 1;
         tracker->trails[column].last = moment_of(outlier);
     }
-    return true;
+    Spool *memberships = tracker->search->memberships;
+    return !memberships || spool_append(memberships, &(int64_t){tracker->passed + place}, 1, error);
 }
 
 static bool track_all(Tracker *tracker, Error *error) {
@@ -160,10 +172,12 @@ bool events_find(const EventSearch *search, Error *error) {
     return ok;
 }
 
-bool rows_cluster(const Bitmap *flagged, int64_t rows) {
-    double count = (double)bitmap_count(flagged);
-    double followers = count - (double)bitmap_count_runs(flagged);
-    return log_binomial_tail(followers, count, count / (double)rows) < log(CLUSTER_P_VALUE);
+bool rows_cluster(const Bitmap *flagged, int64_t rows, int lag) {
+    double count = (double)bitmap_count(flagged), followers = 0;
+    double chance = count * lag / (double)rows;
+    for (int64_t row = lag; (row = bitmap_next(flagged, row, flagged->size)) < flagged->size; row++)
+        followers += bitmap_has(flagged, row - lag);
+    return chance < 1 && log_binomial_tail(followers, count, chance) < log(CLUSTER_P_VALUE);
 }
 
 int default_gap_steps(int64_t rows, bool in_order, bool clustered) {

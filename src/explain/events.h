@@ -8,6 +8,7 @@ typedef struct {
     double start, end; /* NaN without a time column */
     int64_t rows;      /* outliers among them; another event may lie in between */
     double peak;       /* the highest score */
+    int peak_column;   /* the main suspect in that row, or NONE */
     int columns[MOST_SUSPECTS];
     int column_count;
     int fault; /* its place among the faults, or NONE if that is not listed */
@@ -17,6 +18,8 @@ typedef struct {
 typedef struct {
     double step; /* from one row to the next, usually */
     double gap;  /* the most within an event */
+    /* By column, or NULL: the rows from one reading to the next, by which its gap is multiplied. */
+    const int *cadences;
 } Pace;
 
 /* An event, with the evidence by which it is matched to others. */
@@ -41,15 +44,16 @@ typedef struct {
     Pace pace;
     double limit; /* on the score */
     Chance chance;
+    Spool *memberships; /* unless NULL, gains an int64_t for each outlier: its event's place */
     void *context;
     bool (*take)(void *context, const Incident *incident, Error *error); /* by first row */
 } EventSearch;
 
 bool events_find(const EventSearch *search, Error *error);
 
-/* Whether the flagged rows, among `rows` in all, follow one another far more often than chance
- * would have it. If so their order means something, whether or not there is a time column. */
-bool rows_cluster(const Bitmap *flagged, int64_t rows);
+/* Whether the flagged rows, among `rows` in all, follow one another `lag` rows apart far more often
+ * than chance would have it. If so their order means something, even without a time column. */
+bool rows_cluster(const Bitmap *flagged, int64_t rows, int lag);
 
 /* The gap to use if the user names none, in steps. */
 int default_gap_steps(int64_t rows, bool in_order, bool clustered);

@@ -61,6 +61,10 @@ static void absorb(Group *group, const Group *other) {
         group->worst_seriousness = other->worst_seriousness;
         fault->worst = more->worst;
         fault->first_suspect = more->first_suspect;
+    }
+    if (more->peak > fault->peak) {
+        fault->peak = more->peak;
+        fault->peak_row = more->peak_row;
         fault->peak_cause = more->peak_cause;
     }
     group->decisive |= other->decisive;
@@ -81,6 +85,8 @@ static Group group_of_one(const Incident *incident, const Event *event, double s
     return (Group){.docket = incident->docket,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
+                             .peak_row = event->peak_row,
+                             .peak = event->peak,
                              .peak_cause = incident->peak_cause,
                              .rows = event->rows,
                              .events = 1,

@@ -20,10 +20,12 @@ typedef struct {
     /* The same for each of `columns`. A size has no sign if its direction is mixed. */
     Direction directions[MOST_SUSPECTS];
     double sizes[MOST_SUSPECTS];
-    bool widespread;    /* many columns are off at once, and `columns` only lead them */
-    int first_suspect;  /* in the first row of its worst event; may be NONE */
-    Event worst;        /* its most serious event */
-    Suspect peak_cause; /* the main suspect at the peak of that event */
+    bool widespread;   /* many columns are off at once, and `columns` only lead them */
+    int first_suspect; /* in the first row of its worst event; may be NONE */
+    Event worst;       /* its most serious event */
+    int64_t peak_row;  /* its worst row: the one with the highest score, in whichever event */
+    double peak;
+    Suspect peak_cause; /* the main suspect there */
     Course course;
     bool brief; /* its events are spikes of a row or two */
     int64_t rows, events;
@@ -33,6 +35,11 @@ typedef struct {
      * have them. That entry lists no columns. */
     int scattered_columns;
 } Fault;
+
+/* Whether the event stands for the fault: it is the most serious, or has the worst row. */
+static inline bool fault_is_led_by(const Fault *fault, const Event *event) {
+    return event->peak_row == fault->worst.peak_row || event->peak_row == fault->peak_row;
+}
 
 enum { MOST_FAULTS = 50 };
 

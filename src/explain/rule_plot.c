@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "explain/cases.h"
 #include "math/sort.h"
 
 enum {
@@ -120,13 +119,13 @@ static void plot_values(const Axis *axis, ConditionPlot *plot) {
     qsort(plot->bars, (size_t)plot->count, sizeof(Bar), by_name);
 }
 
-bool rule_plot(const RuleSearch *search, Rule *rule, Arena *arena) {
+bool rule_plot(const RuleSearch *search, const Cases *cases, Rule *rule, Arena *arena) {
     Arena scratch = {0};
     RulePlot *plot = NEW(arena, RulePlot, 1);
-    Cases all = cases_of(search, &scratch), kept = cases_like(&all, &scratch);
+    Cases kept = cases_like(cases, &scratch);
     for (int k = 0; plot && !scratch.failed && k < rule->condition_count; k++) {
         const Condition *condition = &rule->conditions[k];
-        cases_filter(&all, rule, k, &kept);
+        cases_filter(cases, rule, k, &kept);
         Axis axis = {search, condition, values_of(&kept.with, condition->column, &scratch),
                      values_of(&kept.without, condition->column, &scratch)};
         if (scratch.failed)

@@ -1,14 +1,14 @@
 /* What a rule looks like: how the outcome's rate moves with each of its columns. */
 #pragma once
 
-#include "explain/rules.h"
+#include "explain/cases.h"
 
 enum { MOST_BARS = 24 };
 
 typedef struct {
     double value;      /* the lower edge of a bin, or one of a few values */
     const char *label; /* for a category or a mode; otherwise NULL */
-    double rows;       /* in the table, estimated */
+    double rows;       /* that the cases stand for */
     double rate;       /* of the outcome among them; NaN if too few were sampled */
     bool inside;       /* the condition holds here */
 } Bar;
@@ -24,5 +24,5 @@ typedef struct RulePlot {
     ConditionPlot conditions[MOST_CONDITIONS];
 } RulePlot;
 
-/* Gives a rule that the search found its plot. False if memory runs out. */
-bool rule_plot(const RuleSearch *search, Rule *rule, Arena *arena);
+/* Gives a rule its plot, from the cases that gave it its rates. False if memory runs out. */
+bool rule_plot(const RuleSearch *search, const Cases *cases, Rule *rule, Arena *arena);

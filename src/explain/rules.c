@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "explain/cases.h"
+#include "explain/rule_plot.h"
 #include "math/tails.h"
 
 enum { STRETCHES = 64, FEWEST_CONFIRMATIONS = 3 };
@@ -199,7 +199,7 @@ static bool study_rule(Study *study, Rule *rule) {
     return true;
 }
 
-bool rule_find(const RuleSearch *search, Rule *rule) {
+bool rule_find(const RuleSearch *search, Rule *rule, Arena *kept) {
     rule->condition_count = 0;
     Arena arena = {0};
     Cases all = cases_of(search, &arena);
@@ -210,7 +210,8 @@ bool rule_find(const RuleSearch *search, Rule *rule) {
                    .stretch_of = NEW(&arena, int, all.with.count),
                    .period = cases_like(&all, &arena),
                    .kept = cases_like(&all, &arena)};
-    bool ok = !arena.failed && (all.with.count == 0 || study_rule(&study, rule));
+    bool ok = !arena.failed && (all.with.count == 0 || study_rule(&study, rule)) &&
+              (rule->condition_count == 0 || rule_plot(search, &study.trial, rule, kept));
     arena_free(&arena);
     return ok;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef enum { RULE_FOR_FAULT, RULE_FOR_OUTLIERS, RULE_FOR_TARGET } RuleSubject;
 
-/* The rates are measured on stretches of rows that the rule was not learned from. */
+/* The rates and the plot are measured on stretches of rows that the rule was not learned from. */
 typedef struct {
     RuleSubject subject;
     int fault; /* for RULE_FOR_FAULT */
@@ -50,5 +50,6 @@ typedef struct {
 /* Fewer rows with the outcome can confirm no rule. */
 enum { FEWEST_FOR_RULE = 8 };
 
-/* Leaves the rule with no conditions if none holds up. False if memory runs out. */
-bool rule_find(const RuleSearch *search, Rule *rule);
+/* Leaves the rule with no conditions if none holds up. Its plot lives in `kept`. False if memory
+ * runs out. */
+bool rule_find(const RuleSearch *search, Rule *rule, Arena *kept);

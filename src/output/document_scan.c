@@ -122,7 +122,7 @@ static void put_fault(Document *document, int index) {
     json_put_flag(json, "brief", fault->brief);
     json_put_flag(json, "ongoing", fault->course == COURSE_ONGOING);
     document_put_column(document, "first_suspect", fault->first_suspect);
-    document_put_place(document, "worst_row", fault->worst.peak_row);
+    document_put_place(document, "worst_row", fault->peak_row);
     json_put_flag(json, "rule_sought", index < document->speaker.findings->faults_searched);
     json_put_count(json, "rows", fault->rows);
     json_put_count(json, "events", fault->events);

@@ -23,15 +23,25 @@ static int by_size(const void *a, const void *b) {
                                 : by_place(a, b);
 }
 
+static int by_peak(const void *a, const void *b) {
+    double x = ((const ListedEvent *)a)->event.peak, y = ((const ListedEvent *)b)->event.peak;
+    return x != y ? ORDER(y, x) : by_place(a, b);
+}
+
 /* Has room for twice as many as it keeps, and is trimmed whenever it fills. */
 typedef struct {
     ListedEvent *events;
     int count, most;
+    int (*order)(const void *a, const void *b);
     bool trimmed;
 } Shortlist;
 
+static Shortlist shortlist(int most, int (*order)(const void *a, const void *b), Arena *arena) {
+    return (Shortlist){.events = NEW(arena, ListedEvent, 2 * most), .most = most, .order = order};
+}
+
 static void trim(Shortlist *list) {
-    qsort(list->events, (size_t)list->count, sizeof *list->events, by_size);
+    qsort(list->events, (size_t)list->count, sizeof *list->events, list->order);
     list->count = MIN(list->count, list->most);
     list->trimmed = true;
 }
@@ -39,7 +49,7 @@ static void trim(Shortlist *list) {
 static bool consider(void *context, const ListedEvent *event, Error *error) {
     (void)error;
     Shortlist *list = context;
-    if (!list->trimmed || by_size(event, &list->events[list->most - 1]) < 0)
+    if (!list->trimmed || list->order(event, &list->events[list->most - 1]) < 0)
         list->events[list->count++] = *event;
     if (list->count == 2 * list->most)
         trim(list);
@@ -48,7 +58,7 @@ static bool consider(void *context, const ListedEvent *event, Error *error) {
 
 bool event_list_largest(const Findings *findings, int most, ListedEvent **events, int *count,
                         Arena *arena, Error *error) {
-    Shortlist list = {.events = NEW(arena, ListedEvent, 2 * most), .most = most};
+    Shortlist list = shortlist(most, by_size, arena);
     if (!list.events)
         return FAIL_MEMORY(error);
     if (!event_list_visit(findings, consider, &list, error))
@@ -62,17 +72,17 @@ bool event_list_largest(const Findings *findings, int most, ListedEvent **events
 
 typedef struct {
     const Findings *findings;
-    Shortlist *lists; /* by fault, and then one for the faults that are not listed */
+    Shortlist *lists; /* by fault, then for the faults that are not listed, then by peak */
     ListedEvent *chosen;
     int count;
 } Shortlists;
 
 static bool consider_by_fault(void *context, const ListedEvent *listed, Error *error) {
     Shortlists *all = context;
-    int fault = listed->event.fault;
-    if (fault == NONE || all->findings->faults[fault].worst.peak_row != listed->event.peak_row)
-        return consider(&all->lists[fault == NONE ? all->findings->fault_count : fault], listed,
-                        error);
+    int fault = listed->event.fault, unlisted = all->findings->fault_count;
+    consider(&all->lists[unlisted + 1], listed, error);
+    if (fault == NONE || !fault_is_led_by(&all->findings->faults[fault], &listed->event))
+        return consider(&all->lists[fault == NONE ? unlisted : fault], listed, error);
     all->chosen[all->count++] = *listed;
     return true;
 }
@@ -87,15 +97,26 @@ static int64_t count_under(const Findings *findings, int quota) {
     return count + MIN(unlisted, quota);
 }
 
+static int sort_without_repeats(ListedEvent *events, int count) {
+    int kept = 0;
+    qsort(events, (size_t)count, sizeof *events, by_place);
+    for (int i = 0; i < count; i++)
+        if (kept == 0 || events[i].index != events[kept - 1].index)
+            events[kept++] = events[i];
+    return kept;
+}
+
 bool event_list_by_fault(const Findings *findings, int most, ListedEvent **events, int *count,
                          Arena *arena, Error *error) {
-    int quota = most, lists = findings->fault_count + 1;
+    enum { HIGHEST = 50 }; /* more than a screenful of the report's list */
+    int quota = most, lists = findings->fault_count + 2;
     while (quota > 1 && count_under(findings, quota) > most)
         quota--;
     Shortlists all = {findings, NEW(arena, Shortlist, lists),
-                      NEW(arena, ListedEvent, lists * (quota + 1)), 0};
+                      NEW(arena, ListedEvent, lists * (quota + 2) + HIGHEST), 0};
     for (int i = 0; all.lists && i < lists; i++)
-        all.lists[i] = (Shortlist){.events = NEW(arena, ListedEvent, 2 * quota), .most = quota};
+        all.lists[i] =
+            i < lists - 1 ? shortlist(quota, by_size, arena) : shortlist(HIGHEST, by_peak, arena);
     if (!all.lists || arena->failed)
         return FAIL_MEMORY(error);
     if (!event_list_visit(findings, consider_by_fault, &all, error))
@@ -105,8 +126,7 @@ bool event_list_by_fault(const Findings *findings, int most, ListedEvent **event
         for (int i = 0; i < list->count; i++)
             all.chosen[all.count++] = list->events[i];
     }
-    qsort(all.chosen, (size_t)all.count, sizeof *all.chosen, by_place);
     *events = all.chosen;
-    *count = all.count;
+    *count = sort_without_repeats(all.chosen, all.count);
     return true;
 }

@@ -13,7 +13,8 @@ bool event_list_largest(const Findings *findings, int most, ListedEvent **events
                         Arena *arena, Error *error);
 
 /* About `most` events, in order of time. The faults share them evenly, so that a rare one is not
- * crowded out; each gives its worst event, and then its largest. */
+ * crowded out; each gives its leading events, and then its largest. The highest scores of all are
+ * among them too. */
 bool event_list_by_fault(const Findings *findings, int most, ListedEvent **events, int *count,
                          Arena *arena, Error *error);
 

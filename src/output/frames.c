@@ -177,7 +177,7 @@ static bool fill_faults(Frame *frame, const Filling *from) {
         frame_put_count(frame, "events", fault->events);
         frame_put_estimate(frame, "seconds", fault->seconds);
         put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
-        frame_put_place(frame, "worst_row", fault->worst.peak_row);
+        frame_put_place(frame, "worst_row", fault->peak_row);
         frame_put_number(frame, "ongoing", fault->course == COURSE_ONGOING);
         frame_put_text(frame, "text", story_fault(&from->speaker, fault));
     }

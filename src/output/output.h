@@ -32,6 +32,8 @@ bool output_explanation_json(const Subject *subject, const Sink *sink, Error *er
 
 /* One HTML page that needs nothing else. */
 bool output_report(const Subject *subject, const Sink *sink, Error *error);
+/* The JSON in that page or, for an explanation, the close-up of its event. */
+bool output_plots(const Subject *subject, const Sink *sink, Error *error);
 
 /* As CSV. */
 #define ROWS_HEADER "row,time,score,d2,p_value,level,outlier,cause,value,expected,mode\n"

@@ -4,10 +4,17 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "output/command_line.h"
-#include "output/story.h"
 
 static const char SUMMARY_HOLE[] = "{{summary}}", DATA_HOLE[] = "{{data}}";
+
+/* What the page has beyond the findings of --json. */
+static const struct {
+    ReportPart *add;
+    bool needs_scan;
+} parts[] = {
+    {report_add_words, false},   {report_add_histograms, false}, {report_add_rule_plots, true},
+    {report_add_timeline, true}, {report_add_trends, true},      {report_add_events, true},
+};
 
 typedef struct {
     Buffer *page;
@@ -36,40 +43,28 @@ static bool put_summary(const Subject *subject, Buffer *page, Error *error) {
                                     : output_columns(&untimed, &sink, error);
 }
 
-static void put_words(Document *document, const Subject *subject) {
-    Json *json = &document->json;
-    const Speaker *speaker = &document->speaker;
-    bool scanned = subject->findings->model != NULL;
-    json_open_object(json, "words");
-    const char *slash = subject->options->name ? NULL : strrchr(subject->name, '/');
-    json_put_text(json, "title", slash ? slash + 1 : subject->name);
-    json_put_text(json, "table", story_table(speaker));
-    json_put_text(json, "order", scanned ? story_order(speaker) : "");
-    json_put_text(json, "status", story_status_text(speaker));
-    json_put_text(json, "command",
-                  command_line(subject, scanned ? ASTRAY_SCAN : ASTRAY_COLUMNS, speaker->arena));
-    json_put_text(json, "explain", command_line(subject, ASTRAY_EXPLAIN, speaker->arena));
-    TextList health = story_all_health(speaker);
-    json_open_array(json, "health");
-    for (int i = 0; i < health.count; i++)
-        json_put_text(json, NULL, health.items[i]);
-    json_close(json);
-    json_open_array(json, "facts");
-    for (int i = 0; i < subject->findings->source->fact_count; i++)
-        json_put_text(json, NULL, subject->findings->source->facts[i].name);
-    json_close(json);
-    json_close(json);
+static bool add_parts(Document *document, const Subject *subject, Error *error) {
+    document_add_findings(document, subject);
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        if ((subject->findings->model || !parts[i].needs_scan) &&
+            !parts[i].add(document, subject, error))
+            return false;
+    return true;
+}
+
+bool output_plots(const Subject *subject, const Sink *sink, Error *error) {
+    Document document;
+    document_begin(&document, subject);
+    document.json.compact = true;
+    json_put_flag(&document.json, "has_clock", has_clock(document.speaker.schema));
+    ReportPart *add = subject->explanation ? report_add_explained_event : add_parts;
+    return document_end(&document, add(&document, subject, error), sink, error);
 }
 
 /* In JSON those two characters occur only within strings, where they may be spelled out. */
 static bool put_data(const Subject *subject, Buffer *page, Error *error) {
     Sink sink = {&(Escapes){page, "\\u003c", "\\u0026"}, write_escaped};
-    Document document;
-    document_begin(&document, subject);
-    document.json.compact = true;
-    document_add_findings(&document, subject);
-    put_words(&document, subject);
-    return document_end(&document, report_add_plots(&document, subject, error), &sink, error);
+    return output_plots(subject, &sink, error);
 }
 
 /* Copies the page up to the hole, and returns what follows that. */

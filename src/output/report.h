@@ -7,5 +7,12 @@
 /* Ends in a NUL. */
 extern const unsigned char report_page[];
 
-/* Adds what the page needs beyond the findings. web/types.d.ts describes it. */
-bool report_add_plots(Document *document, const Subject *subject, Error *error);
+/* Each adds members to the page's JSON, in which rows count from 1. web/types.d.ts describes them.
+ */
+typedef bool ReportPart(Document *document, const Subject *subject, Error *error);
+
+ReportPart report_add_words, report_add_histograms;
+/* For a scan. */
+ReportPart report_add_rule_plots, report_add_timeline, report_add_trends, report_add_events;
+/* For an explanation: `events`, with its own or none. */
+ReportPart report_add_explained_event;

@@ -49,6 +49,9 @@ Event story_before_step(const Fault *fault);
 
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);
+/* Its two halves: what is wrong, and how much of it there is. */
+const char *story_fault_symptom(const Speaker *speaker, const Fault *fault);
+const char *story_fault_extent(const Speaker *speaker, const Fault *fault);
 /* "Typically it reads 182 bar where about 151 is expected." */
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault);
 /* "Seen from 11 Jan 03:10 to 04:25; worst in row 1234." */

@@ -89,17 +89,23 @@ static const char *say_step(const Speaker *speaker, const Fault *fault) {
                      fault->direction == DIRECTION_LOW ? "up" : "down",
                      say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS));
     Event before = story_before_step(fault);
-    return say(arena, "%s after %s: %s before that are flagged", change,
-               say_moment(speaker, before.last_row, before.end),
-               say_counted(arena, before.rows, "row"));
+    return say(arena, "%s after %s", change, say_moment(speaker, before.last_row, before.end));
 }
 
-const char *story_fault(const Speaker *speaker, const Fault *fault) {
+static bool is_told_as_step(const Speaker *speaker, const Fault *fault) {
+    return fault->column_count > 0 && story_is_step(speaker->findings, fault);
+}
+
+const char *story_fault_symptom(const Speaker *speaker, const Fault *fault) {
+    return is_told_as_step(speaker, fault) ? say_step(speaker, fault) : say_symptom(speaker, fault);
+}
+
+const char *story_fault_extent(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (fault->column_count > 0 && story_is_step(speaker->findings, fault))
-        return say_step(speaker, fault);
-    const char *text =
-        say(arena, "%s: %s", say_symptom(speaker, fault), say_counted(arena, fault->rows, "row"));
+    if (is_told_as_step(speaker, fault))
+        return say(arena, "%s before that are flagged",
+                   say_counted(arena, story_before_step(fault).rows, "row"));
+    const char *text = say_counted(arena, fault->rows, "row");
     if (fault->brief || fault->scattered_columns > 0 || !speaker->findings->in_order)
         return text;
     if (fault->events > 1)
@@ -108,6 +114,11 @@ const char *story_fault(const Speaker *speaker, const Fault *fault) {
         text = say(arena, "%s, %s%s", text, say_duration(arena, fault->seconds),
                    fault->events > 1 ? " in all" : "");
     return text;
+}
+
+const char *story_fault(const Speaker *speaker, const Fault *fault) {
+    return say(speaker->arena, "%s: %s", story_fault_symptom(speaker, fault),
+               story_fault_extent(speaker, fault));
 }
 
 static const char *say_all_offsets(const Speaker *speaker, const Fault *fault) {
@@ -141,7 +152,7 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
     bool in_order = speaker->findings->in_order;
     if (fault->scattered_columns > 0) {
         Blame blame = {.suspects = {fault->peak_cause}, .count = fault->peak_cause.column != NONE};
-        return say(arena, "Worst in %s.", story_row(speaker, worst->peak_row, NAN, &blame));
+        return say(arena, "Worst in %s.", story_row(speaker, fault->peak_row, NAN, &blame));
     }
     const char *pattern = is_unbroken(fault) ? "" : in_order ? "on and off " : "here and there ";
     const char *text =
@@ -149,7 +160,7 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
             say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
             fault->course == COURSE_ONGOING ? ", and still going on" : "");
     if (fault->rows > 1)
-        text = say(arena, "%s; worst in %s", text, say_moment(speaker, worst->peak_row, NAN));
+        text = say(arena, "%s; worst in %s", text, say_moment(speaker, fault->peak_row, NAN));
     bool has_onset = in_order && !fault->brief && worst->first_row > 0;
     if (has_onset && fault->column_count > 1 && fault->first_suspect != NONE)
         text = say(arena, "%s; %s moved first", text, say_column(speaker, fault->first_suspect));

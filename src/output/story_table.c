@@ -225,11 +225,20 @@ const char *story_relation(const Speaker *speaker, const Relation *relation) {
                say_columns(speaker, relation->terms, relation->term_count));
 }
 
+/* The classic method takes in counters too. */
+static bool is_used_counter(const Findings *findings, int column) {
+    for (int k = 0; k < findings->model->column_count; k++)
+        if (findings->model->columns[k] == column)
+            return findings->screen.columns[column].role == ROLE_COUNTER;
+    return false;
+}
+
 /* "x is constant", "22 columns are constant" */
 static const char *say_role(const Speaker *speaker, Role role, const char *one, const char *many) {
     int count = 0, first[2] = {0};
     for (int j = 0; j < speaker->schema->width; j++)
-        if (speaker->findings->screen.columns[j].role == role && count++ < COUNT_OF(first))
+        if (speaker->findings->screen.columns[j].role == role &&
+            !is_used_counter(speaker->findings, j) && count++ < COUNT_OF(first))
             first[count - 1] = j;
     if (count == 0)
         return "";

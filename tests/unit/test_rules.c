@@ -64,7 +64,7 @@ static Rule rule_of(Plant *plant, bool in_order, int thinning) {
                          .with = {&with, NULL},
                          .background = {&background, NULL}};
     Rule rule = {0};
-    assert_true(rule_find(&search, &rule));
+    assert_true(rule_find(&search, &rule, &table->arena));
     return rule;
 }
 

@@ -1,23 +1,8 @@
-// What all charts share: their look, tooltips, and being drawn only once they are in view.
+// What all charts share: they fit their place, and are drawn only once they are in view.
 import uPlot from "uplot";
-import { fill, h, paragraph } from "../dom.js";
-import { numberNear } from "../format.js";
-
-const theme = getComputedStyle(document.documentElement);
-/** @param {string} name */
-const themed = (name) => theme.getPropertyValue(`--${name}`).trim();
-
-export const COLOURS = {
-  ink: themed("ink"),
-  muted: themed("muted"),
-  rule: themed("rule"),
-  wash: themed("wash"),
-  ordinary: themed("ordinary"),
-  blue: themed("blue"),
-  outlier: themed("outlier"),
-  outlierWash: themed("outlier-wash"),
-};
-export const FONT = `11px ${themed("sans")}`;
+import { h } from "../dom.js";
+import { drawBottomLabels } from "./axes.js";
+import { makeReadable } from "./reading.js";
 
 /** A series that sets the scale, and is then drawn with a pen. @type {uPlot.Series} */
 export const UNDRAWN = { paths: () => null, points: { show: false } };
@@ -26,28 +11,20 @@ export const UNDRAWN = { paths: () => null, points: { show: false } };
  * @typedef {object} Drawing
  * @property {Omit<uPlot.Options, "width" | "height">} options
  * @property {uPlot.AlignedData} data
- * @property {(plot: uPlot, left: number, top: number) => (string | false)[]} [tip] at the pointer
+ * @property {(plot: uPlot, left: number, top: number) => (string | false)[]} tip at the pointer;
+ *   `top` is NaN for the keyboard
+ * @property {(plot: uPlot) => number[]} [stops] along x, at which the keyboard reads beside the data
  */
 
 /** @type {WeakMap<Element, { draw: () => Drawing, plot?: uPlot }>} */
 const charts = new WeakMap();
 
-/** @param {Element} element @param {uPlot} plot @param {Drawing["tip"] & {}} describe */
-function addTip(element, plot, describe) {
-  const tip = h("div", { class: "tip", hidden: "hidden" });
-  element.append(tip);
-  (plot.hooks.setCursor ??= []).push(() => {
-    const { left = -1, top = -1 } = plot.cursor;
-    const lines = left < 0 ? [] : describe(plot, left, top);
-    tip.hidden = lines.length === 0;
-    if (tip.hidden) return;
-    fill(tip, ...lines.map((line) => paragraph(line)));
-    const x = plot.over.offsetLeft + left;
-    const fits = x + 14 + tip.offsetWidth < element.clientWidth;
-    tip.style.left = `${fits ? x + 14 : Math.max(x - 14 - tip.offsetWidth, 0)}px`;
-    tip.style.top = `${plot.over.offsetTop + top - tip.offsetHeight / 2}px`;
-  });
-}
+/** Dragging is left to gestures.js, since uPlot knows only the mouse. @type {uPlot.Cursor} */
+const CURSOR = {
+  y: false,
+  points: { show: false },
+  bind: { mousedown: () => null, dblclick: () => null },
+};
 
 /** Draws a chart, or fits it to its place; nothing if it is hidden. @param {Element} element */
 export function render(element) {
@@ -55,11 +32,18 @@ export function render(element) {
   const size = { width: element.clientWidth, height: element.clientHeight };
   if (!state || size.width === 0 || state.plot?.width === size.width) return;
   if (state.plot) return state.plot.setSize(size);
-  const { options, data, tip } = state.draw();
-  const cursor = { y: false, points: { show: false }, drag: { x: false }, ...options.cursor };
-  const settings = { ...options, ...size, cursor, legend: { show: false } };
-  state.plot = new uPlot(settings, data, /** @type {HTMLElement} */ (element));
-  if (tip) addTip(element, state.plot, tip);
+  const drawing = state.draw();
+  const { cursor, hooks = {} } = drawing.options;
+  const settings = {
+    ...drawing.options,
+    ...size,
+    cursor: { ...CURSOR, ...cursor },
+    hooks: { ...hooks, drawAxes: [drawBottomLabels] },
+    legend: { show: false },
+  };
+  const place = /** @type {HTMLElement} */ (element);
+  state.plot = new uPlot(settings, drawing.data, place);
+  makeReadable(place, state.plot, drawing);
   resized.observe(element);
 }
 
@@ -71,8 +55,9 @@ const neared = new IntersectionObserver(
 
 /** @param {string} label @param {number} height @param {() => Drawing} draw */
 export function chart(label, height, draw) {
-  const element = h("div", { class: "chart", role: "img", "aria-label": label });
+  const element = h("div", { class: "chart", role: "img", "aria-label": label, tabindex: "0" });
   element.style.height = `${height}px`;
+  element.addEventListener("focus", () => render(element));
   charts.set(element, { draw });
   neared.observe(element);
   return element;
@@ -86,36 +71,3 @@ export function discardCharts(part) {
     resized.unobserve(element);
   }
 }
-
-/** 1, 2, 5, 10 and so on, at any magnitude. @param {number} least */
-export function roundSteps(least) {
-  const power = Math.floor(Math.log10(least));
-  return [0, 1, 2, 3].flatMap((more) => [1, 2, 5].map((size) => Number(`${size}e${power + more}`)));
-}
-
-/** @param {string | undefined} label @param {uPlot.Axis} [more] @returns {uPlot.Axis} */
-export const axis = (label, more) => ({
-  label,
-  labelSize: 18,
-  labelFont: FONT,
-  font: FONT,
-  stroke: COLOURS.muted,
-  gap: 3,
-  size: 24,
-  grid: { show: false },
-  ticks: { stroke: COLOURS.ordinary, width: 1, size: 4 },
-  incrs: (_, __, low, high) => roundSteps((high - low) / 100),
-  values: (_, splits, __, ___, step) => splits.map((value) => numberNear(value, step)),
-  ...more,
-});
-
-/** As wide as its labels need. @param {string} label @param {uPlot.Axis} [more] */
-export const sideAxis = (label, more) =>
-  axis(label, {
-    grid: { stroke: COLOURS.rule, width: 1 },
-    ticks: { show: false },
-    space: 32,
-    gap: 6,
-    size: (_, labels) => 12 + 6.5 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
-    ...more,
-  });

@@ -2,7 +2,7 @@
 // This labels the rows with their times.
 import { numbers } from "../data.js";
 import { count } from "../format.js";
-import { axis, roundSteps } from "./chart.js";
+import { bottomAxis, roundValues } from "./axes.js";
 
 const [MINUTE, HOUR, DAY, MONTH] = [60, 3600, 86400, 2629746];
 const STEPS = [
@@ -48,6 +48,12 @@ function crossings({ from, to, pace }, step) {
   return ticks.sort((a, b) => a.row - b.row);
 }
 
+/** @param {number} first @param {number} last @param {number} pixels */
+function rowLabels(first, last, pixels) {
+  const { values } = roundValues(first, last, ((last - first) * TICK_PIXELS) / pixels, 1);
+  return new Map(values.map((row) => [row, count(row)]));
+}
+
 export class Clock {
   /** @param {Table} report @param {{ rows: Series, times: Series }} known */
   constructor(report, known) {
@@ -63,6 +69,8 @@ export class Clock {
     const paces = this.legs.map((leg) => leg.pace).filter((pace) => pace > 0);
     /** Seconds from one row to the next, usually; 0 if rows have no times to show. */
     this.pace = paces.sort((a, b) => a - b)[paces.length >> 1] ?? 0;
+    this.backwards =
+      2 * this.legs.filter((leg) => leg.to.time < leg.from.time).length > paces.length;
   }
 
   /** "Row 1,234 · 5 Jan 03:10:05". @param {number} row */
@@ -72,7 +80,7 @@ export class Clock {
     if (!leg || !this.pace) return name;
     const { from, to } = leg;
     const known = row === from.row || row === to.row;
-    if (!known && leg.pace > GAP_PACE * this.pace) return name;
+    if (!known && this.isGap(leg)) return name;
     const time = from.time + ((to.time - from.time) * (row - from.row)) / (to.row - from.row);
     const step = known && this.pace < 1 ? 0.1 : Math.max(this.pace, 1);
     const [fine, coarse] = spell(time, Math.min(step, DAY));
@@ -82,16 +90,29 @@ export class Clock {
   /** Labels by row. @param {number} first @param {number} last @param {number} pixels */
   ticks(first, last, pixels) {
     const legs = this.legs.filter(({ from, to }) => to.row > first && from.row < last);
-    /** @param {Leg} leg */
-    const isGap = (leg) => leg.pace > GAP_PACE * this.pace;
-    const pace = legs.reduce((sum, leg) => sum + (isGap(leg) ? this.pace : leg.pace), 0);
+    const pace = legs.reduce((sum, leg) => sum + (this.isGap(leg) ? this.pace : leg.pace), 0);
     const apart = ((last - first) * TICK_PIXELS) / pixels;
-    const step = STEPS.find((size) => size >= (apart * pace) / legs.length) ?? Infinity;
+    const roomy = STEPS.findIndex((size) => size >= (apart * pace) / legs.length);
+    for (const step of STEPS.slice(Math.max(roomy - 3, 0), roomy + 1).reverse()) {
+      const labels = this.ticksEvery(step, legs, [first, last], apart);
+      if (labels.size >= 2) return labels;
+    }
+    const rows = rowLabels(first, last, pixels / 1.5);
+    return new Map([...rows].map(([row, label]) => [row, `Row ${label}`]));
+  }
+
+  /** @param {Leg} leg */
+  isGap(leg) {
+    return leg.pace > GAP_PACE * this.pace;
+  }
+
+  /** @param {number} step in seconds @param {Leg[]} legs @param {number[]} view @param {number} apart in rows */
+  ticksEvery(step, legs, [first, last], apart) {
     /** @type {Map<number, string>} */
     const labels = new Map();
     let [lastRow, lastCoarse] = [-Infinity, ""];
     for (const leg of legs) {
-      const ticks = isGap(leg) ? [leg.to] : leg.pace > 0 ? crossings(leg, step) : [];
+      const ticks = this.isGap(leg) ? [leg.to] : leg.pace > 0 ? crossings(leg, step) : [];
       for (const { row, time } of ticks) {
         if (row < first || row > last || row - lastRow < 0.8 * apart) continue;
         const [fine, coarse] = spell(time, step);
@@ -102,23 +123,12 @@ export class Clock {
     return labels;
   }
 
-  axis() {
-    if (!this.pace) {
-      /** @type {import("uplot").Axis.Incrs} */
-      const incrs = (_, __, first, last) => roundSteps(Math.max((last - first) / 100, 1));
-      return axis("Row", { space: TICK_PIXELS, incrs, values: (_, rows) => rows.map(count) });
-    }
-    /** @type {Map<number, string>} */
-    let labels;
-    return axis("Time", {
+  /** @param {boolean} [titled] */
+  axis(titled = true) {
+    if (!this.pace) return bottomAxis(titled ? "Row" : undefined, rowLabels);
+    return bottomAxis(titled ? "Time" : undefined, (...view) => this.ticks(...view), {
       size: 36,
       labelSize: 14,
-      lineGap: 1.2,
-      splits: (plot, _, first, last) => {
-        labels = this.ticks(first, last, plot.width - 70);
-        return [...labels.keys()];
-      },
-      values: () => [...labels.values()],
     });
   }
 }

@@ -1,18 +1,28 @@
 // A sensor's reading against its expected value, around an event.
 import { numbers, readings, unitOf } from "../data.js";
 import { h, legend } from "../dom.js";
-import { number, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, chart, sideAxis } from "./chart.js";
+import { count, number, shortened, titled, withUnit } from "../format.js";
+import { columnLink } from "../links.js";
+import { sideAxis } from "./axes.js";
+import { chart } from "./chart.js";
 import { Clock } from "./clock.js";
 import { withPen } from "./pen.js";
+import { COLOURS } from "./theme.js";
 
 export const closeupLegend = () =>
-  legend({ reading: "Reading", expected: "Expected", outlier: "Outlier row", span: "The event" });
+  legend({
+    reading: "Reading",
+    expected: "Expected",
+    span: "The event",
+    outlier: "Its outliers",
+    worst: "Its worst row",
+    other: "Another event’s",
+  });
 
 /** @param {Scan} scan @param {ListedEvent} event @param {Trace} trace
  * @returns {import("./chart.js").Drawing} */
 function drawCloseup(scan, event, trace) {
-  const [rows, flagged] = [numbers(event.closeup.rows), numbers(event.closeup.flagged)];
+  const [rows, events] = [numbers(event.closeup.rows), readings(event.closeup.events)];
   const [values, expected] = [readings(trace.readings), readings(trace.expected)];
   const clock = new Clock(scan, event.closeup);
   const unit = unitOf(scan, trace.column);
@@ -23,11 +33,23 @@ function drawCloseup(scan, event, trace) {
   const markOutliers = withPen((pen) => {
     const radius = event.rows > 30 ? 1.6 : 3;
     values.forEach((value, i) => {
-      const within = event.first_row <= rows[i] && rows[i] <= event.last_row;
-      if (within && flagged[i] && value !== null)
-        pen.dot(pen.x(rows[i]), pen.y(value), radius, COLOURS.outlier);
+      if (value === null) return;
+      const [x, y] = [pen.x(rows[i]), pen.y(value)];
+      // No line reaches a reading between two gaps.
+      if (values[i - 1] === null && values[i + 1] === null) pen.dot(x, y, 1.5, COLOURS.ink);
+      if (events[i] === event.event) pen.dot(x, y, radius, COLOURS.outlier);
+      else if (events[i] !== null) pen.ring(x, y, 2.5, COLOURS.outlier);
     });
+    const [x, worst] = [pen.x(event.peak_row), values[rows.indexOf(event.peak_row)] ?? null];
+    if (worst === null) pen.threshold(x);
+    else pen.ring(x, pen.y(worst), 6.5, COLOURS.ink);
   });
+  /** @param {number} i */
+  const verdict = (i) =>
+    rows[i] === event.peak_row
+      ? `The worst row of event ${event.event}`
+      : events[i] !== null && `Outlier, in event ${count(events[i])}`;
+  const spanGaps = trace.cadence > 1;
   /** @param {number | null} value @param {number} digits */
   const quantity = (value, digits) =>
     value === null ? "missing" : withUnit(number(value, digits), unit);
@@ -36,11 +58,16 @@ function drawCloseup(scan, event, trace) {
     options: {
       padding: [8, 18, 0, 0],
       scales: { x: { time: false, range: [rows[0] - 0.5, rows[rows.length - 1] + 0.5] } },
-      axes: [clock.axis(), sideAxis(titled("Reading", shortened(unit, 10)))],
+      axes: [clock.axis(), sideAxis(titled("Reading", shortened(unit, 12)))],
       series: [
         {},
-        { stroke: COLOURS.blue, width: 1.25, points: { show: false } },
-        { stroke: COLOURS.ink, width: 1, points: { size: 3, fill: COLOURS.ink, space: 8 } },
+        { stroke: COLOURS.blue, width: 1.25, spanGaps, points: { show: false } },
+        {
+          stroke: COLOURS.ink,
+          width: 1,
+          spanGaps,
+          points: { size: 3, fill: COLOURS.ink, space: 8 },
+        },
       ],
       hooks: { drawClear: [shadeEvent], draw: [markOutliers] },
     },
@@ -48,6 +75,7 @@ function drawCloseup(scan, event, trace) {
       const i = plot.posToIdx(left);
       return [
         clock.describe(rows[i]),
+        verdict(i),
         `Reading ${quantity(values[i], 12)}`,
         `Expected ${quantity(expected[i], 12)}`,
       ];
@@ -59,10 +87,17 @@ function drawCloseup(scan, event, trace) {
  * @param {{ note?: string, height?: number }} look */
 export function closeupFigure(scan, event, trace, { note = "", height = 200 }) {
   const label = `${trace.column}: reading against expected value around event ${event.event}`;
+  const blamed = trace.column === event.peak_column && trace.column !== event.columns[0];
   return h(
     "figure",
     "",
-    h("figcaption", "", h("b", "", trace.column), note && ` ${note}`),
+    h(
+      "figcaption",
+      "",
+      h("b", "", columnLink(scan, trace.column)),
+      note && ` ${note}`,
+      blamed && " (main suspect in the worst row)",
+    ),
     chart(label, height, () => drawCloseup(scan, event, trace)),
   );
 }

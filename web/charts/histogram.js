@@ -1,12 +1,25 @@
 // A column's histogram, with its cut points and a marker for each outlying group, however small.
-import { numbers } from "../data.js";
-import { count, counted, number, numberNear, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, UNDRAWN, axis, chart, roundSteps, sideAxis } from "./chart.js";
+import { groupsOf, numbers } from "../data.js";
+import {
+  count,
+  counted,
+  number,
+  numberNear,
+  sayCut,
+  sayRange,
+  shortened,
+  titled,
+  withUnit,
+} from "../format.js";
+import { LETTER_PIXELS, bottomAxis, numberLabels, sideAxis } from "./axes.js";
+import { UNDRAWN, chart } from "./chart.js";
 import { withPen } from "./pen.js";
+import { COLOURS } from "./theme.js";
 
 /** In widths of the bins together. Values further out than REACH are drawn beyond a break. */
 const [REACH, BREAK, BEYOND] = [1.25, 0.12, 0.34];
-const [MARKER_PIXELS, WIDEST_BAR] = [7, 28];
+const [MARKER_PIXELS, WIDEST_BAR] = [5, 28];
+const STEMS = [16, 38, 60];
 const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** Places values so that the bins run from 0 to 1, and far ones cannot squash them. */
@@ -32,17 +45,10 @@ class Layout {
   ticks(pixels) {
     const from = this.broken[0] ? this.low : this.ends[0];
     const to = this.broken[1] ? this.low + this.range : this.ends[1];
-    const letters = Math.max(...[from, to].map((end) => numberNear(end, 3 * this.range).length));
     const span = this.place(this.ends[1]) - this.place(this.ends[0]);
-    const least = (this.range * span * (14 + 6.5 * letters)) / pixels;
-    const step = roundSteps(least).find((size) => size >= least) ?? least;
-    const first = Math.ceil(from / step);
-    const round = Array.from(
-      { length: Math.floor(to / step) - first + 1 },
-      (_, i) => (first + i) * step,
-    );
+    const round = numberLabels(from, to, (pixels * (this.place(to) - this.place(from))) / span);
     /** @type {[number, string][]} */
-    const labels = round.map((value) => [this.place(value), numberNear(value, step)]);
+    const labels = [...round].map(([value, label]) => [this.place(value), label]);
     this.ends.forEach((end, side) => {
       const digits = Math.ceil(Math.log10(Math.abs(end) / (this.reach[side] * this.range))) + 2;
       if (this.broken[side]) labels.push([this.place(end), number(end, Math.max(digits, 3))]);
@@ -51,19 +57,51 @@ class Layout {
   }
 }
 
-/** The outlying groups, joined where their markers would overlap.
- * @param {number[]} strays @param {(value: number) => number} pixel */
-function markersFor(strays, pixel) {
+/** The outlying groups, each on the lowest stem where its count has room. Where there is none, a
+ * group joins the marker before it, so that no value goes uncounted.
+ * @param {Group[]} groups @param {(value: number) => number} pixel */
+function markersFor(groups, pixel) {
+  /** @type {(Group & { x: number, stem: number })[]} */
   const markers = [];
-  for (let i = 0; i < strays.length; i += 3) {
-    const [min, max, size] = strays.slice(i, i + 3);
-    const last = markers[markers.length - 1];
-    if (last && pixel(min) - pixel(last.min) < MARKER_PIXELS) {
-      last.max = max;
-      last.size += size;
-    } else markers.push({ min, max, size });
+  for (const group of groups.filter(({ outlying }) => outlying)) {
+    const [x, last] = [(pixel(group.min) + pixel(group.max)) / 2, markers[markers.length - 1]];
+    const letters = compact.format(group.count).length + 1;
+    const near = markers.slice(-STEMS.length).filter((other) => {
+      const room = (LETTER_PIXELS * (letters + compact.format(other.count).length)) / 2;
+      return x - other.x < room + 2;
+    });
+    const stem = STEMS.find((height) => near.every((other) => other.stem !== height));
+    if (stem && !(x - last?.x < MARKER_PIXELS)) markers.push({ ...group, x, stem });
+    else Object.assign(last, { max: group.max, count: last.count + group.count });
   }
-  return markers.map((marker) => ({ ...marker, x: (pixel(marker.min) + pixel(marker.max)) / 2 }));
+  return markers;
+}
+
+/** @param {import("./pen.js").Pen} pen @param {Group[]} groups @param {(value: number) => number} pixel */
+function drawMarkers(pen, groups, pixel) {
+  const markers = markersFor(groups, pixel);
+  for (const { min, max, x, stem } of markers) {
+    pen.box(pixel(min), pixel(max), pen.bottom - 3, pen.bottom, COLOURS.outlier);
+    pen.line([x, pen.bottom], [x, pen.bottom - stem], COLOURS.outlier);
+    pen.dot(x, pen.bottom - stem, 3.5, COLOURS.outlier);
+  }
+  for (const { count, x, stem } of markers)
+    pen.text(compact.format(count), x, pen.bottom - stem - 4, "center", COLOURS.outlier);
+}
+
+/** Each has a line, and its value if there is room. @param {import("./pen.js").Pen} pen
+ * @param {number[]} cuts @param {Group[]} groups @param {(value: number) => number} pixel */
+function drawCuts(pen, cuts, groups, pixel) {
+  new Set(cuts.map((cut) => Math.round(pixel(cut)))).forEach((x) => pen.threshold(x));
+  let taken = -Infinity;
+  cuts.forEach((cut, i) => {
+    const label = sayCut(cut, groups[i]);
+    const half = pen.widthOf(label) / 2;
+    const x = pen.within(pixel(cut), half);
+    if (x - half < taken) return;
+    pen.text(label, x, pen.top - 1, "center");
+    taken = x + half + 6;
+  });
 }
 
 /** @param {import("./pen.js").Pen} pen @param {Column} column @param {Histogram} histogram
@@ -71,7 +109,8 @@ function markersFor(strays, pixel) {
 function drawMarks(pen, column, histogram, layout) {
   /** @param {number} value */
   const pixel = (value) => pen.x(layout.place(value));
-  const levels = column.groups.filter((group) => !group.outlying);
+  const groups = groupsOf(histogram);
+  const levels = groups.filter((group) => !group.outlying);
   /** A long tail, beyond the bins. @param {number} left @param {number} right */
   const tail = (left, right) =>
     pen.box(left, right, pen.bottom - 1.5, pen.bottom, COLOURS.ordinary);
@@ -81,27 +120,27 @@ function drawMarks(pen, column, histogram, layout) {
     if (histogram.above > 0 && pixel(max) > pen.x(1))
       tail(Math.max(pixel(min), pen.x(1)), pixel(max));
   }
-  new Set(column.cuts.map((cut) => Math.round(pixel(cut)))).forEach((x) => pen.threshold(x));
+  drawCuts(pen, column.cuts, groups, pixel);
   layout.broken.forEach((broken, side) => {
     const x = pen.x(side ? 1 + BREAK / 2 : -BREAK / 2);
     for (const shift of broken ? [-2, 2] : [])
       pen.line([x + shift - 2, pen.bottom + 5], [x + shift + 2, pen.bottom - 5], COLOURS.ink);
   });
-  let labelled = -Infinity;
-  for (const { min, max, size, x } of markersFor(numbers(histogram.strays), pixel)) {
-    pen.box(pixel(min), pixel(max), pen.bottom - 3, pen.bottom, COLOURS.outlier);
-    pen.line([x, pen.bottom], [x, pen.bottom - 20], COLOURS.outlier);
-    pen.dot(x, pen.bottom - 20, 3.5, COLOURS.outlier);
-    const text = compact.format(size);
-    if (x - 3.5 * text.length < labelled) continue;
-    pen.text(text, x, pen.bottom - 25, "center", COLOURS.outlier);
-    labelled = x + 3.5 * text.length + 2;
-  }
+  drawMarkers(pen, groups, pixel);
+}
+
+/** @param {Histogram} histogram @param {number} bin @param {number} rows @param {string} unit */
+function sayBin({ low, width, estimated }, bin, rows, unit) {
+  const edges = [bin, bin + 1].map((edge) => numberNear(low + edge * width, width));
+  const size = estimated
+    ? `About ${count(Number(rows.toPrecision(2)))} rows`
+    : counted(rows, "row");
+  return [withUnit(edges.join(" to "), unit), size];
 }
 
 /** @param {Column} column @param {Histogram} histogram @returns {import("./chart.js").Drawing} */
 function drawHistogram(column, histogram) {
-  const { low, width, estimated } = histogram;
+  const { low, width } = histogram;
   const counts = numbers(histogram.counts);
   const layout = new Layout(column, low, width * counts.length);
   const [start, end] = layout.ends.map((value) => layout.place(value));
@@ -115,59 +154,62 @@ function drawHistogram(column, histogram) {
     });
     drawMarks(pen, column, histogram, layout);
   });
-  /** @type {Map<number, string>} */
-  let labels;
+  const groups = groupsOf(histogram);
+  /** @param {import("uplot")} plot */
+  const markersOn = (plot) =>
+    markersFor(groups, (value) => plot.valToPos(layout.place(value), "x"));
   return {
     data: [counts.map((_, i) => (i + 0.5) / counts.length), counts],
     options: {
-      padding: [8, 14, 0, 0],
-      cursor: { x: false },
+      padding: [15, 14, 0, 0],
       scales: {
         x: { time: false, range: [start - margin, end + margin] },
         y: { range: [0, 1.05 * Math.max(...counts, 1)] },
       },
       axes: [
-        axis(titled("Value", shortened(column.unit, 24)), {
-          size: 20,
-          labelSize: 16,
-          splits: (plot) => [...(labels = layout.ticks(plot.width - 70)).keys()],
-          values: () => [...labels.values()],
-        }),
+        bottomAxis(
+          titled("Value", shortened(column.unit, 24)),
+          (_, __, pixels) => layout.ticks(pixels),
+          {
+            size: 20,
+            labelSize: 16,
+          },
+        ),
         sideAxis("Rows", {
-          space: 24,
-          values: (_, rows) => rows.map((n) => (Number.isInteger(n) ? compact.format(n) : "")),
+          finest: 1,
+          values: (_, rows) => rows.map(compact.format),
         }),
       ],
       series: [{}, UNDRAWN],
       hooks: { draw: [draw] },
     },
+    stops: (plot) => [
+      ...markersOn(plot).map(({ x }) => plot.posToVal(x, "x")),
+      ...column.cuts.map((cut) => layout.place(cut)),
+    ],
     tip: (plot, left) => {
-      /** @param {number} value */
-      const pixel = (value) => plot.valToPos(layout.place(value), "x");
-      const marker = markersFor(numbers(histogram.strays), pixel).find(
-        ({ x }) => Math.abs(x - left) < MARKER_PIXELS,
-      );
-      if (marker) return [sayRange(marker, column.unit), counted(marker.size, "outlier")];
-      const i = Math.floor(plot.posToVal(left, "x") * counts.length);
-      if (i < 0 || i >= counts.length) return [];
-      const edges = [i, i + 1].map((edge) => numberNear(low + edge * width, width));
-      const rows = estimated ? `About ${count(Number(counts[i].toPrecision(2)))} rows` : "";
-      return [withUnit(edges.join(" to "), column.unit), rows || counted(counts[i], "row")];
+      const marks = [
+        ...markersOn(plot).map((marker) => ({
+          away: Math.abs(marker.x - left),
+          lines: [sayRange(marker, column.unit), counted(marker.count, "outlying value")],
+        })),
+        ...column.cuts.map((cut, i) => ({
+          away: Math.abs(plot.valToPos(layout.place(cut), "x") - left),
+          lines: [`Cut at ${withUnit(sayCut(cut, groups[i]), column.unit)}`],
+        })),
+      ];
+      const [mark] = marks
+        .filter(({ away }) => away < MARKER_PIXELS)
+        .sort((a, b) => a.away - b.away);
+      const bin = Math.floor(plot.posToVal(left, "x") * counts.length);
+      return mark?.lines ?? (bin in counts ? sayBin(histogram, bin, counts[bin], column.unit) : []);
     },
   };
-}
-
-/** "10.1 to 14.2 bar". @param {{ min: number, max: number }} range @param {string} unit */
-export function sayRange({ min, max }, unit) {
-  const step = (max - min) / 10;
-  const text =
-    min === max ? number(min, 15) : `${numberNear(min, step)} to ${numberNear(max, step)}`;
-  return withUnit(text, unit);
 }
 
 /** Nothing, if the column has no numbers that differ. @param {Column} column @param {Histogram} histogram */
 export function histogramChart(column, histogram) {
   if (!histogram.counts || column.min === column.max) return null;
-  const label = `Histogram of ${column.name}, with ${counted(column.cuts.length, "cut point")} and ${counted(column.outliers, "outlier")}`;
-  return chart(label, 132, () => drawHistogram(column, histogram));
+  const label = `Histogram of ${column.name}, with ${counted(column.cuts.length, "cut point")} and ${counted(column.outliers, "outlying value")}`;
+  return chart(label, 140, () => drawHistogram(column, histogram));
 }

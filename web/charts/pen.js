@@ -1,6 +1,6 @@
 // Marks that uPlot has no series for, drawn on its canvas in CSS pixels.
 import uPlot from "uplot";
-import { COLOURS, FONT } from "./chart.js";
+import { COLOURS, FONT } from "./theme.js";
 
 export class Pen {
   /** @param {uPlot} plot */
@@ -56,6 +56,26 @@ export class Pen {
     this.canvas.beginPath();
     this.canvas.arc(x, y, radius, 0, 2 * Math.PI);
     this.canvas.fill();
+  }
+
+  /** @param {number} x @param {number} y @param {number} radius @param {string} colour */
+  ring(x, y, radius, colour) {
+    Object.assign(this.canvas, { strokeStyle: colour, lineWidth: 1.5 });
+    this.canvas.setLineDash([]);
+    this.canvas.beginPath();
+    this.canvas.arc(x, y, radius, 0, 2 * Math.PI);
+    this.canvas.stroke();
+  }
+
+  /** @param {string} text */
+  widthOf(text) {
+    this.canvas.font = FONT;
+    return this.canvas.measureText(text).width;
+  }
+
+  /** The nearest centre that keeps a label on the chart. @param {number} x @param {number} half its width */
+  within(x, half) {
+    return Math.min(Math.max(x, half + 1), this.plot.width - half - 1);
   }
 
   /** With a halo, to be legible over other marks.

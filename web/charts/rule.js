@@ -1,9 +1,20 @@
 // How often the outcome happens, along the column of one of a rule's conditions.
 import { unitOf } from "../data.js";
 import { h } from "../dom.js";
-import { counted, number, numberNear, percent, shortened, titled, withUnit } from "../format.js";
-import { COLOURS, UNDRAWN, axis, chart, sideAxis } from "./chart.js";
+import {
+  counted,
+  number,
+  numberNear,
+  percent,
+  shortened,
+  shortenedApart,
+  titled,
+  withUnit,
+} from "../format.js";
+import { LETTER_PIXELS, bottomAxis, numberLabels, sideAxis } from "./axes.js";
+import { UNDRAWN, chart } from "./chart.js";
 import { withPen } from "./pen.js";
+import { COLOURS } from "./theme.js";
 
 const SIGNS = { ">": ">", "<=": "≤", "==": "=", "!=": "is not" };
 
@@ -34,15 +45,17 @@ function drawCondition(condition, { width, bars }, unit, outcome) {
     if (!width) return;
     const x = pen.x(Number(condition.value));
     pen.threshold(x);
-    pen.text(spell(condition.value), x, pen.top - 2, "center");
+    const label = spell(condition.value);
+    pen.text(label, pen.within(x, pen.widthOf(label) / 2), pen.top - 2, "center");
   });
-  /** @type {import("uplot").Axis} */
-  const byName = {
-    splits: () => centres,
-    values: (plot) => {
-      const letters = Math.max(Math.floor((plot.width - 70) / bars.length / 6.5), 3);
-      return bars.map((bar) => shortened(spell(bar.value), letters));
-    },
+  /** @param {number} _ @param {number} __ @param {number} pixels */
+  const byName = (_, __, pixels) => {
+    const letters = Math.max(Math.floor(pixels / bars.length / LETTER_PIXELS) - 1, 3);
+    const names = shortenedApart(
+      bars.map((bar) => spell(bar.value)),
+      letters,
+    );
+    return new Map(names.map((name, i) => [centres[i], name]));
   };
   const highest = Math.max(...bars.map((bar) => bar.rate ?? 0)) || 1;
   return {
@@ -55,8 +68,11 @@ function drawCondition(condition, { width, bars }, unit, outcome) {
         y: { range: [0, Math.min(1.15 * highest, 1)] },
       },
       axes: [
-        axis(titled(shortened(nameOf(condition), 36), unit), width ? { space: 60 } : byName),
-        sideAxis(outcome, { space: 26, values: (_, shares) => shares.map(percent) }),
+        bottomAxis(
+          titled(shortened(nameOf(condition), 30), shortened(unit, 8)),
+          width ? numberLabels : byName,
+        ),
+        sideAxis(shortened(outcome, 26), { values: (_, shares) => shares.map(percent) }),
       ],
       series: [{}, UNDRAWN],
       hooks: { draw: [drawBars] },
@@ -68,7 +84,7 @@ function drawCondition(condition, { width, bars }, unit, outcome) {
         withUnit(width ? edges.join(" to ") : spell(value), unit),
         rate === null
           ? "Too few rows to tell"
-          : `${percent(rate)} of about ${counted(rows, "row")}`,
+          : `${percent(rate)} of about ${counted(rows, "held-out row")}`,
       ];
     },
   };
@@ -79,7 +95,7 @@ export function ruleFigures(scan, rule) {
   const outcome = {
     fault: "Rows with the fault",
     outliers: "Outlier rows",
-    target: "Rows on target",
+    target: `Rows with ${scan.target?.condition}`,
   }[rule.subject];
   const units = rule.conditions.map(({ column }) => unitOf(scan, column));
   const texts = rule.conditions.map((condition, k) => sayCondition(condition, units[k]));

@@ -103,7 +103,7 @@ function modes(scan) {
   };
   const rows = scan.modes.map((mode) => [
     mode.name,
-    mode.columns.map(sayTrait).join("; "),
+    mode.columns.map(sayTrait).join("; ") || "No one sensor differs clearly from the other modes.",
     count(mode.rows),
     percent(mode.rows / scan.rows),
   ]);

@@ -1,15 +1,17 @@
-// The list of events, and a close look at the chosen one.
+// The list of the events in view, beside the chosen one.
 import { discardCharts } from "../charts/chart.js";
-import { closeupFigure, closeupLegend } from "../charts/closeup.js";
-import { bySize, eventsOf, splitFault } from "../data.js";
-import { choice, command, fill, h, paragraph, tableOf } from "../dom.js";
+import { bySize, eventsOf } from "../data.js";
+import { choice, fill, h, paragraph, tableOf } from "../dom.js";
 import { capitalised, count, counted, number } from "../format.js";
+import { eventPanel, outlierPanel } from "./event-panel.js";
+
+/** @import { Pick, Stack } from "../charts/stack.js" */
 
 /** @type {Record<string, (a: ListedEvent, b: ListedEvent) => number>} */
 const ORDERS = {
   "Most rows": bySize,
   "Highest score": (a, b) => b.peak - a.peak,
-  Earliest: (a, b) => a.event - b.event,
+  Earliest: (a, b) => (a.start_time ?? Infinity) - (b.start_time ?? Infinity) || a.event - b.event,
 };
 /** So short a list goes above the chosen event, not beside it. */
 const FEW_EVENTS = 4;
@@ -18,50 +20,73 @@ const PRINTED_EVENTS = 10;
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity, Enter: 0, " ": 0 };
 
+/** @param {ListedEvent} event */
+const cellsOf = (event) => [
+  String(event.event),
+  capitalised(event.moment),
+  event.columns.join(", "),
+  count(event.rows),
+  number(event.peak, 3),
+  String(event.fault_number ?? "–"),
+];
+
 export class EventBrowser {
-  /** @param {Scan} scan @param {import("../charts/timeline.js").TimelineChart} timeline */
-  constructor(scan, timeline) {
+  /** @param {Scan} scan @param {Stack} stack */
+  constructor(scan, stack) {
     this.scan = scan;
-    this.timeline = timeline;
+    this.stack = stack;
     const table = tableOf(["#Event", "Starts", "Suspects", "#Rows", "#Score", "#Fault"]);
     this.body = table.body;
     this.rows = new Map(scan.events.map((event) => [event, table.row(cellsOf(event))]));
     this.rows.forEach((row, event) => this.listen(row, event));
-    this.listed = [...scan.events];
-    this.sort(0);
+    /** @type {ListedEvent[]} */
+    this.listed = [];
+    /** @type {{ event?: ListedEvent, pick?: Pick }} */
+    this.chosen = {};
+    this.order = bySize;
+    this.title = h("h3");
+    this.onPaper = h("p", "note on-paper");
     this.scroller = h("div", "scroller", table.element);
     this.panel = h("div", { class: "panel", role: "region", "aria-label": "The chosen event" });
-    const partial = scan.events.length < scan.events_total;
-    const title = partial
-      ? `${count(scan.events.length)} of ${counted(scan.events_total, "event")}`
-      : counted(scan.events_total, "event");
-    const list = h(
-      "div",
-      "event-list",
-      h(
-        "div",
-        "toolbar",
-        h("h3", "", title),
-        scan.events.length > 1 && choice("Sort by", Object.keys(ORDERS), (i) => this.sort(i)),
-      ),
-      this.scroller,
-      paragraph(partial && "These are the largest of each fault; --events lists all.", "note"),
-      paragraph(
-        scan.events.length > PRINTED_EVENTS && `The first ${PRINTED_EVENTS} are printed.`,
-        "note on-paper",
-      ),
-    );
     this.stacked = scan.events.length <= FEW_EVENTS;
-    this.element = h("div", this.stacked ? "events stacked" : "events", list, this.panel);
+    this.element = h(
+      "div",
+      this.stacked ? "events stacked" : "events",
+      this.layOutList(),
+      this.panel,
+    );
+    this.list();
     this.choose(eventsOf(scan, 1)[0] ?? this.listed[0]);
     // The first fault has the same charts, so paper is spared until the reader chooses.
     this.element.classList.add("untouched");
+    stack.onZoom.push(() => this.list());
+    stack.onPick = (pick) => this.pick(pick);
+  }
+
+  layOutList() {
+    const { events, events_total } = this.scan;
+    const sorter = choice("Sort by", Object.keys(ORDERS), (i) => {
+      this.order = Object.values(ORDERS)[i];
+      this.list();
+    });
+    const partial =
+      "These are the largest of each fault, and the highest scores; --events lists all.";
+    return h(
+      "div",
+      "event-list",
+      h("div", "toolbar", this.title, events.length > 1 && sorter),
+      this.scroller,
+      paragraph(events.length < events_total && partial, "note"),
+      this.onPaper,
+    );
   }
 
   /** @param {HTMLElement} row @param {ListedEvent} event */
   listen(row, event) {
-    row.tabIndex = -1;
-    row.addEventListener("click", () => this.choose(event));
+    row.addEventListener("click", () => {
+      this.choose(event);
+      this.reveal();
+    });
     row.addEventListener("keydown", (press) => {
       if (!(press.key in KEY_STEPS)) return;
       press.preventDefault();
@@ -72,75 +97,54 @@ export class EventBrowser {
     });
   }
 
-  /** @param {number} order */
-  sort(order) {
-    this.listed.sort(Object.values(ORDERS)[order]);
+  /** Those in view, from the top. */
+  list() {
+    const { scan, stack } = this;
+    this.listed = scan.events
+      .filter((e) => stack.isInView(e.first_row, e.last_row))
+      .sort(this.order);
     fill(this.body, ...this.listed.map((event) => this.rows.get(event)));
+    this.scroller.scrollTop = 0;
+    const [shown, all] = [this.listed.length, counted(scan.events_total, "event")];
+    const title = shown < scan.events_total ? `${count(shown)} of ${all}` : all;
+    fill(this.title, title, stack.zoomed && ", from the rows in view");
+    fill(this.onPaper, shown > PRINTED_EVENTS && `The first ${PRINTED_EVENTS} are printed.`);
+    this.markChosen();
   }
 
-  /** @param {import("../dom.js").Child[]} children */
-  show(...children) {
+  markChosen() {
+    const entry = this.listed.find((event) => event === this.chosen.event) ?? this.listed[0];
+    this.rows.forEach((row, event) => {
+      row.tabIndex = event === entry ? 0 : -1;
+      row.ariaCurrent = event === this.chosen.event ? "true" : null;
+    });
+  }
+
+  /** @param {ListedEvent | undefined} event unless it has no chart @param {Pick} [pick] */
+  choose(event, pick) {
+    this.chosen = { event, pick };
+    this.markChosen();
     this.element.classList.remove("untouched");
     discardCharts(this.panel);
-    fill(this.panel, ...children);
-  }
-
-  /** @param {ListedEvent} event */
-  choose(event) {
-    const { scan } = this;
-    this.rows.forEach((row, other) => {
-      row.tabIndex = other === event ? 0 : -1;
-      row.ariaCurrent = other === event ? "true" : null;
-    });
-    this.timeline.choose(event.first_row, event.last_row);
-    const place = event.fault_number;
-    const height = event.closeup.traces.length > 1 && !this.stacked ? 150 : 200;
-    const facts = `${capitalised(event.stretch)}${event.rows > 1 ? `, with ${count(event.rows)} outlier rows` : ""}.`;
-    const fault = place && `Part of fault ${place}: ${splitFault(scan.faults[place - 1]).symptom}.`;
-    this.show(
-      h("div", "toolbar", h("h3", "", `Event ${event.event}`), closeupLegend()),
-      paragraph(`${facts} ${fault || ""}`, "note"),
-      h(
-        "div",
-        this.stacked ? "figures" : "",
-        ...event.closeup.traces.map((trace) => closeupFigure(scan, event, trace, { height })),
-      ),
-      paragraph("To see every sensor in its worst row:", "note"),
-      command(`${scan.words.explain} --event ${event.event}`),
-    );
-  }
-
-  /** Shows the innermost event around an outlier row.
-   * @param {number} row @param {string[]} about it, in case its event is not listed */
-  pickRow(row, [title, ...lines]) {
-    const around = this.scan.events.filter((e) => e.first_row <= row && row <= e.last_row);
-    const [event] = around.sort((a, b) => a.last_row - a.first_row - (b.last_row - b.first_row));
     if (event) {
-      this.choose(event);
-      this.scroller.scrollTop = (this.rows.get(event)?.offsetTop ?? 0) - 100;
-    } else {
-      this.rows.forEach((other) => (other.ariaCurrent = null));
-      this.timeline.choose(row, row);
-      this.show(
-        h("h3", "", title),
-        ...lines.map((line) => paragraph(line)),
-        paragraph(
-          "Its event is one of the smaller ones, which have no chart. To see every sensor:",
-          "note",
-        ),
-        command(`${this.scan.words.explain} --row ${row}`),
-      );
+      this.stack.choose(event.first_row, event.last_row);
+      fill(this.panel, ...eventPanel(this.scan, event, this.stacked, pick));
+    } else if (pick) {
+      this.stack.choose(pick.row, pick.row);
+      fill(this.panel, ...outlierPanel(this.scan, pick));
     }
+  }
+
+  reveal() {
     this.panel.scrollIntoView({ block: "nearest" });
   }
-}
 
-/** @param {ListedEvent} event */
-const cellsOf = (event) => [
-  String(event.event),
-  h("span", "whole", capitalised(event.moment)),
-  h("span", { class: "clipped", title: event.columns.join(", ") }, event.columns.join(", ")),
-  count(event.rows),
-  number(event.peak, 3),
-  String(event.fault_number ?? "–"),
-];
+  /** @param {Pick} pick */
+  pick(pick) {
+    const before = this.chosen;
+    const event = this.scan.events.find((listed) => listed.event === pick.event);
+    this.choose(event, pick);
+    if (event) this.scroller.scrollTop = (this.rows.get(event)?.offsetTop ?? 0) - 100;
+    return { reveal: () => this.reveal(), undo: () => this.choose(before.event, before.pick) };
+  }
+}

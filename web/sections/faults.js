@@ -1,7 +1,7 @@
 // The evidence for each fault: what its sensors did, and when it happens.
 import { closeupFigure, closeupLegend } from "../charts/closeup.js";
 import { ruleFigures } from "../charts/rule.js";
-import { eventsOf, findRule, generalRule, numbers, splitFault } from "../data.js";
+import { eventsOf, findRule, generalRule, numbers } from "../data.js";
 import { foldAway, h, legend, paragraph, section } from "../dom.js";
 import { counted } from "../format.js";
 import { LEADING_FAULTS } from "./findings.js";
@@ -27,7 +27,7 @@ const ruleEvidence = (scan, rule) =>
     rule.text,
   );
 
-/** One sensor in its two worst events, or several in the very worst.
+/** The event with the worst row, and the largest one that shows something else.
  * @param {Scan} scan @param {Fault} fault @param {number} place */
 function closeups(scan, fault, place) {
   const several = fault.columns.length > 1;
@@ -38,18 +38,24 @@ function closeups(scan, fault, place) {
     ({ peak_row, columns }) =>
       columns[0] !== worst.columns[0] || peak_row < shown[0] || peak_row > shown[shown.length - 1],
   );
-  return (several || !second ? [worst] : [worst, second]).flatMap((event) => {
-    const note = `in event ${event.event}, ${event.moment}`;
-    const all = event.closeup.traces;
-    const own = all.filter((trace) => fault.columns.includes(trace.column));
-    const traces = several ? all : (own.length > 0 ? own : all).slice(0, 1);
-    return traces.map((trace) => closeupFigure(scan, event, trace, { note }));
-  });
+  return (second && !(several && second.rows <= worst.rows) ? [worst, second] : [worst]).flatMap(
+    (event) => {
+      const note = `in event ${event.event}, ${event.moment}`;
+      const all = event.closeup.traces;
+      const own = all.filter((trace) => fault.columns.includes(trace.column));
+      const [main] = own.length > 0 ? own : all;
+      const traces = all.filter(
+        (trace) =>
+          trace === main || (event === worst && (several || trace.column === event.peak_column)),
+      );
+      return traces.map((trace) => closeupFigure(scan, event, trace, { note }));
+    },
+  );
 }
 
 /** @param {Scan} scan @param {Fault} fault @param {number} place */
 function faultCard(scan, fault, place) {
-  const { symptom, extent } = splitFault(fault);
+  const { symptom, extent } = scan.words.faults[place - 1];
   return h(
     "article",
     { id: `fault-${place}`, class: "fault" },
@@ -73,11 +79,12 @@ const ruleCard = (scan, title, rule) =>
 export function faultsSection(scan) {
   if (scan.faults.length === 0 && scan.rules.length === 0) return null;
   const cards = scan.faults.map((fault, i) => faultCard(scan, fault, i + 1));
-  const caveat = " A rule shows what goes together; it does not prove a cause.";
+  const caveat =
+    " A rule and its charts are measured on held-out rows, which it was not learned from. It shows what goes together, and does not prove a cause.";
   return section(
     "faults",
     "Faults",
-    `The expected value is what the other sensors imply.${scan.rules.length > 0 ? caveat : ""}`,
+    `The worst row is the one with the highest score. The expected value is what the other sensors imply.${scan.rules.length > 0 ? caveat : ""}`,
     ...cards,
     foldAway(
       cards,

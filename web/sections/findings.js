@@ -1,18 +1,20 @@
 // The answer, in the summary's own words.
-import { findRule, generalRule, isScan, splitFault } from "../data.js";
+import { findRule, generalRule, isScan } from "../data.js";
 import { h, paragraph, section } from "../dom.js";
-import { count, counted } from "../format.js";
+import { capitalised, count, counted } from "../format.js";
+import { columnLink, withCommas } from "../links.js";
 
 export const LEADING_FAULTS = 5;
-const LEADING_HEALTH = 4;
+const [LEADING_HEALTH, LEADING_SUSPECTS] = [4, 3];
 /** That a handful of events have no pattern is no news. */
 const FEWEST_FOR_PATTERN = 5;
 
 /** @param {Scan} scan @param {Fault} fault @param {number} place */
 function faultItem(scan, fault, place) {
-  const { symptom, extent } = splitFault(fault);
+  const { symptom, extent } = scan.words.faults[place - 1];
   const rule = findRule(scan, "fault", place);
   const patternless = !rule && fault.rule_sought && fault.events >= FEWEST_FOR_PATTERN;
+  const links = withCommas(fault.columns.map((name) => columnLink(scan, name)));
   const facts = [`${extent}.`, fault.place_text, patternless ? "No pattern found." : ""];
   return h(
     "li",
@@ -20,7 +22,12 @@ function faultItem(scan, fault, place) {
     h("span", "rank", String(place)),
     h("h3", "", h("a", { href: `#fault-${place}` }, symptom)),
     paragraph(rule?.text, "when"),
-    paragraph(facts.join(" "), "note"),
+    h(
+      "p",
+      "note",
+      facts.join(" "),
+      links.length > 0 && h("span", "on-screen", " See ", ...links, "."),
+    ),
   );
 }
 
@@ -38,14 +45,15 @@ function scanFindings(scan) {
     paragraph(scan.summary.shifts, "when"),
     paragraph(scan.summary.baseline, "note"),
     paragraph(scan.unusual.length > 0 && "The most unusual, though within the limit:", "note"),
-    h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", `R${text.slice(1)}`))),
+    h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", capitalised(text)))),
     paragraph(scan.summary.target),
     paragraph(target, "when"),
   ];
 }
 
 /** @param {Table} report */
-function columnFindings({ columns, outliers }) {
+function columnFindings(report) {
+  const { columns, outliers } = report;
   const odd = columns.filter((column) => column.outliers > 0);
   const leading = odd.sort((a, b) => b.outliers - a.outliers).slice(0, LEADING_FAULTS);
   const headline = `${counted(outliers, "row")} with an outlying value, in ${counted(odd.length, "column")}`;
@@ -54,7 +62,7 @@ function columnFindings({ columns, outliers }) {
       "li",
       "",
       h("span", "rank", String(i + 1)),
-      h("h3", "", h("a", { href: "#columns" }, column.name)),
+      h("h3", "", columnLink(report, column.name)),
       paragraph(`${counted(column.outliers, "value")} apart from the rest.`, "note"),
     ),
   );
@@ -65,8 +73,17 @@ function columnFindings({ columns, outliers }) {
   ];
 }
 
-/** A warning may start with a name, which keeps its case. @param {string} text */
-const asSentence = (text) => text.replace(/^the /, "The ").replace(/\.?$/, ".");
+/** @param {Scan} scan */
+function mainSuspects(scan) {
+  const lines = scan.causes
+    .slice(0, LEADING_SUSPECTS)
+    .map(({ column, rows }) => h("li", "", columnLink(scan, column), ` (${counted(rows, "row")})`));
+  const rest = scan.causes.length - lines.length;
+  const more = rest > 0 && h("li", "", `And ${count(rest)} more.`);
+  return (
+    lines.length > 1 && h("div", "", h("h3", "", "Main suspects"), h("ul", "", ...lines, more))
+  );
+}
 
 /** @param {string} title @param {(string | false)[]} texts */
 const aside = (title, ...texts) =>
@@ -74,7 +91,7 @@ const aside = (title, ...texts) =>
 
 /** @param {Table} report */
 export function findingsSection(report) {
-  const { health } = report.words;
+  const { health, warnings } = report.words;
   const summary = isScan(report) ? report.summary : null;
   const hidden = health.length - LEADING_HEALTH;
   return section(
@@ -88,12 +105,11 @@ export function findingsSection(report) {
         "div",
         "",
         ...(isScan(report) ? scanFindings(report) : columnFindings(report)),
-        report.warnings.length > 0 &&
-          h("div", "warning", ...report.warnings.map((text) => paragraph(asSentence(text)))),
+        warnings.length > 0 && h("div", "warning", ...warnings.map((text) => paragraph(text))),
       ),
       h(
+        "div",
         "aside",
-        "",
         aside(
           "Sensor health",
           health.length === 0 && report.input.in_order && "No trouble found.",
@@ -103,7 +119,7 @@ export function findingsSection(report) {
             "Stuck, dead and patchy sensors were not looked for, because the rows are not known " +
               "to be in time order. If they are, add --sequence.",
         ),
-        aside("Suspects", summary?.causes.replace("Main suspects: ", "") ?? ""),
+        isScan(report) && mainSuspects(report),
         aside("Modes", summary?.modes ?? ""),
       ),
     ),

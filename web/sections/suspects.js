@@ -1,13 +1,13 @@
 // Which columns are to blame, and whether they show it alone or only beside the others.
 import { foldAway, h, legend, paragraph, section, tableOf } from "../dom.js";
 import { capitalised, count, percent } from "../format.js";
+import { columnLink } from "../links.js";
 
 const SHOWN_SUSPECTS = 10;
 const LEVELS = /** @type {const} */ (["system", "both", "attribute"]);
 
 /** @param {Levels | null} levels */
-export const flaggedRows = (levels) =>
-  levels ? levels.system + levels.both + levels.attribute : 0;
+const flaggedRows = (levels) => (levels ? levels.system + levels.both + levels.attribute : 0);
 
 /** @param {Levels} levels @param {number} most the rows that fill the bar */
 function levelBar(levels, most) {
@@ -41,7 +41,7 @@ function ranking(scan) {
   ]);
   const rows = suspects.map(({ name, levels, rows }) =>
     table.row([
-      name,
+      columnLink(scan, name),
       count(rows),
       levelBar(levels, most),
       ...LEVELS.map((level) => (levels[level] ? count(levels[level]) : "–")),
@@ -74,8 +74,8 @@ function levelSummary({ levels, outliers, rows, summary }) {
   );
   const rest = `The other ${count(levels.none)} rows (${percent(levels.none / rows)}) are ordinary.`;
   return h(
+    "div",
     "aside",
-    "",
     h("h3", "", "Outlier rows by level"),
     levelBar(levels, outliers),
     ...items,

@@ -1,42 +1,62 @@
-// The timeline with its controls, and the events that can be picked from it.
+// The timeline with its controls, the trends that share its zoom, and the events picked from it.
+import { laneCharts } from "../charts/lanes.js";
+import { Stack } from "../charts/stack.js";
 import { TimelineChart } from "../charts/timeline.js";
-import { button, h, legend, section } from "../dom.js";
+import { announce, button, h, legend, section } from "../dom.js";
 import { count, number } from "../format.js";
 import { EventBrowser } from "./events.js";
+import { trendsPart } from "./trends.js";
+
+/** @param {TimelineChart} timeline */
+function movesOf(timeline) {
+  const { stack } = timeline;
+  const [left, right] = stack.clock.backwards ? ["Later", "Earlier"] : ["Earlier", "Later"];
+  /** @param {1 | -1} way */
+  const pickNext = (way) => {
+    const pick = timeline.pickNext(way);
+    if (pick) stack.onPick(pick);
+    announce(pick?.lines ?? ["No more outliers"]);
+  };
+  return [
+    { text: "←", label: left, keys: ["ArrowLeft"], act: () => stack.zoom(1, -0.4) },
+    { text: "→", label: right, keys: ["ArrowRight"], act: () => stack.zoom(1, 0.4) },
+    { text: "+", label: "Zoom in", keys: ["+", "="], act: () => stack.zoomIn() },
+    { text: "−", label: "Zoom out", keys: ["-"], act: () => stack.zoom(2) },
+    { text: "Show all", label: "", keys: ["0", "Escape"], act: () => stack.zoom(Infinity) },
+    { keys: ["n", "N"], act: () => pickNext(1) },
+    { keys: ["p", "P"], act: () => pickNext(-1) },
+  ];
+}
 
 /** @param {TimelineChart} timeline @param {HTMLElement} frame takes the keys */
 function controls(timeline, frame) {
-  const moves = [
-    { text: "←", label: "Earlier", keys: ["ArrowLeft"], act: () => timeline.zoom(1, -0.4) },
-    { text: "→", label: "Later", keys: ["ArrowRight"], act: () => timeline.zoom(1, 0.4) },
-    { text: "+", label: "Zoom in", keys: ["+", "="], act: () => timeline.zoomIn() },
-    { text: "−", label: "Zoom out", keys: ["-"], act: () => timeline.zoom(2) },
-    { text: "Show all", label: "", keys: ["0", "Escape"], act: () => timeline.zoom(Infinity) },
-  ];
+  const [{ stack }, moves] = [timeline, movesOf(timeline)];
   frame.addEventListener("keydown", (event) => {
     const move = moves.find(({ keys }) => keys.includes(event.key));
-    if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
+    const taken = event.defaultPrevented || event.target instanceof HTMLSelectElement;
+    if (!move || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     move.act();
   });
   const range = h("output", "note");
-  timeline.onZoom = () => {
-    const [min, max] = timeline.view;
-    range.value = `Rows ${count(Math.ceil(min))} to ${count(Math.floor(max))}`;
-  };
-  timeline.onZoom();
-  return h("div", "controls", range, ...moves.map((m) => button(m.text, m.act, m.label)));
+  const sayRange = () =>
+    (range.value = `Rows ${count(Math.ceil(stack.view[0]))} to ${count(Math.floor(stack.view[1]))}`);
+  stack.onZoom.push(sayRange);
+  sayRange();
+  return h("div", "controls", range, ...moves.map((m) => m.text && button(m.text, m.act, m.label)));
 }
 
 /** @param {Scan} scan */
 export function timelineSection(scan) {
-  const timeline = new TimelineChart(scan, (row, lines) => events?.pickRow(row, lines));
-  const events = scan.events.length > 0 ? new EventBrowser(scan, timeline) : null;
+  const stack = new Stack(scan);
+  const timeline = new TimelineChart(scan, stack);
+  const events = scan.events.length > 0 ? new EventBrowser(scan, stack) : null;
   const frame = h("div", {
     class: "timeline",
     tabindex: "0",
     role: "group",
-    "aria-label": "Timeline: plus and minus zoom, the arrows move, and 0 shows all",
+    "aria-label":
+      "Timeline: plus and minus zoom, the arrows move, 0 shows all, and N and P pick outliers",
   });
   const keys = legend({
     ordinary: "Ordinary rows",
@@ -47,11 +67,13 @@ export function timelineSection(scan) {
   const caveat = scan.model.baseline
     ? "It compares the row with the baseline, and a few normal rows pass the limit by chance."
     : "A row under the limit is still an outlier if one of its values stands apart, or if the rows around it are unusual too.";
-  const hint = `Drag to zoom${events ? "; click an outlier to see its event" : ""}.`;
+  const hint = `Drag to zoom. ${events ? "Click an outlier, or press N and P, to see its event. " : ""}Shift and the arrows read a chart.`;
   frame.append(
     h("div", "toolbar", keys, controls(timeline, frame)),
-    ...timeline.elements,
+    timeline.element,
+    ...laneCharts(timeline),
     h("p", "note hint", hint),
+    trendsPart(scan, stack) ?? "",
   );
   return section(
     "timeline",

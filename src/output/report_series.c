@@ -1,0 +1,18 @@
+#include "output/report_series.h"
+
+#include <math.h>
+
+#include "output/digits.h"
+
+void series_add(Buffer *series, double number, int digits) {
+    char text[DIGITS_SIZE + 1];
+    char *end = put_number(text, isfinite(number) ? number : NAN, MIN(digits, MOST_DIGITS));
+    *end++ = ',';
+    buffer_append(series, text, (size_t)(end - text));
+}
+
+void series_finish(Json *json, const char *key, Buffer *series) {
+    json->failed |= !buffer_append(series, "", 1) || series->failed;
+    json_put_text(json, key, series->failed ? "" : series->data);
+    buffer_free(series);
+}

@@ -1,0 +1,118 @@
+// The rows in view, which the timeline and every chart stacked under it share.
+import { Clock } from "./clock.js";
+import { watchGestures } from "./gestures.js";
+import { COLOURS } from "./theme.js";
+
+/** @import Plot from "uplot" */
+/** An outlier or an event under the pointer. @typedef {{ row: number, event: number, lines: string[] }} Pick */
+/** @typedef {(plot: Plot, left: number, top: number) => Pick | undefined} Picker */
+
+/** Every stacked chart has these margins, so that rows line up. */
+export const [SIDE_PIXELS, END_PIXELS] = [64, 18];
+const FEWEST_BUCKETS = 12;
+/** The longest that desktops wait for a second click, unless they are set otherwise. */
+const DOUBLE_CLICK_MS = 500;
+
+export class Stack {
+  /** @param {Scan} scan */
+  constructor(scan) {
+    const { timeline } = scan;
+    this.fewestRows = FEWEST_BUCKETS * timeline.bucket_rows;
+    this.whole = [timeline.first_row - 0.5, timeline.last_row + 0.5];
+    this.view = this.whole;
+    this.clock = new Clock(scan, timeline);
+    /** @type {Set<Plot>} */
+    this.plots = new Set();
+    /** @type {number[] | null} the first and last row of the chosen event */
+    this.chosen = null;
+    /** @type {(() => void)[]} */
+    this.onZoom = [];
+    /** Shows what was picked. @type {(pick: Pick) => { reveal: () => void, undo: () => void } | void} */
+    this.onPick = () => {};
+    this.undoClick = () => {};
+  }
+
+  get zoomed() {
+    return this.view[1] - this.view[0] < this.whole[1] - this.whole[0];
+  }
+
+  /** Shows about this many rows around a centre. @param {number} centre @param {number} rows */
+  show(centre, rows) {
+    const [first, last] = this.whole;
+    const span = Math.min(Math.max(rows, this.fewestRows), last - first);
+    const min = Math.min(Math.max(centre - span / 2, first), last - span);
+    this.view = [min, min + span];
+    this.plots.forEach((plot) => plot.setScale("x", { min, max: min + span }));
+    this.onZoom.forEach((tell) => tell());
+  }
+
+  /** @param {number} factor of the rows in view @param {number} [shift] as a share of them */
+  zoom(factor, shift = 0) {
+    const [min, max] = this.view;
+    this.show((min + max) / 2 + shift * (max - min), factor * (max - min));
+  }
+
+  /** @param {number} first @param {number} last */
+  isInView(first, last) {
+    return last > this.view[0] && first < this.view[1];
+  }
+
+  /** Towards the chosen event, if that is in view. */
+  zoomIn() {
+    const { chosen, view } = this;
+    const [first, last] = chosen && this.isInView(chosen[0], chosen[1]) ? chosen : view;
+    this.show((first + last) / 2, (view[1] - view[0]) / 2);
+  }
+
+  /** @param {number} first @param {number} last */
+  bringIntoView(first, last) {
+    if (!this.isInView(first, last)) this.show((first + last) / 2, this.view[1] - this.view[0]);
+  }
+
+  /** @param {number} first @param {number} last */
+  choose(first, last) {
+    this.chosen = [first, last];
+    this.plots.forEach((plot) => plot.redraw(false));
+  }
+
+  /** @param {import("./pen.js").Pen} pen */
+  markChosen(pen) {
+    if (!this.chosen) return;
+    const [left, right] = [pen.x(this.chosen[0] - 0.5), pen.x(this.chosen[1] + 0.5)];
+    pen.box(left, right, pen.top, pen.bottom, COLOURS.outlierWash, 10);
+    pen.box(left, right, pen.top - 3, pen.top, COLOURS.outlier, 10);
+  }
+
+  /** A click may be half of a double-click, so it can be undone, and the page waits to scroll.
+   * @param {Pick | undefined} pick */
+  click(pick) {
+    const shown = pick && this.onPick(pick);
+    const timer = shown && setTimeout(shown.reveal, DOUBLE_CLICK_MS);
+    this.undoClick = () => {
+      clearTimeout(timer ?? undefined);
+      shown?.undo();
+    };
+  }
+
+  /** The hooks that put a chart in the stack. @param {Picker} [picker] @returns {Plot.Hooks.Arrays} */
+  hooks(picker) {
+    /** @param {Plot} plot */
+    const init = (plot) => {
+      this.plots.add(plot);
+      watchGestures(plot, {
+        drag: (from, to) => this.show((from + to) / 2, to - from),
+        click: (left, top) => this.click(picker?.(plot, left, top)),
+        doubleClick: () => {
+          if (this.zoomed) this.undoClick();
+          this.zoom(Infinity);
+        },
+      });
+    };
+    return { init: [init], destroy: [(plot) => void this.plots.delete(plot)] };
+  }
+
+  /** @returns {Plot.Scale} */
+  scale() {
+    return { time: false, range: () => [this.view[0], this.view[1]] };
+  }
+}

@@ -1,0 +1,47 @@
+// A close look at one event, or at an outlier whose event has no chart.
+import { closeupFigure, closeupLegend } from "../charts/closeup.js";
+import { command, h, paragraph } from "../dom.js";
+import { capitalised, count, number } from "../format.js";
+import { trendLink, withCommas } from "../links.js";
+
+/** @import { Pick } from "../charts/stack.js" */
+
+/** @param {Scan} scan @param {ListedEvent} event */
+function sayEvent(scan, { stretch, rows, peak, peak_row, fault_number }) {
+  const worst = `, with ${count(rows)} outlier rows. Row ${count(peak_row)} is the worst`;
+  const fault =
+    fault_number &&
+    `Part of fault ${fault_number}: ${scan.words.faults[fault_number - 1].symptom}.`;
+  return `${capitalised(stretch)}${rows > 1 ? worst : ""}, with a score of ${number(peak, 3)}. ${fault || ""}`;
+}
+
+/** @param {Scan} scan @param {ListedEvent} event @param {boolean} wide @param {Pick} [pick] */
+export function eventPanel(scan, event, wide, pick) {
+  const { traces } = event.closeup;
+  const height = traces.length > 1 && !wide ? 150 : 200;
+  const trends = withCommas(traces.map(({ column }) => trendLink(scan, column)));
+  return [
+    h("div", "toolbar", h("h3", "", `Event ${event.event}`), closeupLegend()),
+    paragraph(sayEvent(scan, event), "note"),
+    paragraph(pick && pick.row > 0 && `${pick.lines.filter(Boolean).join(". ")}.`, "note picked"),
+    h(
+      "div",
+      wide ? "figures" : "",
+      ...traces.map((trace) => closeupFigure(scan, event, trace, { height })),
+    ),
+    trends.length > 0 && h("p", "note on-screen", "Add to the trends: ", ...trends),
+    paragraph("To see every sensor in its worst row:", "note"),
+    command(`${scan.words.explain} --event ${event.event}`),
+  ];
+}
+
+/** @param {Scan} scan @param {Pick} pick */
+export const outlierPanel = (scan, { row, lines: [title, ...lines] }) => [
+  h("h3", "", title),
+  ...lines.map((line) => paragraph(line)),
+  paragraph(
+    "That event is one of the smaller ones, which have no chart. To see every sensor:",
+    "note",
+  ),
+  command(`${scan.words.explain} --row ${row}`),
+];

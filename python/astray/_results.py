@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 import numpy.typing as npt
@@ -14,8 +14,24 @@ import pandas as pd
 from . import _notebook
 from ._frames import as_times, read_frame
 from ._input import FilePath, Table
-from ._library import Pointer, c_text, call, ffi, items, lib, make, respell, text, warn, written
+from ._library import (
+    OptionError,
+    Pointer,
+    c_text,
+    call,
+    ffi,
+    items,
+    lib,
+    make,
+    respell,
+    text,
+    warn,
+    written,
+)
 from ._options import Options, spell_pick
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 LEVELS = ["none", "attribute", "system", "both"]  # by astray_level
 
@@ -38,6 +54,14 @@ class Findings:
 
     def _label(self, name: str) -> Hashable:
         return self._table.labels.get(name, name)
+
+    def _labels(self) -> list[Hashable]:
+        return [self._label(text(name)) for name in items(lib.astray_column_name, self._pointer)]
+
+    @cached_property
+    def _plot_data(self) -> dict[str, Any]:
+        plots: dict[str, Any] = json.loads(written(self._pointer, lib.ASTRAY_PLOTS))
+        return plots
 
     def _frame_names(self) -> list[str]:
         return [text(name) for name in items(lib.astray_frame_name, self._pointer)]
@@ -83,6 +107,24 @@ class Screen(Findings):
     def report(self, path: FilePath) -> None:
         """Writes the findings and their charts as one HTML page."""
         call(lib.astray_save, self._pointer, lib.ASTRAY_REPORT, c_text(os.path.expanduser(path)))
+
+    def plot(self, column: Hashable) -> "Figure":
+        """A matplotlib figure of a column's histogram, with its cut points and outlying groups."""
+        from . import _plots
+
+        labels = self._labels()
+        if column not in labels:
+            raise OptionError(f"there is no column {column!r}")
+        place = labels.index(column)
+        if not self._plot_data["histograms"][place]["groups"]:
+            raise OptionError(f"the column {column!r} has no readings to plot")
+        return _plots.column_figure(self._plot_data, place)
+
+    def _page(self) -> str:
+        return written(self._pointer, lib.ASTRAY_REPORT).decode(errors="replace")
+
+    def _repr_html_(self) -> str:
+        return _notebook.view(repr(self), self._page())
 
 
 class Result(Screen):
@@ -140,6 +182,37 @@ class Result(Screen):
         found = make("result", lib.astray_explain, self._pointer, by, spelled)
         return Explanation(found, self._table, self)
 
+    def expected(self, rows: npt.ArrayLike | None = None) -> pd.DataFrame:
+        """What the other columns imply for each sensor, in any rows, outliers or not.
+
+        `rows` is one or more row numbers from 1, and is otherwise all that were analysed. The
+        index is like that of `outliers`.
+        """
+        asked = np.atleast_1d(self.rows["row"] if rows is None else rows)
+        if asked.ndim != 1 or (asked.size and asked.dtype.kind not in "iu"):
+            raise TypeError("expected() takes whole row numbers")
+        distinct, places = np.unique(asked.astype(np.int64), return_inverse=True)
+        labels = self._labels()
+        cells = np.empty((len(labels), len(distinct)))
+        pointers = ffi.from_buffer("int64_t[]", distinct), ffi.from_buffer("double[]", cells)
+        call(lib.astray_expected, self._pointer, pointers[0], len(distinct), pointers[1])
+        used = np.flatnonzero(~np.isnan(cells).all(axis=1))
+        columns = pd.Index([labels[j] for j in used], tupleize_cols=False)
+        index = self._index(distinct[places] - 1)
+        return pd.DataFrame(cells[np.ix_(used, places)].T, index, columns, copy=False)
+
+    def plot(self, column: Hashable = None, *, event: int | None = None) -> "Figure":
+        """A matplotlib figure of the timeline, a column's trend and histogram, or an event."""
+        from . import _plots
+
+        if column is not None and event is not None:
+            raise TypeError("plot() takes `column` or `event`, not both")
+        if column is not None:
+            return super().plot(column)
+        if event is not None:
+            return _plots.event_figure(self.explain(event=event)._plot_data)
+        return _plots.timeline_figure(self._plot_data)
+
     def _arrays(self, all_rows: bool) -> dict[str, npt.NDArray[Any]]:
         count = (lib.astray_row_count if all_rows else lib.astray_outlier_count)(self._pointer)
         arrays = {
@@ -156,7 +229,6 @@ class Result(Screen):
     def _verdicts(self, all_rows: bool) -> pd.DataFrame:
         found = self._arrays(all_rows)
         row = found["row"].astype(np.int64)
-        labels = [self._label(text(name)) for name in items(lib.astray_column_name, self._pointer)]
         modes = [text(name) for name in items(lib.astray_mode_name, self._pointer)]
         time = found["time"]
         if not lib.astray_time_is_number(self._pointer):
@@ -170,7 +242,7 @@ class Result(Screen):
             "log_p": found["log_p"],
             "level": pd.Categorical.from_codes(found["level"], pd.Index(LEVELS)),
             "outlier": found["level"] != lib.ASTRAY_LEVEL_NONE,
-            "cause": categorical(found["cause"], labels),
+            "cause": categorical(found["cause"], self._labels()),
             "value": found["value"],
             "expected": found["expected"],
             "mode": categorical(found["mode"], modes),
@@ -198,7 +270,8 @@ class Result(Screen):
         return f"Outliers: {lib.astray_outlier_count(self._pointer):,} of {rows:,} rows"
 
     def _repr_html_(self) -> str:
-        return _notebook.view(repr(self), self.outliers)
+        page = None if self._verdicts_only else self._page()
+        return _notebook.view(repr(self), page, self.outliers)
 
 
 def categorical(codes: npt.NDArray[np.int32], names: list[Any]) -> pd.Categorical:

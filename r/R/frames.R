@@ -56,6 +56,13 @@ verdicts_frame <- function(answer, clock) {
   frame
 }
 
+# The library gives each of the rows once, and every column.
+expected_frame <- function(answer, rows) {
+  cells <- matrix(answer$expected, ncol = length(answer$names), dimnames = list(NULL, answer$names))
+  cells <- cells[match(rows, distinct_rows(rows)), colSums(!is.na(cells)) > 0, drop = FALSE]
+  as.data.frame(nan_to_na(cells))
+}
+
 # A rule's conditions, as R code.
 condition_code <- function(conditions) {
   columns <- vapply(lapply(conditions$column, as.name), deparse, "", backtick = TRUE)

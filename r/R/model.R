@@ -5,9 +5,10 @@ astray_fit <- function(x, ...) {
   structure(model, class = "astray_model")
 }
 
-astray_score <- function(model, x, ..., all_rows = FALSE, report = NULL, json = NULL) {
+astray_score <- function(model, x, ..., all_rows = FALSE, expected = NULL, report = NULL,
+                         json = NULL) {
   options <- with_name(list(...), x, substitute(x))
-  judge("score", x, options, all_rows, report, json, model_text(model))
+  judge("score", x, options, all_rows, expected, report, json, model_text(model))
 }
 
 predict.astray_model <- function(object, newdata, ...) {

@@ -1,6 +1,6 @@
-astray_scan <- function(x, ..., all_rows = FALSE, report = NULL, json = NULL) {
+astray_scan <- function(x, ..., all_rows = FALSE, expected = NULL, report = NULL, json = NULL) {
   options <- with_name(list(...), x, substitute(x))
-  judge("scan", x, options, all_rows, report, json)
+  judge("scan", x, options, all_rows, expected, report, json)
 }
 
 astray_columns <- function(x, ..., report = NULL, json = NULL) {
@@ -18,13 +18,23 @@ cut_points <- function(x, ...) {
   astray_columns(list2DF(list(empty = rep(NA, length(x)), x = x)), ...)$cuts[[2]]
 }
 
-judge <- function(command, x, options, all_rows, report, json, model = NULL) {
+judge <- function(command, x, options, all_rows, expected, report, json, model = NULL) {
   if (!isTRUE(all_rows) && !isFALSE(all_rows)) fail("bad_usage", "all_rows must be TRUE or FALSE")
   answer <- analyse(command, x, options,
     verdicts = TRUE, all_rows = all_rows, frames = TRUE, story = TRUE,
-    report = report, json = json, model = model
+    expected = distinct_rows(expected), report = report, json = json, model = model
   )
-  as_result(answer, x, all_rows)
+  result <- as_result(answer, x, all_rows)
+  if (!is.null(expected)) result$expected <- expected_frame(answer, expected)
+  result
+}
+
+distinct_rows <- function(rows) {
+  if (is.null(rows)) return(NULL)
+  if (!is.numeric(rows) || anyNA(rows) || any(rows != round(rows) | abs(rows) > 2^53)) {
+    fail("bad_usage", "expected must be row numbers")
+  }
+  sort(unique(as.numeric(rows)))
 }
 
 # The rest of the request, in `...`, says which parts of the answer are wanted.

@@ -13,7 +13,7 @@
 \usage{
 astray_fit(x, ...)
 \method{predict}{astray_model}(object, newdata, ...)
-astray_score(model, x, ..., all_rows = FALSE, report = NULL, json = NULL)
+astray_score(model, x, ..., all_rows = FALSE, expected = NULL, report = NULL, json = NULL)
 write_model(model, path)
 read_model(path)
 }
@@ -23,7 +23,7 @@ read_model(path)
   \item{...}{Named options; see \code{\link{astray_options}}. \code{alpha} is the share of normal
     rows that are flagged by chance.}
   \item{object, model}{A model.}
-  \item{all_rows, report, json}{As for \code{\link{astray_scan}}.}
+  \item{all_rows, expected, report, json}{As for \code{\link{astray_scan}}.}
   \item{path}{A model file, which the \command{astray} command and the Python package also use.}
 }
 \details{

@@ -9,7 +9,7 @@
   conditions under which each fault happens.
 }
 \usage{
-astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
+astray_scan(x, ..., all_rows = FALSE, expected = NULL, report = NULL, json = NULL)
 }
 \arguments{
   \item{x}{A data frame, a matrix, or the paths of files that make one table: delimited text
@@ -17,6 +17,7 @@ astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
   \item{...}{Named options, such as \code{ignore = c("setpoint_*", "scrap")} or
     \code{where = "state==RUN"}; see \code{\link{astray_options}}.}
   \item{all_rows}{Keep the verdict on every row, as \code{rows}?}
+  \item{expected}{Numbers of rows, outliers or not, whose expected values are wanted.}
   \item{report}{A path for the findings and their charts, as one HTML page.}
   \item{json}{A path for the findings as JSON.}
 }
@@ -42,6 +43,7 @@ astray_scan(x, ..., all_rows = FALSE, report = NULL, json = NULL)
     \code{both}); and the suspect column (\code{cause}), with its \code{value} and the
     \code{expected} one. If there are several operating modes, also its \code{mode}.}
   \item{rows}{With \code{all_rows}, the same for every row that was analysed.}
+  \item{expected}{With \code{expected}, what the other columns imply for each sensor in those rows.}
   \item{columns}{As from \code{\link{astray_columns}}.}
   \item{events}{Runs of outliers that are close in time, with their suspects and their fault.}
   \item{faults}{Events with the same suspects and direction, the most serious first.}

@@ -54,6 +54,18 @@ static SEXP get_verdicts(Session *session, bool all_rows) {
     return list;
 }
 
+static SEXP get_expected(Session *session, SEXP wanted, R_xlen_t width) {
+    R_xlen_t count = Rf_xlength(wanted);
+    int64_t *rows = (int64_t *)R_alloc((size_t)count, sizeof *rows);
+    for (R_xlen_t i = 0; i < count; i++)
+        rows[i] = (int64_t)REAL(wanted)[i];
+    SEXP cells = PROTECT(Rf_allocVector(REALSXP, count * width));
+    session_check(session,
+                  astray_expected(session->result, rows, count, REAL(cells), &session->error));
+    UNPROTECT(1);
+    return cells;
+}
+
 static SEXP get_findings(Session *session) {
     json_error_t error;
     const char *text = session_write(session, ASTRAY_JSON);
@@ -65,7 +77,8 @@ static SEXP get_findings(Session *session) {
 
 static SEXP get_result(Session *session) {
     const char *names[] = {"names",    "time_column", "time_is_number", "warnings", "verdicts",
-                           "findings", "summary",     "frames",         "modes",    ""};
+                           "findings", "summary",     "frames",         "modes",    "expected",
+                           ""};
     const astray_result *result = session->result;
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     SET_VECTOR_ELT(list, 0, strings_of_texts(result, result_column));
@@ -76,6 +89,9 @@ static SEXP get_result(Session *session) {
         SET_VECTOR_ELT(list, 4, get_verdicts(session, wants(session, "all_rows")));
         SET_VECTOR_ELT(list, 8, strings_of_texts(result, result_mode));
     }
+    SEXP rows = list_get(session->request, "expected");
+    if (!Rf_isNull(rows))
+        SET_VECTOR_ELT(list, 9, get_expected(session, rows, Rf_xlength(VECTOR_ELT(list, 0))));
     if (wants(session, "frames"))
         SET_VECTOR_ELT(list, 7, frames_of_result(session));
     if (wants(session, "story")) {

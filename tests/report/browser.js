@@ -1,16 +1,52 @@
-// Headless Chromium, as the system has it.
+// Headless Chromium or, if ASTRAY_BROWSER says so, Firefox, as the system has them.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
-const onPath = (name) =>
-  process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
+export const isFirefox = process.env.ASTRAY_BROWSER === "firefox";
+
+function find(variable, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? paths.find(existsSync);
+  if (!path) throw new Error(`install ${names[0]}, or give its path in ${variable}`);
+  return path;
+}
 
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
-  if (!executablePath) throw new Error("install chromium, or give its path in CHROMIUM");
+  // A stock Firefox speaks only WebDriver BiDi, which this version of Playwright keeps private.
+  if (isFirefox)
+    return playwright._bidiFirefox.launch({
+      channel: "moz-firefox",
+      executablePath: find("FIREFOX", "firefox-esr", "firefox"),
+    });
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
-  return chromium.launch({ executablePath, args });
+  return playwright.chromium.launch({ executablePath: find("CHROMIUM", "chromium"), args });
+}
+
+/** Puts a finger on the first point, moves it through the rest, and lifts it. */
+export async function touch(page, ...points) {
+  if (isFirefox) {
+    const [first, ...rest] = points.map(({ x, y }) => ({
+      type: "pointerMove",
+      x: Math.round(x),
+      y: Math.round(y),
+    }));
+    const actions = [
+      first,
+      { type: "pointerDown", button: 0 },
+      ...rest,
+      { type: "pointerUp", button: 0 },
+    ];
+    const session = page._connection.toImpl(page).delegate._session;
+    return session.send("input.performActions", {
+      context: session.sessionId,
+      actions: [{ type: "pointer", id: "finger", parameters: { pointerType: "touch" }, actions }],
+    });
+  }
+  const session = await page.context().newCDPSession(page);
+  const send = (type, touchPoints) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  for (const [i, point] of points.entries()) await send(i ? "touchMove" : "touchStart", [point]);
+  await send("touchEnd", []);
 }

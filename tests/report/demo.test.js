@@ -1,6 +1,5 @@
 // The whole page and its controls, on the simulated machine.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import {
   BLUE,
@@ -9,18 +8,18 @@ import {
   assertSound,
   cleanUp,
   dataOf,
-  folder,
   pixelsOf,
+  printed,
   report,
+  rowsInView,
   run,
   visit,
+  zoomTo,
 } from "./harness.js";
 
 after(cleanUp);
 const demo = report(["demo", "--rows", "30000"]);
 const shownNames = (page) => page.locator(".card:visible h3").allTextContents();
-const rowsInView = async (page) =>
-  (await page.innerText(".timeline output")).replaceAll(",", "").match(/\d+/g).map(Number);
 
 test("findings come first, in the summary's words, and the charts are drawn", () =>
   visit(demo, async (page) => {
@@ -49,12 +48,7 @@ test("the plot of a rule shows the fault only where its condition holds", () =>
 
 test("the timeline zooms by dragging, by buttons and by keys", () =>
   visit(demo, async (page) => {
-    const plot = page.locator(".timeline .u-over").first();
-    const { x, y, width } = await plot.boundingBox();
-    await page.mouse.move(x + width / 4, y + 20);
-    await page.mouse.down();
-    await page.mouse.move(x + width / 2, y + 20, { steps: 4 });
-    await page.mouse.up();
+    await zoomTo(page, 7500, 15000);
     const [first, last] = await rowsInView(page);
     assert.ok(Math.abs(first - 7500) < 100 && Math.abs(last - 15000) < 100);
 
@@ -112,8 +106,7 @@ test("it fits a phone", () => visit(demo, assertSound, { viewport: { width: 360,
 
 test("it prints with every chart, and without its controls", () =>
   visit(demo, async (page) => {
-    await page.pdf({ path: join(folder, "demo.pdf"), format: "A4" });
-    const text = run("pdftotext", ["demo.pdf", "-"]);
+    const text = await printed(page);
     assert.ok(text.split("\f").length <= 8);
     assert.match(text.split("\f")[0], /cushion/);
     assert.doesNotMatch(text, /Show all|Sort by|Copy/);

@@ -48,6 +48,24 @@ export function report(args, input) {
   return path;
 }
 
+/** In the page: each canvas keeps the level text that was last written on it, and where. */
+function noteLabels() {
+  const { prototype } = CanvasRenderingContext2D;
+  const { clearRect, fillText } = prototype;
+  prototype.clearRect = function (...box) {
+    this.canvas.labels = [];
+    clearRect.apply(this, box);
+  };
+  prototype.fillText = function (text, x, y) {
+    const [{ a }, { width }] = [this.getTransform(), this.measureText(text)];
+    const scale = (a * this.canvas.clientWidth) / this.canvas.width;
+    const left = x - width * ({ center: 0.5, right: 1 }[this.textAlign] ?? 0);
+    const place = { left: left * scale, right: (left + width) * scale, y: y * scale };
+    if (text && a > 0.5) this.canvas.labels.push({ text, colour: this.fillStyle, ...place });
+    fillText.call(this, text, x, y);
+  };
+}
+
 /** Runs `check` on the page, which must log nothing and ask for nothing. */
 export async function visit(path, check, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...options });
@@ -61,6 +79,7 @@ export async function visit(path, check, options = {}) {
   page.on("pageerror", (error) => troubles.push(error.stack));
   page.on("request", (request) => request.url() === url || troubles.push(request.url()));
   try {
+    if (options.javaScriptEnabled !== false) await page.addInitScript(noteLabels);
     await page.goto(url);
     await check(page);
     assert.deepEqual(troubles, []);
@@ -77,14 +96,20 @@ export const nextFrame = (page) =>
     () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
   );
 
-export const [ORANGE, GREY, INK, BLUE] = ["c9500a", "a3b1c2", "18222e", "3d8bd4"];
+export const [ORANGE, GREY, INK, BLUE, SLATE] = ["c9500a", "a3b1c2", "18222e", "3d8bd4", "4a6684"];
 
-/** Brings a chart into view, and gives the places of its pixels of one colour, on the screen. */
-export async function pixelsOf(chart, colour) {
+async function drawn(chart) {
   await chart.scrollIntoViewIfNeeded();
   await chart.locator("canvas").waitFor();
   await nextFrame(chart.page());
-  return chart.locator("canvas").evaluate(
+  return chart.locator("canvas");
+}
+
+export const labelsOf = async (chart) => (await drawn(chart)).evaluate((canvas) => canvas.labels);
+
+/** Brings a chart into view, and gives the places of its pixels of one colour, on the screen. */
+export async function pixelsOf(chart, colour) {
+  return (await drawn(chart)).evaluate(
     (canvas, wanted) => {
       const { data, width } = canvas
         .getContext("2d")
@@ -92,13 +117,38 @@ export async function pixelsOf(chart, colour) {
       const box = canvas.getBoundingClientRect();
       const [bytes, scale] = [new DataView(data.buffer), box.width / width];
       const places = [];
-      for (let i = 0; i < data.length / 4 && places.length < 2000; i++)
+      for (let i = 0; i < data.length / 4 && places.length < 20000; i++)
         if (bytes.getUint32(4 * i) === wanted)
           places.push({ x: box.x + (i % width) * scale, y: box.y + (i / width) * scale });
       return places;
     },
     parseInt(`${colour}ff`, 16),
   );
+}
+
+export const rowsInView = async (page) =>
+  (await page.innerText(".timeline output")).replaceAll(",", "").match(/\d+/g).map(Number);
+
+/** Where a row is on the screen, at some share of the way down the timeline. */
+export async function placeOf(page, row, down = 0.1) {
+  await drawn(page.locator(".timeline .chart").first());
+  const { x, y, width, height } = await page.locator(".timeline .u-over").first().boundingBox();
+  const [first, last] = await rowsInView(page);
+  return { x: x + (width * (row - first + 0.5)) / (last - first + 1), y: y + down * height };
+}
+
+export async function zoomTo(page, first, last) {
+  const [from, to] = [await placeOf(page, first), await placeOf(page, last)];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 4 });
+  await page.mouse.up();
+}
+
+/** The text on paper. */
+export async function printed(page) {
+  writeFileSync(join(folder, "page.pdf"), await page.pdf({ format: "A4" }));
+  return run("pdftotext", ["page.pdf", "-"]);
 }
 
 /** Draws every chart that is not folded away, and checks the page as a whole. */

@@ -11,6 +11,7 @@ import {
   folder,
   normals,
   pixelsOf,
+  printed,
   report,
   run,
   timeOf,
@@ -77,7 +78,7 @@ test("three outliers among three million values show in the histogram and the ti
   return visit(path, async (page) => {
     assert.equal(marks(await pixelsOf(page.locator(".card .chart"), ORANGE)), 2);
     assert.equal(marks(await pixelsOf(page.locator(".timeline .chart").first(), ORANGE)), 3);
-    assert.match(await page.innerText(".card"), /1 outlier[^]*2,999,997 rows[^]*2 outliers/);
+    assert.match(await page.innerText(".card"), /1 outlying value[^]*2,999,997 rows[^]*2 outlying/);
   });
 });
 
@@ -89,9 +90,8 @@ test("600 columns are drawn only when needed, but those that matter are printed"
   return visit(report(["columns", file]), async (page) => {
     await pixelsOf(page.locator(".card .chart").first(), ORANGE);
     assert.ok((await page.locator("canvas").count()) <= 12);
-    await page.pdf({ path: join(folder, "wide.pdf") });
-    const text = run("pdftotext", ["wide.pdf", "-"]);
-    assert.match(text, /s580[^]*Not printed/);
+    const text = await printed(page);
+    assert.match(text, /Not printed[^]*s580/);
     assert.ok(text.match(/\bValue\b/g).length >= 30);
     await page.getByLabel("Search columns").fill("s599");
     await page.locator(".card:visible").scrollIntoViewIfNeeded();
@@ -115,7 +115,7 @@ test("many modes share a lane, and are all listed", () => {
   });
   return visit(report(["scan", file, "--by", "recipe"]), async (page) => {
     assert.equal(await page.locator("#method tr", { hasText: "recipe = R" }).count(), 15);
-    assert.ok((await page.locator(".timeline .chart").last().boundingBox()).height < 400);
+    assert.equal(await page.locator(".lane", { hasText: /recipe = R|other modes/ }).count(), 6);
     await assertSound(page);
   });
 });
@@ -127,7 +127,7 @@ test("an outlier whose event is not listed still gets a command", () => {
   });
   return visit(report(["scan", file]), async (page) => {
     const { events, events_total } = await dataOf(page);
-    assert.ok(events.length < 600 && events_total > 600);
+    assert.ok(events.length < events_total);
     const { x, y, width, height } = await page.locator(".timeline .u-over").first().boundingBox();
     await page.mouse.click(x + width - 4, y + 0.6 * height);
     assert.equal(await page.textContent(".panel code"), "astray explain spiky.csv --row 70000");

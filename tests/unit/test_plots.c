@@ -80,15 +80,46 @@ static void a_closeup_of_a_long_event_shows_its_size_and_its_peak(void **state) 
         has_peak |= row == event->peak_row;
         assert_near(trace->readings[i], test_column(scanned->table, 2)[row], 0);
         assert_near(trace->readings[i] - trace->expected[i], shifted ? SHIFT : 0, 0.4);
-        assert_true(closeup.flagged[i] || !shifted);
+        assert_true(closeup.events[i] != NONE || !shifted);
     }
     assert_true(has_peak);
+}
+
+static void trends_have_the_exact_range_of_each_bucket(void **state) {
+    Scanned *scanned = *state;
+    const Trends *trends = plot_trends(scanned->analysis);
+    assert_int_equal(trends->count, 3);
+    for (const Trend *trend = trends->items; trend < trends->items + trends->count; trend++) {
+        const double *cells = test_column(scanned->table, trend->column);
+        for (int64_t k = 0, row = 0; k < trends->bucket_count; k++) {
+            Interval range = {INFINITY, -INFINITY};
+            for (; row < MIN((k + 1) * trends->bucket_rows, ROWS); row++)
+                range = (Interval){fmin(range.low, cells[row]), fmax(range.high, cells[row])};
+            assert_memory_equal(&trend->bands[k], &range, sizeof range);
+        }
+    }
+}
+
+static void expected_values_are_for_ascending_rows(void **state) {
+    Scanned *scanned = *state;
+    double cells[4][2];
+    assert_ok(analysis_expected(&scanned->job, scanned->analysis, (int64_t[]){5, SPIKE + 1}, 2,
+                                &cells[0][0], &error));
+    assert_true(isnan(cells[0][0]));
+    assert_near(cells[2][0], test_column(scanned->table, 2)[4], 0.4);
+    assert_near(cells[2][1], test_column(scanned->table, 1)[SPIKE], 0.4);
+    Error refusal;
+    assert_false(analysis_expected(&scanned->job, scanned->analysis, (int64_t[]){5, 5}, 2,
+                                   &cells[0][0], &refusal));
+    assert_int_equal(refusal.status, ASTRAY_BAD_USAGE);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_timeline_keeps_a_single_spike),
         cmocka_unit_test(a_closeup_of_a_long_event_shows_its_size_and_its_peak),
+        cmocka_unit_test(trends_have_the_exact_range_of_each_bucket),
+        cmocka_unit_test(expected_values_are_for_ascending_rows),
     };
     return cmocka_run_group_tests(tests, scan, release);
 }

@@ -40,9 +40,9 @@ const PLAIN = {
   labelFont: FONT,
   font: FONT,
   stroke: COLOURS.muted,
-  // uPlot draws no axis unless it finds a step of its own that fits.
+  // uPlot draws no axis unless it finds a step of its own that fits, and this always does.
   space: 0,
-  incrs: (_, __, low, high) => [high - low],
+  incrs: [10],
 };
 
 /** @type {WeakMap<Plot, Labels>} */

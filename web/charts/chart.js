@@ -23,6 +23,7 @@ const charts = new WeakMap();
 const CURSOR = {
   y: false,
   points: { show: false },
+  drag: { click: () => {} },
   bind: { mousedown: () => null, dblclick: () => null },
 };
 

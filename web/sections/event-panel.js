@@ -8,7 +8,7 @@ import { trendLink, withCommas } from "../links.js";
 
 /** @param {Scan} scan @param {ListedEvent} event */
 function sayEvent(scan, { stretch, rows, peak, peak_row, fault_number }) {
-  const worst = `, with ${count(rows)} outlier rows. Row ${count(peak_row)} is the worst`;
+  const worst = `, with ${count(rows)} outlier rows. Row ${peak_row} is the worst`;
   const fault =
     fault_number &&
     `Part of fault ${fault_number}: ${scan.words.faults[fault_number - 1].symptom}.`;

@@ -14,6 +14,17 @@ test_that("a scan names the rows and their suspects", {
   expect_identical(scan$findings$version, format(packageVersion("astray")))
 })
 
+test_that("any row has expected values", {
+  log <- machine()
+  scan <- astray_scan(log, expected = c(spike_row, 7, spike_row))
+  expect_named(scan$expected, c("speed", "current", "temp"))
+  expect_equal(scan$expected$temp[c(1, 3)], c(60, 60), tolerance = 0.02)
+  expect_equal(scan$expected$speed[2], log$speed[7], tolerance = 0.02)
+  expect_null(astray_scan(log)$expected)
+  expect_error(astray_scan(log, expected = 601), "from 1 to 600", class = "astray_bad_usage")
+  expect_error(astray_scan(log, expected = 1.5), "row numbers", class = "astray_bad_usage")
+})
+
 test_that("the classic method is mahalanobis()", {
   sensors <- as.matrix(machine()[-1])
   rows <- astray_scan(sensors, method = "classic", all_rows = TRUE)$rows

@@ -148,6 +148,8 @@ test("after Back, the controls and the cards agree", () =>
   visit(wide, async (page) => {
     await page.getByLabel("Search columns").fill("x30");
     await page.getByLabel("Sort by").last().selectOption("Name");
+    // This keeps the page out of the back-forward cache, so that it is built again.
+    await page.evaluate(() => addEventListener("unload", () => {}));
     await page.goto("about:blank");
     await page.evaluate(() => history.back());
     await page.locator("#columns").waitFor();

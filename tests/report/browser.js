@@ -24,6 +24,9 @@ export function launch() {
   return playwright.chromium.launch({ executablePath: find("CHROMIUM", "chromium"), args });
 }
 
+/** Playwright gives Firefox inches, which it takes for centimetres. */
+export const A4 = isFirefox ? { width: "21in", height: "29.7in" } : { format: "A4" };
+
 /** Puts a finger on the first point, moves it through the rest, and lifts it. */
 export async function touch(page, ...points) {
   if (isFirefox) {
@@ -48,5 +51,7 @@ export async function touch(page, ...points) {
   const send = (type, touchPoints) =>
     session.send("Input.dispatchTouchEvent", { type, touchPoints });
   for (const [i, point] of points.entries()) await send(i ? "touchMove" : "touchStart", [point]);
+  // A finger that lifts while moving starts a fling, and the next tap only stops that.
+  if (points.length > 1) await page.waitForTimeout(200);
   await send("touchEnd", []);
 }

@@ -21,6 +21,19 @@ const series = (text) => text.split(",").slice(0, -1);
 const listedNumbers = async (page) =>
   (await page.locator(".scroller td:first-child").allTextContents()).map(Number);
 
+/** Tries the marks near the row, until the tip names it. */
+async function clickOutlier(page, row) {
+  const near = await placeOf(page, row);
+  const dots = await pixelsOf(page.locator(".timeline .chart").first(), ORANGE);
+  const spots = dots.filter(({ x }) => Math.abs(x - near.x) < 20).reverse();
+  for (const { x, y } of spots.filter((_, i) => i % 30 === 0)) {
+    await page.mouse.move(x, y);
+    const tip = await page.locator(".timeline .tip").first().textContent();
+    if (tip.startsWith(`Row ${row} `)) return page.mouse.click(x, y);
+  }
+  assert.fail(`row ${row} has no mark`);
+}
+
 // The span of b's event lies within a's, and holds row 502, which is a's.
 const overlapping = writePlant("overlap.csv", 1500, (cells, row) => {
   if (row === 500 || row === 504) cells.b += 90;
@@ -30,21 +43,23 @@ const overlapping = writePlant("overlap.csv", 1500, (cells, row) => {
 const overlap = report(["scan", overlapping, "--event-gap", "10"]);
 
 test("an outlier opens the event that explain names, though another lies around it", () =>
-  visit(overlap, async (page) => {
-    await zoomTo(page, 480, 530);
-    const opened = [];
-    for (const row of [502, 504]) {
-      const { x } = await placeOf(page, row);
-      const dots = await pixelsOf(page.locator(".timeline .chart").first(), ORANGE);
-      await page.mouse.click(x, dots.findLast((dot) => Math.abs(dot.x - x) < 2).y);
-      const command = ["explain", overlapping, "--event-gap", "10", "--row", row, "--json", "-"];
-      const { event } = JSON.parse(run("astray", command));
-      assert.equal(await page.innerText(".panel h3"), `Event ${event}`);
-      assert.match(await page.textContent(".panel code"), new RegExp(`--event ${event}$`));
-      opened.push(await page.locator(".panel figcaption b").first().innerText());
-    }
-    assert.deepEqual(opened, ["a", "b"]);
-  }));
+  visit(
+    overlap,
+    async (page) => {
+      await zoomTo(page, 480, 530);
+      const opened = [];
+      for (const row of [502, 504]) {
+        await clickOutlier(page, row);
+        const command = ["explain", overlapping, "--event-gap", "10", "--row", row, "--json", "-"];
+        const { event } = JSON.parse(run("astray", command));
+        assert.equal(await page.innerText(".panel h3"), `Event ${event}`);
+        assert.match(await page.textContent(".panel code"), new RegExp(`--event ${event}$`));
+        opened.push(await page.locator(".panel figcaption b").first().innerText());
+      }
+      assert.deepEqual(opened, ["a", "b"]);
+    },
+    { viewport: { width: 1280, height: 2400 } },
+  ));
 
 test("an event's chart marks the outliers of other events, and the keys read them", () =>
   visit(overlap, async (page) => {

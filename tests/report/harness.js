@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch } from "./browser.js";
+import { A4, isFirefox, launch } from "./browser.js";
 
 const build = resolve(process.env.ASTRAY_BUILD ?? "build");
 export const folder = mkdtempSync(join(tmpdir(), "astray-report-"));
@@ -117,7 +117,7 @@ export async function pixelsOf(chart, colour) {
       const box = canvas.getBoundingClientRect();
       const [bytes, scale] = [new DataView(data.buffer), box.width / width];
       const places = [];
-      for (let i = 0; i < data.length / 4 && places.length < 20000; i++)
+      for (let i = 0; i < data.length / 4; i++)
         if (bytes.getUint32(4 * i) === wanted)
           places.push({ x: box.x + (i % width) * scale, y: box.y + (i / width) * scale });
       return places;
@@ -147,9 +147,16 @@ export async function zoomTo(page, first, last) {
 
 /** The text on paper. */
 export async function printed(page) {
-  writeFileSync(join(folder, "page.pdf"), await page.pdf({ format: "A4" }));
+  writeFileSync(join(folder, "page.pdf"), await page.pdf(A4));
   return run("pdftotext", ["page.pdf", "-"]);
 }
+
+/** At least the histograms in what was last printed. Firefox makes an image of each chart that was
+ * drawn in time, and Chromium keeps its text. */
+export const printedCharts = () =>
+  isFirefox
+    ? run("pdfimages", ["-list", "page.pdf"]).match(/ image /g).length
+    : run("pdftotext", ["page.pdf", "-"]).match(/\bValue\b/g).length;
 
 /** Draws every chart that is not folded away, and checks the page as a whole. */
 export async function assertSound(page) {

@@ -12,6 +12,7 @@ import {
   normals,
   pixelsOf,
   printed,
+  printedCharts,
   report,
   run,
   timeOf,
@@ -92,7 +93,7 @@ test("600 columns are drawn only when needed, but those that matter are printed"
     assert.ok((await page.locator("canvas").count()) <= 12);
     const text = await printed(page);
     assert.match(text, /Not printed[^]*s580/);
-    assert.ok(text.match(/\bValue\b/g).length >= 30);
+    assert.ok(printedCharts() >= 30);
     await page.getByLabel("Search columns").fill("s599");
     await page.locator(".card:visible").scrollIntoViewIfNeeded();
     await page.locator(".card:visible canvas").waitFor();

@@ -73,10 +73,10 @@ test("counters, a target and modes are described as they were used", async () =>
 });
 
 test("every cut point can be read, and every outlying value is counted on the chart", () => {
-  const strays = [20, 30, 40, 40, 60, 62, 62, 62, 70, 80, 90, 400];
+  const strays = [30, 40, 40, 47, 62, 63, 63, 63, 64, 66, 70, 400];
   const file = writeTable("cuts.csv", ["note", "x"], 600, (row) => [
     "",
-    strays[row - 300] ?? 50 + 0.2 * noise(),
+    strays[row - 300] ?? 50 + ((row * 37) % 100) / 10,
   ]);
   return visit(report(["columns", file, "--gaps", "classic"]), async (page) => {
     const { cuts, outliers } = (await dataOf(page)).columns[1];

@@ -32,8 +32,13 @@ export function render(element) {
   const state = charts.get(element);
   const size = { width: element.clientWidth, height: element.clientHeight };
   if (!state || size.width === 0 || state.plot?.width === size.width) return;
-  if (state.plot) return state.plot.setSize(size);
-  const drawing = state.draw();
+  const plot = (state.plot ??= newPlot(/** @type {HTMLElement} */ (element), state.draw(), size));
+  // Outside a batch uPlot draws a moment later, which is too late for the printer.
+  plot.batch(() => plot.setSize(size));
+}
+
+/** @param {HTMLElement} element @param {Drawing} drawing @param {{ width: number, height: number }} size */
+function newPlot(element, drawing, size) {
   const { cursor, hooks = {} } = drawing.options;
   const settings = {
     ...drawing.options,
@@ -42,10 +47,10 @@ export function render(element) {
     hooks: { ...hooks, drawAxes: [drawBottomLabels] },
     legend: { show: false },
   };
-  const place = /** @type {HTMLElement} */ (element);
-  state.plot = new uPlot(settings, drawing.data, place);
-  makeReadable(place, state.plot, drawing);
+  const plot = new uPlot(settings, drawing.data, element);
+  makeReadable(element, plot, drawing);
   resized.observe(element);
+  return plot;
 }
 
 const resized = new ResizeObserver((entries) => entries.forEach(({ target }) => render(target)));

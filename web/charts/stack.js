@@ -30,6 +30,7 @@ export class Stack {
     /** Shows what was picked. @type {(pick: Pick) => { reveal: () => void, undo: () => void } | void} */
     this.onPick = () => {};
     this.undoClick = () => {};
+    this.scrolling = 0;
   }
 
   get zoomed() {
@@ -87,11 +88,8 @@ export class Stack {
    * @param {Pick | undefined} pick */
   click(pick) {
     const shown = pick && this.onPick(pick);
-    const timer = shown && setTimeout(shown.reveal, DOUBLE_CLICK_MS);
-    this.undoClick = () => {
-      clearTimeout(timer ?? undefined);
-      shown?.undo();
-    };
+    this.undoClick = shown ? shown.undo : () => {};
+    if (shown) this.scrolling = window.setTimeout(shown.reveal, DOUBLE_CLICK_MS);
   }
 
   /** The hooks that put a chart in the stack. @param {Picker} [picker] @returns {Plot.Hooks.Arrays} */
@@ -99,11 +97,12 @@ export class Stack {
     /** @param {Plot} plot */
     const init = (plot) => {
       this.plots.add(plot);
+      plot.over.addEventListener("pointerdown", () => clearTimeout(this.scrolling));
       watchGestures(plot, {
         drag: (from, to) => this.show((from + to) / 2, to - from),
         click: (left, top) => this.click(picker?.(plot, left, top)),
         doubleClick: () => {
-          if (this.zoomed) this.undoClick();
+          this.undoClick();
           this.zoom(Infinity);
         },
       });

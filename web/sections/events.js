@@ -46,7 +46,7 @@ export class EventBrowser {
     this.order = bySize;
     this.title = h("h3");
     this.onPaper = h("p", "note on-paper");
-    this.scroller = h("div", "scroller", table.element);
+    this.scroller = h("div", { class: "scroller", tabindex: "-1" }, table.element);
     this.panel = h("div", { class: "panel", role: "region", "aria-label": "The chosen event" });
     this.stacked = scan.events.length <= FEW_EVENTS;
     this.element = h(

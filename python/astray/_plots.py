@@ -8,7 +8,7 @@ import numpy.typing as npt
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter, SymmetricalLogLocator
 
 from ._frames import as_times
 
@@ -78,6 +78,7 @@ def timeline_figure(plots: Plots) -> Figure:
     axes.plot(rows, scores, ".", color=ORANGE, label="Outliers")
     axes.axhline(plots["model"]["limit_score"], color=INK, ls="--", lw=0.8, label="Limit")
     axes.set_yscale("symlog", linthresh=BEND)
+    axes.yaxis.set_major_locator(SymmetricalLogLocator(base=10, linthresh=2 * BEND))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.set_ylabel("Score")
     label_rows(axes, plots, timeline)

@@ -27,26 +27,27 @@ export function launch() {
 /** Playwright gives Firefox inches, which it takes for centimetres. */
 export const A4 = isFirefox ? { width: "21in", height: "29.7in" } : { format: "A4" };
 
+const [DOWN, UP] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+const moveTo = ({ x, y }) => ({ type: "pointerMove", x: Math.round(x), y: Math.round(y) });
+
+/** In Firefox, Playwright has no touch, and its double-click arrives as none. */
+function perform(page, pointerType, actions) {
+  const session = page._connection.toImpl(page).delegate._session;
+  return session.send("input.performActions", {
+    context: session.sessionId,
+    actions: [{ type: "pointer", id: pointerType, parameters: { pointerType }, actions }],
+  });
+}
+
+export const doubleClick = (page, point) =>
+  isFirefox
+    ? perform(page, "mouse", [moveTo(point), DOWN, UP, DOWN, UP])
+    : page.mouse.dblclick(point.x, point.y);
+
 /** Puts a finger on the first point, moves it through the rest, and lifts it. */
 export async function touch(page, ...points) {
-  if (isFirefox) {
-    const [first, ...rest] = points.map(({ x, y }) => ({
-      type: "pointerMove",
-      x: Math.round(x),
-      y: Math.round(y),
-    }));
-    const actions = [
-      first,
-      { type: "pointerDown", button: 0 },
-      ...rest,
-      { type: "pointerUp", button: 0 },
-    ];
-    const session = page._connection.toImpl(page).delegate._session;
-    return session.send("input.performActions", {
-      context: session.sessionId,
-      actions: [{ type: "pointer", id: "finger", parameters: { pointerType: "touch" }, actions }],
-    });
-  }
+  const [first, ...rest] = points.map(moveTo);
+  if (isFirefox) return perform(page, "touch", [first, DOWN, ...rest, UP]);
   const session = await page.context().newCDPSession(page);
   const send = (type, touchPoints) =>
     session.send("Input.dispatchTouchEvent", { type, touchPoints });

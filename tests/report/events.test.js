@@ -1,6 +1,7 @@
 // Events: that the page, the charts and the command agree on them, and that they can be reached.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { doubleClick } from "./browser.js";
 import {
   INK,
   ORANGE,
@@ -165,9 +166,9 @@ test("the list follows the zoom, and a double-click near an outlier only shows a
         /1 of \d+ events, from the rows in view/,
       );
 
-      const { x, y } = await placeOf(page, 1200);
+      const outlier = await placeOf(page, 1200);
       const scrolled = await page.evaluate(() => scrollY);
-      await page.mouse.dblclick(x, y);
+      await doubleClick(page, outlier);
       // Timers fire in order, so this one outlasts any that the click set.
       await page.evaluate(() => new Promise((done) => setTimeout(done, 600)));
       assert.deepEqual(await rowsInView(page), [1, 1500]);

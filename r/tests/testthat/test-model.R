@@ -18,6 +18,7 @@ test_that("a model survives saveRDS() and its own file", {
   path <- withr::local_tempfile()
   saveRDS(model, path)
   expect_identical(predict(readRDS(path), machine()), predict(model, machine()))
+  unlink(path)
   write_model(model, path)
   expect_identical(read_model(path)$json, model$json)
   expect_identical(predict(read_model(path), machine()), predict(model, machine()))

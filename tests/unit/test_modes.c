@@ -68,7 +68,7 @@ TEST(idling_recurs_even_if_each_recipe_sees_it_once) {
     Random random = {7};
     TestTable *table = recipes(10, true);
     for (int i = 0; i < ROWS; i++)
-        for (int j = 0; i % (11 * SPELL) < 100 && j < RECIPE; j++)
+        for (int j = 0; i % (11 * SPELL) < 60 && j < RECIPE; j++)
             test_column(table, j)[i] = -9 + 0.1 * random_normal(&random);
     Judged judged = judge(table);
     assert_in_range(judged_count(&judged, 0, ROWS), 1, 5);

@@ -164,7 +164,7 @@ static const Command commands[] = {
      "Judge new rows against a model; on a pipe, as they arrive",
      "  astray score line3.json today.csv --report today.html\n"
      "  tail -f log.csv | astray score line3.json -\n"
-     "  tail -f log.csv | astray score line3.json - --rows - > alarms.csv\n",
+     "  tail -f log.csv | astray score line3.json - --alarms alarms.csv --state line3.state\n",
      run_score},
     {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
      "  astray demo --report demo.html\n"

@@ -37,6 +37,7 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
+    add(delivery, ASTRAY_ALARMS, astray_options_get(options, "alarms"));
     add(delivery, all_rows ? ASTRAY_ALL_ROWS : ASTRAY_OUTLIER_ROWS, rows);
     for (int i = 0; i < delivery->count; i++)
         delivery->has_summary &= !is_standard_output(delivery->paths[i]);
@@ -69,14 +70,17 @@ int deliver(const Delivery *delivery, const astray_result *result) {
     return status == EXIT_DONE ? save_where(true, delivery, result) : status;
 }
 
-int status_for_outliers(const astray_options *options, int64_t outliers) {
-    return outliers > 0 && flag_is_set(options, "fail-on-outliers") ? EXIT_OUTLIERS : EXIT_DONE;
+int status_for_findings(const astray_options *options, bool found) {
+    return found && flag_is_set(options, "fail-on-outliers") ? EXIT_OUTLIERS : EXIT_DONE;
 }
 
 int deliver_and_free(const Request *request, const Delivery *delivery, astray_result *result) {
     int status = deliver(delivery, result);
+    astray_error error;
     if (status == EXIT_DONE)
-        status = status_for_outliers(request->options, astray_outlier_count(result));
+        status = astray_save_state(result, &error)
+                     ? console_report(&error)
+                     : status_for_findings(request->options, astray_found_fault(result));
     astray_result_free(result);
     return status;
 }

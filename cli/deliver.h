@@ -14,10 +14,10 @@ typedef struct {
 
 bool flag_is_set(const astray_options *options, const char *name);
 bool is_standard_output(const char *path);
-int status_for_outliers(const astray_options *options, int64_t outliers);
+int status_for_findings(const astray_options *options, bool found);
 
 /* Each returns an exit status, having reported any failure. */
 int delivery_plan(const Request *request, Delivery *delivery);
 int deliver(const Delivery *delivery, const astray_result *result);
-/* This one also heeds --fail-on-outliers. */
+/* This one also saves --state, and heeds --fail-on-outliers. */
 int deliver_and_free(const Request *request, const Delivery *delivery, astray_result *result);

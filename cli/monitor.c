@@ -38,23 +38,55 @@ static bool is_pipe(const char *path) {
     return !failed && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode);
 }
 
+/* Where a live run writes. */
+typedef struct {
+    bool prints;
+    astray_format format; /* of standard output */
+    const char *log_path; /* of the alarms, if they have a file to themselves */
+    FILE *log;
+    bool resumes; /* that file may hold an earlier run's alarms, which are kept */
+} Channels;
+
 /* A pipe is followed row by row, unless something that was asked for needs the whole table. */
-static bool is_live(const Request *request, const Delivery *delivery) {
+static bool plan_live(const Request *request, const Delivery *delivery, Channels *channels) {
     const astray_options *options = request->options;
-    if (request->input.path_count > 1 || !is_pipe(request->input.paths[0]) || delivery->count > 1 ||
-        astray_options_get(options, "from") || astray_options_get(options, "to") ||
-        astray_options_get(options, "target"))
-        return false;
-    astray_format format = delivery->formats[0];
-    return delivery->count == 0 || (is_standard_output(delivery->paths[0]) &&
-                                    (format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS ||
-                                     format == ASTRAY_ALL_ROWS));
+    *channels = (Channels){.resumes = astray_options_get(options, "state") != NULL};
+    for (int i = 0; i < delivery->count; i++) {
+        astray_format format = delivery->formats[i];
+        bool streams = format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS ||
+                       format == ASTRAY_ALL_ROWS || format == ASTRAY_ALARMS;
+        if (streams && is_standard_output(delivery->paths[i])) {
+            channels->prints = true;
+            channels->format = format;
+        } else if (format == ASTRAY_ALARMS) {
+            channels->log_path = delivery->paths[i];
+        } else {
+            return false;
+        }
+    }
+    return request->input.path_count == 1 && is_pipe(request->input.paths[0]) &&
+           !astray_options_get(options, "from") && !astray_options_get(options, "to") &&
+           !astray_options_get(options, "target");
 }
 
-static int print_at_once(void *user, const char *bytes, size_t size) {
-    const Delivery *delivery = user;
-    bool failed = delivery->count > 0 && (fwrite(bytes, 1, size, stdout) < size || fflush(stdout));
-    return failed ? errno : 0;
+static int write_at_once(FILE *file, const char *bytes, size_t size) {
+    return fwrite(bytes, 1, size, file) < size || fflush(file) ? errno : 0;
+}
+
+static int print(void *user, const char *bytes, size_t size) {
+    const Channels *channels = user;
+    return channels->prints ? write_at_once(stdout, bytes, size) : 0;
+}
+
+/* The first text is the header. The file is opened only then, when every check has passed. */
+static int log_alarms(void *user, const char *bytes, size_t size) {
+    Channels *channels = user;
+    if (channels->log)
+        return write_at_once(channels->log, bytes, size);
+    channels->log = fopen(channels->log_path, channels->resumes ? "ae" : "we");
+    if (!channels->log)
+        return errno;
+    return ftell(channels->log) > 0 ? 0 : write_at_once(channels->log, bytes, size);
 }
 
 static void warn(void *user, const char *message) {
@@ -62,15 +94,17 @@ static void warn(void *user, const char *message) {
     console_warn(message);
 }
 
-static int watch(const astray_model *model, const Request *request, Delivery *delivery) {
-    astray_listener listener = {delivery->formats[0], print_at_once, warn, delivery};
+static int watch(const astray_model *model, const Request *request, Channels *channels) {
+    int64_t raised = 0;
+    astray_listener listener = {
+        channels->format, print, warn, channels, channels->log_path ? log_alarms : NULL, &raised};
     astray_error error;
-    int64_t outliers = 0;
     console_end_progress();
-    if (astray_watch(model, request->input.paths[0], request->options, &listener, &outliers,
-                     &error))
-        return console_report(&error);
-    return status_for_outliers(request->options, outliers);
+    bool failed =
+        astray_watch(model, request->input.paths[0], request->options, &listener, NULL, &error);
+    if (channels->log)
+        fclose(channels->log);
+    return failed ? console_report(&error) : status_for_findings(request->options, raised > 0);
 }
 
 static int score(const astray_model *model, const Request *request, const Delivery *delivery) {
@@ -96,8 +130,9 @@ int run_score(const Request *request) {
     Request table = *request;
     table.input.paths++;
     table.input.path_count--;
-    status = is_live(&table, &delivery) ? watch(model, &table, &delivery)
-                                        : score(model, &table, &delivery);
+    Channels channels;
+    status = plan_live(&table, &delivery, &channels) ? watch(model, &table, &channels)
+                                                     : score(model, &table, &delivery);
     astray_model_free(model);
     return status;
 }

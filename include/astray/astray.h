@@ -214,6 +214,8 @@ void astray_result_free(astray_result *result);
 /* The rows that were analysed, and the outliers among them. */
 int64_t astray_row_count(const astray_result *result);
 int64_t astray_outlier_count(const astray_result *result);
+/* Whether there is more to report than mild outliers that chance accounts for. */
+bool astray_found_fault(const astray_result *result);
 /* All the table's rows, with those that the options left out. */
 int64_t astray_table_row_count(const astray_result *result);
 
@@ -323,7 +325,8 @@ typedef enum {
     ASTRAY_REPORT, /* one HTML page; not for an explanation */
     /* The JSON that the report draws from or, for an explanation, that of its event alone. It is
      * for the packages' own plots, and may change in any version. */
-    ASTRAY_PLOTS
+    ASTRAY_PLOTS,
+    ASTRAY_ALARMS /* CSV; only against a baseline */
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in
@@ -394,13 +397,20 @@ astray_status astray_model_force_save(const astray_model *model, const char *pat
                                       astray_error *error);
 astray_status astray_model_load(const char *path, astray_model **model, astray_error *error);
 
-/* Where a live run sends its text. Both are called on the caller's thread. */
+/* If the scores were made with the option "state", leaves that file for the next run. Call it once
+ * the result's alarms are safe. A live run does so by itself. */
+astray_status astray_save_state(const astray_result *result, astray_error *error);
+
+/* Where a live run sends its text. All are called on the caller's thread. */
 typedef struct {
-    /* ASTRAY_OUTLIER_ROWS, ASTRAY_ALL_ROWS or, for a sentence on each outlier, ASTRAY_SUMMARY. */
+    /* ASTRAY_OUTLIER_ROWS, ASTRAY_ALL_ROWS, ASTRAY_ALARMS or, for a sentence on each alarm,
+     * ASTRAY_SUMMARY. */
     astray_format format;
     astray_writer writer;
     void (*warn)(void *user, const char *message); /* may be NULL */
     void *user;
+    astray_writer alarms; /* unless NULL, it gets ASTRAY_ALARMS as well */
+    int64_t *raised;      /* unless NULL, it gets the count of alarms raised */
 } astray_listener;
 
 /* Scores CSV from a pipe ("-" is standard input) until it ends, in constant memory, and writes

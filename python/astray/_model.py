@@ -23,6 +23,7 @@ class Model:
         table = open_table(data, options.get("time"), name_positions=False)
         settings = Options("score", options, table, progress)
         found = make("result", lib.astray_score, self._pointer, table.input, settings.pointer)
+        call(lib.astray_save_state, found)
         return Result(found, table, settings)
 
     @property

@@ -171,7 +171,12 @@ static SEXP analyse(Session *session) {
     session_check(session, run_command(session, command, &input));
     for (int i = 0; i < count; i++)
         session_check(session, astray_save(session->result, formats[i], paths[i], &session->error));
-    return session->result ? get_result(session) : get_model(session->model);
+    if (!session->result)
+        return get_model(session->model);
+    SEXP result = PROTECT(get_result(session));
+    session_check(session, astray_save_state(session->result, &session->error));
+    UNPROTECT(1);
+    return result;
 }
 
 static SEXP load_model(Session *session) {

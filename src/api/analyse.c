@@ -169,6 +169,12 @@ int64_t astray_outlier_count(const astray_result *result) {
     return findings_outlier_count(result->subject.findings);
 }
 
+bool astray_found_fault(const astray_result *result) {
+    const Findings *findings = result->subject.findings;
+    return findings_outlier_count(findings) > findings->chance_rows ||
+           (findings->baseline && findings_lack_a_sensor(findings));
+}
+
 int64_t astray_table_row_count(const astray_result *result) {
     return result->subject.findings->source->rows;
 }

@@ -67,6 +67,13 @@ typedef struct {
 bool api_open_output(const char *path, OutputKind kind, Spared spared, OutputFile *file,
                      Error *error);
 
+/* A model's or a state's text. A huge table that is named in its place is not read to its end. */
+bool api_read_json(const char *path, Buffer *text, Error *error);
+/* Reads the limits and the state that the options name, into the options. */
+bool api_read_side_files(Options *options, Error *error);
+/* Whole or not at all. What it replaces has been read as a state. */
+bool api_save_state(const char *path, const Buffer *text, Error *error);
+
 /* Fails if an output that the options name would be refused, so that no work is wasted. */
 bool api_check_named_outputs(const Options *options, Error *error);
 

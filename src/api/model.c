@@ -86,8 +86,7 @@ astray_status astray_model_from_bytes(const char *bytes, size_t size, astray_mod
     return hand_over(ok, "the text", model, error);
 }
 
-/* A huge table that is named in the model's place is not read to its end. */
-static bool read_file(const char *path, Buffer *text, Error *error) {
+bool api_read_json(const char *path, Buffer *text, Error *error) {
     enum { CHUNK = 64 << 10 };
     ByteStream *stream = NULL;
     Job job = {.threads = 1};
@@ -104,7 +103,7 @@ static bool read_file(const char *path, Buffer *text, Error *error) {
 }
 
 astray_status astray_model_load(const char *path, astray_model **model, astray_error *error) {
-    bool ok = begin_model(model, error) && read_file(path, &(*model)->text, error);
+    bool ok = begin_model(model, error) && api_read_json(path, &(*model)->text, error);
     if (ok)
         (*model)->path = arena_string(&(*model)->arena, path);
     return hand_over(ok, path, model, error);

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "output/alarms.h"
+
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
            FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
@@ -31,7 +33,7 @@ bool api_require_findings(const Subject *subject, Error *error) {
 }
 
 static bool write_as(const Subject *subject, astray_format format, const Sink *sink, Error *error) {
-    if (format != ASTRAY_OUTLIER_ROWS && format != ASTRAY_ALL_ROWS &&
+    if (format != ASTRAY_OUTLIER_ROWS && format != ASTRAY_ALL_ROWS && format != ASTRAY_ALARMS &&
         !api_require_findings(subject, error))
         return false;
     switch (format) {
@@ -49,6 +51,8 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
                output_rows(subject, format == ASTRAY_ALL_ROWS, sink, error);
     case ASTRAY_EVENTS:
         return require_scan(subject, error) && output_events(subject, sink, error);
+    case ASTRAY_ALARMS:
+        return require_scan(subject, error) && output_alarms(subject, sink, error);
     case ASTRAY_REPORT:
         return subject->explanation ? FAIL(error, ASTRAY_BAD_USAGE, "an explanation has no report")
                                     : output_report(subject, sink, error);
@@ -82,11 +86,8 @@ bool api_check_named_outputs(const Options *options, Error *error) {
     static const struct {
         const char *option;
         OutputKind kind;
-    } outputs[] = {{"report", OUTPUT_REPORT},
-                   {"json", OUTPUT_JSON},
-                   {"rows", OUTPUT_ROWS},
-                   {"events", OUTPUT_EVENTS},
-                   {"output", OUTPUT_MODEL}};
+    } outputs[] = {{"report", OUTPUT_REPORT}, {"json", OUTPUT_JSON},     {"rows", OUTPUT_ROWS},
+                   {"events", OUTPUT_EVENTS}, {"alarms", OUTPUT_ALARMS}, {"output", OUTPUT_MODEL}};
     for (int i = 0; !options->force && i < COUNT_OF(outputs); i++) {
         const char *path = options_get(options, outputs[i].option);
         bool is_count = options->command == ASTRAY_DEMO && outputs[i].kind == OUTPUT_ROWS;
@@ -109,6 +110,8 @@ static OutputKind kind_of(astray_format format) {
         return OUTPUT_ROWS;
     case ASTRAY_EVENTS:
         return OUTPUT_EVENTS;
+    case ASTRAY_ALARMS:
+        return OUTPUT_ALARMS;
     case ASTRAY_REPORT:
         return OUTPUT_REPORT;
     default:

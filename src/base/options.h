@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/bitmap.h"
 #include "base/buffer.h"
+#include "base/column_limits.h"
 #include "base/error.h"
 
 typedef enum { METHOD_ROBUST, METHOD_CLASSIC } Method;
@@ -38,9 +39,10 @@ typedef struct astray_options {
 
     /* Choosing */
     TextList columns, ignore; /* names or globs */
-    const char *from, *to, *baseline, *target;
-    TextList where; /* all must hold */
-    Bitmap mask;    /* the rows that a program chose itself; it has no words if there is none */
+    const char *from, *to, *target;
+    TextList baseline, exclude; /* periods, as FROM..TO */
+    TextList where;             /* all must hold */
+    Bitmap mask; /* the rows that a program chose itself; it has no words if there is none */
 
     /* Method */
     Method method;
@@ -52,6 +54,13 @@ typedef struct astray_options {
     double event_gap; /* seconds, or rows without a time column; NaN to find out */
     bool verdicts_only;
     bool force; /* outputs may replace any file that is not an input */
+
+    /* Monitoring: two files, and what the API has read from them */
+    const char *limits, *state;
+    const NamedLimits *given_limits;
+    int limit_count;
+    const char *state_text;
+    size_t state_size; /* 0 for a fresh start */
 
     /* Resources */
     int threads; /* 0 for the cores that the process may use */

@@ -9,8 +9,14 @@ struct Analysis {
     Findings findings;
     View view;
     DateOrder date_order;
-    bool *ignored; /* by column: kept out of the screen, the model and the rules */
-    bool *wanted;  /* by column: read in each pass */
+    bool *ignored;        /* by column: kept out of the screen, the model and the rules */
+    bool *wanted;         /* by column: read in each pass */
+    bool *muted;          /* by column, or NULL: the model's, but to be taken as missing */
+    const Limits *limits; /* by column, or NULL */
+    struct {
+        const char *path, *text;
+        size_t size; /* 0 for a fresh start */
+    } state;
     Expression target;
     Block sample;
     Profile *profiles;
@@ -22,6 +28,8 @@ struct Analysis {
     RowRange span;      /* from the first row analysed to the last */
     Spool scores;       /* a RowScore for each row of the source */
     Bitmap target_rows; /* those with the --target outcome */
+    History *history;   /* as it stands after the last row */
+    Bitmap limit_rows;  /* those with a reading beyond its limits */
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
     Spool outliers;     /* an Outlier for each flagged row, in order */
@@ -38,8 +46,23 @@ enum { SAMPLE_SHARE = 6, SPOOL_SHARE = 32 };
 /* Applies --columns, --ignore and --target. */
 bool choose_columns(const Options *options, Analysis *analysis, Error *error);
 
-/* Then leaves out the numbers that a saved model does not use, and keeps all that it does. */
-void choose_model_columns(Analysis *analysis);
+/* Then suits the saved model to the table: mutes what --ignore names, leaves out the numbers that
+ * the model does not use, and keeps all that it does. */
+bool adopt_model(const Options *options, Analysis *analysis, Error *error);
+
+/* Once there is a model: takes --limits, or else the model's own. */
+bool apply_limits(const Options *options, Analysis *analysis, Error *error);
+/* Then takes a baseline's fences, widened by the tolerances. */
+bool set_fences(Analysis *analysis, Error *error);
+void mark_beyond_limits(const Analysis *analysis, const Block *block, Bitmap *rows);
+
+/* Restores either or both from the state that the run started with, if it had one. */
+bool state_restore(const Analysis *analysis, History *history, Alarms *alarms, Error *error);
+/* False if memory runs out. */
+bool state_write(const Analysis *analysis, History *history, Alarms *alarms, Buffer *text);
+
+/* Adds each watched sensor that is blank or stuck throughout, which the table alone cannot show. */
+bool find_silent_sensors(Analysis *analysis, Error *error);
 
 /* Fails, with the likely cause, unless some chosen column holds numbers. */
 bool require_numbers(const Analysis *analysis, Error *error);

@@ -155,3 +155,35 @@ bool find_shifts(Analysis *analysis, Error *error) {
                           &analysis->flagged};
     return shifts_find(&search, findings->shifts, &findings->shift_count) || FAIL_MEMORY(error);
 }
+
+bool find_silent_sensors(Analysis *analysis, Error *error) {
+    Findings *findings = &analysis->findings;
+    ScreenFindings *screen = &findings->screen;
+    int width = findings->source->schema.width, count = 0;
+    Health *list = NEW(&analysis->arena, Health, width + screen->health_count);
+    if (!list)
+        return FAIL_MEMORY(error);
+    for (int j = 0; j < width; j++) {
+        const Fence *fence = &analysis->fences[j];
+        const ColumnScreen *column = &screen->columns[j];
+        int64_t readings = findings->rows - column->missing;
+        bool dead = readings == 0 && fence->dead_rows > 0 && findings->rows >= fence->dead_rows;
+        bool stuck = column->min == column->max && column->min != 0 && fence->stuck_rows > 0 &&
+                     readings > fence->stuck_rows;
+        if (fence->watched && (dead || stuck))
+            list[count++] = (Health){.column = j,
+                                     .kind = dead ? HEALTH_DEAD : HEALTH_STUCK,
+                                     .first_row = analysis->span.first,
+                                     .last_row = analysis->span.end - 1,
+                                     .start = findings->start,
+                                     .end = findings->end,
+                                     .spells = 1,
+                                     .rows = findings->rows,
+                                     .value = column->min};
+    }
+    for (int k = 0; k < screen->health_count; k++)
+        list[count++] = screen->health[k];
+    screen->health = list;
+    screen->health_count = count;
+    return true;
+}

@@ -110,7 +110,7 @@ bool choose_columns(const Options *options, Analysis *analysis, Error *error) {
     return ok;
 }
 
-void choose_model_columns(Analysis *analysis) {
+static void choose_model_columns(Analysis *analysis) {
     const Schema *schema = &analysis->findings.source->schema;
     for (int j = 0; j < schema->width; j++) {
         bool needed = model_needs(analysis->model, j);
@@ -119,6 +119,27 @@ void choose_model_columns(Analysis *analysis) {
         analysis->wanted[j] = !analysis->ignored[j];
     }
     expression_mark_columns(&analysis->target, analysis->wanted);
+}
+
+bool adopt_model(const Options *options, Analysis *analysis, Error *error) {
+    const Source *source = analysis->findings.source;
+    if (!model_bind(analysis->saved, source, options->alpha, &analysis->model, error))
+        return false;
+    analysis->findings.model = model_summary(analysis->model);
+    analysis->findings.baseline = analysis->saved->origin.name;
+    analysis->state.path = options->state;
+    analysis->state.text = options->state_text;
+    analysis->state.size = options->state_size;
+    analysis->muted = NEW(&analysis->arena, bool, source->schema.width);
+    Marking ignore = {source, "--ignore", analysis->muted, &analysis->arena};
+    if (!(analysis->muted ? mark_lists(&ignore, options->ignore, error) : FAIL_MEMORY(error)))
+        return false;
+    if (!model_mute(analysis->model, analysis->muted))
+        return FAIL(error, ASTRAY_BAD_USAGE, "--ignore leaves none of the model's sensors");
+    if (!apply_limits(options, analysis, error))
+        return false;
+    choose_model_columns(analysis);
+    return true;
 }
 
 static bool is_from_workbook(const Source *source) {

@@ -42,6 +42,8 @@ static bool fit(const Job *job, const Options *options, View view, bool for_new_
     if (!model_fit(job, options, &training, &analysis->model, error))
         return false;
     analysis->findings.model = model_summary(analysis->model);
+    if (!apply_limits(options, analysis, error))
+        return false;
     return !for_new_rows || analysis->findings.model->column_count > 0 ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "%s: no sensor varies in the baseline, so there is nothing to learn from it",
@@ -49,7 +51,9 @@ static bool fit(const Job *job, const Options *options, View view, bool for_new_
 }
 
 static bool fit_baseline(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return fit(job, options, analysis->view, true, analysis, error);
+    return selection_baseline(job, options, analysis->view, &analysis->view, &analysis->arena,
+                              error) &&
+           fit(job, options, analysis->view, true, analysis, error);
 }
 
 static bool interpret(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -58,17 +62,20 @@ static bool interpret(const Job *job, const Options *options, Analysis *analysis
 }
 
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return fit(job, options, analysis->view, false, analysis, error) &&
+    return selection_baseline(job, options, analysis->view, &analysis->view, &analysis->arena,
+                              error) &&
+           fit(job, options, analysis->view, false, analysis, error) &&
            sweep(job, options, analysis, error) && require_numbers(analysis, error) &&
            judge_rows(job, analysis, error) && interpret(job, options, analysis, error);
 }
 
 static bool monitor(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     bool brief = options->verdicts_only;
-    analysis->fences = model_fences(analysis->model);
-    return take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
+    return set_fences(analysis, error) &&
+           take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
                        error) &&
            sweep(job, options, analysis, error) && judge_rows(job, analysis, error) &&
+           find_silent_sensors(analysis, error) &&
            (brief || interpret(job, options, analysis, error));
 }
 
@@ -78,20 +85,19 @@ static bool scan_against_baseline(const Job *job, const Options *options, Analys
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--gaps does not apply with --baseline, whose ranges replace the gap screen");
     View baseline;
-    analysis->findings.baseline = options->baseline;
+    const char *name = options->baseline.items[0];
+    for (int k = 1; name && k < options->baseline.count; k++)
+        name = arena_format(&analysis->arena, "%s and %s", name, options->baseline.items[k]);
+    analysis->findings.baseline = name;
+    if (!name)
+        return FAIL_MEMORY(error);
     return selection_baseline(job, options, analysis->view, &baseline, &analysis->arena, error) &&
            fit(job, options, baseline, true, analysis, error) &&
            monitor(job, options, analysis, error);
 }
 
 static bool score(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    if (!model_bind(analysis->saved, analysis->findings.source, options->alpha, &analysis->model,
-                    error))
-        return false;
-    analysis->findings.model = model_summary(analysis->model);
-    analysis->findings.baseline = analysis->saved->origin.name;
-    choose_model_columns(analysis);
-    return monitor(job, options, analysis, error);
+    return adopt_model(options, analysis, error) && monitor(job, options, analysis, error);
 }
 
 static bool screen(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -120,8 +126,8 @@ static bool analyse(const Job *job, const Options *options, const Source *source
 
 bool engine_scan(const Job *job, const Options *options, const Source *source, Analysis **analysis,
                  Error *error) {
-    return analyse(job, options, source, NULL, options->baseline ? scan_against_baseline : scan,
-                   analysis, error);
+    return analyse(job, options, source, NULL,
+                   options->baseline.count ? scan_against_baseline : scan, analysis, error);
 }
 
 bool engine_columns(const Job *job, const Options *options, const Source *source,
@@ -161,6 +167,7 @@ void analysis_free(Analysis *analysis) {
     spool_free(&analysis->outliers);
     spool_free(&analysis->memberships);
     spool_free(&analysis->scores);
+    history_free(analysis->history);
     model_free(analysis->model);
     arena_free(&analysis->sampled);
     arena_free(&analysis->arena);

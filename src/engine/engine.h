@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/findings.h"
+#include "explain/alarms.h"
 #include "model/file/file.h"
 
 /* Findings, and what is needed to go back to the rows. The source outlives it. */
@@ -28,6 +29,11 @@ const Findings *analysis_findings(const Analysis *analysis);
 /* From the first row that was analysed to the last. */
 RowRange analysis_span(const Analysis *analysis);
 void analysis_free(Analysis *analysis);
+
+/* Against a baseline: appends each Alarm that is raised or cleared, or the state after the last
+ * row. */
+bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Error *error);
+bool analysis_write_state(const Job *job, const Analysis *analysis, Buffer *text, Error *error);
 
 /* ---- A verdict for each row ---- */
 

@@ -19,7 +19,15 @@ void examiner_free(Examiner *examiner) {
 static double remoteness(const Analysis *analysis, Suspect suspect) {
     const Fence *fence = analysis->fences ? &analysis->fences[suspect.column] : NULL;
     double spread = fence ? fence->high - fence->low : analysis->profiles[suspect.column].spread;
-    return spread > 0 ? fabs(suspect.value - suspect.expected) / spread : INFINITY;
+    return spread > 0 && !isnan(suspect.expected) ? fabs(suspect.value - suspect.expected) / spread
+                                                  : INFINITY;
+}
+
+/* NaN for a column that has only limits. */
+static double typical_of(const Analysis *analysis, int column) {
+    if (analysis->fences)
+        return analysis->fences[column].watched ? analysis->fences[column].typical : NAN;
+    return analysis->profiles[column].count > 0 ? analysis->profiles[column].median : NAN;
 }
 
 static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowScore score) {
@@ -32,8 +40,7 @@ static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowS
             continue;
         Suspect suspect = examiner->columns[j];
         if (isnan(suspect.expected))
-            suspect.expected =
-                analysis->fences ? analysis->fences[j].typical : analysis->profiles[j].median;
+            suspect.expected = typical_of(analysis, j);
         blame.widespread |= ranking.count == MOST_SUSPECTS;
         ranking_offer(&ranking, remoteness(analysis, suspect), &suspect);
     }
@@ -43,6 +50,8 @@ static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowS
 
 bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column) {
     double value = block_column(block, column)[i];
+    if (analysis->limits && limits_exclude(&analysis->limits[column], value))
+        return true;
     if (analysis->fences)
         return fence_excludes(&analysis->fences[column], value);
     return screen_is_outlier(&analysis->findings.screen.columns[column], value);

@@ -26,10 +26,10 @@ typedef struct {
 } TargetFindings;
 
 typedef struct {
-    const Source *source; /* name, schema, facts */
-    int64_t rows;         /* analysed */
-    double start, end;    /* NaN without a time column */
-    bool in_order;
+    const Source *source;     /* name, schema, facts */
+    int64_t rows;             /* analysed */
+    double start, end;        /* NaN without a time column */
+    bool in_order, unordered; /* the second, by the user's word */
     ReadNotes notes;
     GapMethod gaps;
     ScreenFindings screen;
@@ -64,5 +64,14 @@ typedef struct {
 
 /* Against a baseline: how many of the rows its false-alarm rate would flag. */
 static inline double findings_false_alarms(const Findings *findings) {
-    return findings->limit.p_value * (double)findings->rows;
+    return findings->limit.false_rate * (double)findings->rows;
+}
+
+/* Whether some sensor is dead or stuck, so that its silence is no good news. */
+static inline bool findings_lack_a_sensor(const Findings *findings) {
+    for (int k = 0; k < findings->screen.health_count; k++)
+        if (findings->screen.health[k].kind == HEALTH_DEAD ||
+            findings->screen.health[k].kind == HEALTH_STUCK)
+            return true;
+    return false;
 }

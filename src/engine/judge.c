@@ -157,6 +157,7 @@ bool judge_rows(const Job *job, Analysis *analysis, Error *error) {
         limit_d2[mode] = model_limit_d2(analysis->model, &findings->limit, mode);
     findings->limit_d2 = limit_d2;
 
+    bitmap_add_all(&findings->screen.outlier_rows, &analysis->limit_rows);
     bitmap_add_all(&analysis->flagged, &analysis->system_rows);
     bitmap_add_all(&analysis->flagged, &findings->screen.outlier_rows);
     analysis->outliers = spool_make(sizeof(Outlier), job->memory / SPOOL_SHARE);

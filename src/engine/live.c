@@ -12,6 +12,8 @@ struct Live {
     Expression where;
     Examiner examiner;
     History *history;
+    Alarms *alarms;
+    Buffer changes; /* Alarm, for one arrival */
     Block block;
     bool *chosen;
     bool *had_text; /* by column */
@@ -24,7 +26,10 @@ static bool choose_live_columns(const Options *options, const SavedModel *saved,
                                 Error *error) {
     const Schema *schema = &live->source.schema;
     Analysis *analysis = &live->analysis;
-    if (!model_bind(saved, &live->source, options->alpha, &analysis->model, error))
+    analysis->saved = saved;
+    analysis->findings.source = analysis->view.source = &live->source;
+    if (!choose_columns(options, analysis, error) || !adopt_model(options, analysis, error) ||
+        !set_fences(analysis, error))
         return false;
     live->where = (Expression){schema, options->date_order, &analysis->arena, NULL};
     for (int i = 0; i < options->where.count; i++)
@@ -44,11 +49,9 @@ static bool prepare(const Job *job, Live *live) {
     Analysis *analysis = &live->analysis;
     Arena *arena = &analysis->arena;
     int width = live->source.schema.width, rows = block_rows_for(width);
-    analysis->view.source = &live->source;
-    analysis->fences = model_fences(analysis->model);
-    analysis->findings = (Findings){.source = &live->source,
-                                    .model = model_summary(analysis->model),
-                                    .limit = model_limit(analysis->model, 0)};
+    analysis->findings.limit = model_limit(analysis->model, 0);
+    live->alarms = alarms_new(&live->source.schema, analysis->fences, analysis->limits,
+                              analysis->findings.limit.score, arena);
     block_init(&live->block, width, rows, arena);
     live->block.time_text = NEW(arena, TimeText, rows);
     live->chosen = NEW(arena, bool, rows);
@@ -68,7 +71,8 @@ bool live_begin(const Job *job, const Options *options, Stream *stream, const Sa
     live->stream = stream;
     live->source = (Source){.name = stream->name, .schema = stream->schema};
     bool ok = choose_live_columns(options, saved, live, error) &&
-              (prepare(job, live) || FAIL_MEMORY(error));
+              (prepare(job, live) || FAIL_MEMORY(error)) &&
+              state_restore(&live->analysis, live->history, live->alarms, error);
     if (ok)
         *result = live;
     else
@@ -81,6 +85,7 @@ void live_free(Live *live) {
         return;
     examiner_free(&live->examiner);
     history_free(live->history);
+    buffer_free(&live->changes);
     model_free(live->analysis.model);
     arena_free(&live->analysis.arena);
     arena_free(&live->passing);
@@ -114,6 +119,7 @@ static Verdict judge_row(Live *live, int i) {
         row.level |= is_odd_cell(analysis, block, i, j) ? LEVEL_ATTRIBUTE : 0;
     if (row.level != LEVEL_NONE)
         row.blame = examine_at_level(&live->examiner, block, i, row.score, row.level);
+    alarms_step(live->alarms, block, i, row.level != LEVEL_NONE ? &row : NULL, &live->changes);
     analysis->findings.rows++;
     analysis->findings.outliers += row.level != LEVEL_NONE;
     return verdict_on(analysis, &row, time == NONE ? "" : block->time_text[i].text);
@@ -145,6 +151,7 @@ static void warn_of_text(Live *live, const ReadNotes *notes, TextList *list) {
 bool live_next(Live *live, Arrival *arrival, Error *error) {
     ReadNotes notes;
     arena_free(&live->passing);
+    live->changes.size = 0;
     const char **warnings = NEW(&live->passing, const char *, NOTED_REJECTIONS + live->block.width);
     if (!warnings || !notes_init(&notes, live->block.width, &live->passing))
         return FAIL_MEMORY(error);
@@ -154,8 +161,16 @@ bool live_next(Live *live, Arrival *arrival, Error *error) {
         keep_chosen_rows(live);
     if (live->block.count > 0)
         judge_block(live);
-    *arrival = (Arrival){live->verdicts, live->block.count, {warnings, 0}};
+    *arrival = (Arrival){live->verdicts,
+                         live->block.count,
+                         {warnings, 0},
+                         live->changes.data,
+                         (int)BUFFER_COUNT(&live->changes, Alarm)};
     warn_of_rejections(&notes, &arrival->warnings, &live->passing);
     warn_of_text(live, &notes, &arrival->warnings);
-    return !live->passing.failed || FAIL_MEMORY(error);
+    return (!live->passing.failed && !live->changes.failed) || FAIL_MEMORY(error);
+}
+
+bool live_write_state(Live *live, Buffer *text) {
+    return state_write(&live->analysis, live->history, live->alarms, text);
 }

@@ -10,6 +10,8 @@ typedef struct {
     const Verdict *verdicts;
     int count;
     TextList warnings;
+    const Alarm *alarms; /* raised or cleared */
+    int alarm_count;
 } Arrival;
 
 /* The stream and the model outlive it. */
@@ -22,3 +24,6 @@ const Findings *live_findings(const Live *live);
 
 /* Waits for a row or for the end of the stream. */
 bool live_next(Live *live, Arrival *arrival, Error *error);
+
+/* Appends the state after the rows so far. False if memory runs out. */
+bool live_write_state(Live *live, Buffer *text);

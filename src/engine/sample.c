@@ -132,6 +132,7 @@ bool take_sample(const Job *job, const Options *options, View view, SamplePlan p
     arena_free(&scratch);
     if (!ok)
         return false;
+    analysis->findings.unordered = options->unordered;
     analysis->findings.in_order =
         !options->unordered &&
         (options->sequence || is_in_time_order(analysis) ||

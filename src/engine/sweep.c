@@ -63,6 +63,8 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
         return false;
     if (pass->trends)
         trends_visit(pass->trends, worker, block);
+    if (analysis->limits)
+        mark_beyond_limits(analysis, block, &analysis->limit_rows);
     if (analysis->model)
         score_block(sweeper, block, pass->batch_rows);
     return true;
@@ -146,7 +148,8 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
                      .batch_rows = pass_batch_rows(analysis->view.source->schema.width)};
     analysis->scores = spool_make(sizeof(RowScore), job->memory / SPOOL_SHARE);
     context.batch_scores = NEW(&scratch, RowScore, context.batch_rows);
-    context.history =
+    bitmap_init(&analysis->limit_rows, analysis->view.source->rows, &analysis->arena);
+    analysis->history = context.history =
         analysis->model ? history_new(analysis->model, view_count(analysis->view), job->isa) : NULL;
     if (analysis->model && !options->verdicts_only)
         context.trends = trends_begin(job, analysis->view, analysis->profiles, &analysis->trends,
@@ -154,14 +157,13 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     bool ok = !scratch.failed && !analysis->arena.failed && (!analysis->model || context.history);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
-    ok = (ok || FAIL_MEMORY(error)) &&
+    ok = (ok || FAIL_MEMORY(error)) && state_restore(analysis, context.history, NULL, error) &&
          screen_begin(job, options, analysis->view, &analysis->sample, analysis->profiles,
                       analysis->fences, analysis->findings.in_order, &context.screen, error) &&
          run(job, &context, error);
     screen_free(context.screen);
     for (int i = 0; context.sweepers && i < job->threads; i++)
         scorer_free(context.sweepers[i].scorer);
-    history_free(context.history);
     arena_free(&scratch);
     return ok;
 }

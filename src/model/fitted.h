@@ -32,9 +32,10 @@ typedef struct {
 
 struct Model {
     ModelSummary summary;
-    int width;    /* of the table */
-    double alpha; /* a fixed false-alarm rate, or 0 */
-    double limit; /* the score that the tests were calibrated at */
+    int width;            /* of the table */
+    double alpha;         /* a fixed false-alarm rate, or 0 */
+    double limit;         /* the score that the tests were calibrated at */
+    const Limits *limits; /* by column, or NULL */
     Signals signals;
     Groups groups;
     Mixture mixture;

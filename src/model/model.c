@@ -79,6 +79,7 @@ bool model_fit(const Job *job, const Options *options, const Training *training,
     model->in_order = training->in_order;
     model->time = training->view.source->schema.time;
     model->longest_gap = INFINITY;
+    model->summary.held_out_rate = NAN;
     model->groups = (Groups){.column = NONE, .count = 1};
     bool classic = options->method == METHOD_CLASSIC;
     bool ok = check_width(job, options->method, training, error) &&

@@ -59,6 +59,8 @@ typedef struct {
     int mode_count;
     const int *drifting; /* in a baseline: columns that are given room to drift */
     int drifting_count;
+    /* In a baseline: the share of its rows that were outliers when held out of the fit, or NaN. */
+    double held_out_rate;
 } ModelSummary;
 
 const ModelSummary *model_summary(const Model *model);
@@ -108,9 +110,10 @@ double model_log_p(const Model *model, RowScore score);
 /* ---- Judging ---- */
 
 typedef struct {
-    double score;     /* a row above it is an outlier */
-    double p_value;   /* that of a row at the limit */
-    const char *rule; /* in a sentence, how the limit was set */
+    double score;      /* a row above it is an outlier */
+    double p_value;    /* that of a row at the limit */
+    double false_rate; /* the share of ordinary rows that are expected to be over it */
+    const char *rule;  /* in a sentence, how the limit was set */
 } Limit;
 
 /* The limit at the rate `alpha` or, for 0, the model's own. */

@@ -2,6 +2,7 @@
  * depends on the model, the row and the rows before it, and on nothing else. */
 #pragma once
 
+#include "base/tape.h"
 #include "model/model.h"
 
 /* One for each column of the table, or NULL unless the model is for new rows. */
@@ -9,3 +10,14 @@ const Fence *model_fences(const Model *model);
 
 /* Whether the baseline's rows were in time order. */
 bool model_is_in_order(const Model *model);
+
+/* One for each column, or NULL. Those that are set must outlive the model, and be set before it
+ * scores. */
+const Limits *model_limits(const Model *model);
+void model_set_limits(Model *model, const Limits *limits);
+
+/* From now on these columns count as missing, and are not read. False if that leaves no signal. */
+bool model_mute(Model *model, const bool *muted);
+
+/* Saves or restores all that a history has built up. */
+void history_exchange(History *history, Tape *tape);

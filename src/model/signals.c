@@ -34,14 +34,15 @@ static double increment(const Signal *signal, const Block *block, Sequence seque
     return is_reset(before, totals[i]) ? NAN : totals[i] - before;
 }
 
-/* The column itself or, for an angle or a total, `room` filled in. */
+/* The column itself or, for an angle, a total or a muted one, `room` filled in. */
 static const double *readings_of(const Signal *signal, const Block *block, Sequence sequence,
                                  double *room) {
-    if (!signal->is_total && signal->period == 0)
+    if (!signal->is_total && !signal->is_muted && signal->period == 0)
         return block_column(block, signal->column);
     for (int i = 0; i < block->count; i++)
-        room[i] =
-            signal->is_total ? increment(signal, block, sequence, i) : unwrap(signal, block, i);
+        room[i] = signal->is_muted   ? NAN
+                  : signal->is_total ? increment(signal, block, sequence, i)
+                                     : unwrap(signal, block, i);
     return room;
 }
 

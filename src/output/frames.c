@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "output/alarms.h"
 #include "output/document.h"
 #include "output/frame.h"
 #include "output/story.h"
@@ -260,6 +261,32 @@ static bool fill_readings(Frame *frame, const Filling *from) {
     return true;
 }
 
+/* ---- Alarms ---- */
+
+static const Field alarm_fields[] = {
+    FIELD("row", COUNT),       FIELD("time", TIME),     FIELD("change", TEXT),
+    FIELD("kind", TEXT),       FIELD("column", COLUMN), FIELD("value", NUMBER),
+    FIELD("expected", NUMBER), FIELD("text", TEXT),     {0}};
+
+static bool fill_alarms(Frame *frame, const Filling *from) {
+    Buffer log = {0};
+    bool ok = analysis_alarms(from->subject->job, from->subject->analysis, &log, from->error);
+    for (int64_t k = 0; k < BUFFER_COUNT(&log, Alarm); k++) {
+        const Alarm *alarm = (const Alarm *)log.data + k;
+        frame_add_row(frame);
+        frame_put_place(frame, "row", alarm->row);
+        frame_put_time(frame, "time", alarm->time, alarm->row);
+        frame_put_text(frame, "change", alarm_change_name(alarm));
+        frame_put_text(frame, "kind", alarm_kind_name(alarm->kind));
+        frame_put_column(frame, "column", alarm->cell.column);
+        frame_put_number(frame, "value", alarm->cell.value);
+        frame_put_estimate(frame, "expected", alarm->cell.expected);
+        frame_put_text(frame, "text", story_alarm(&from->speaker, alarm));
+    }
+    buffer_free(&log);
+    return ok;
+}
+
 /* ---- The list of frames ---- */
 
 static bool is_explanation(const Subject *subject) {
@@ -274,6 +301,10 @@ static bool is_scan(const Subject *subject) {
     return is_table(subject) && subject->findings->model;
 }
 
+static bool has_baseline(const Subject *subject) {
+    return is_scan(subject) && subject->findings->baseline;
+}
+
 static const struct {
     const char *name;
     bool (*applies)(const Subject *subject);
@@ -286,6 +317,7 @@ static const struct {
     {"faults", is_scan, fault_fields, fill_faults, .has_key = true},
     {"rules", is_scan, rule_fields, fill_rules, .has_key = false},
     {"causes", is_scan, cause_fields, fill_causes, .has_key = false},
+    {"alarms", has_baseline, alarm_fields, fill_alarms, .has_key = false},
     {"health", is_table, health_fields, fill_health, .has_key = false},
     {"period", is_table, period_fields, fill_period, .has_key = false},
     {"columns", is_explanation, reading_fields, fill_readings, .has_key = true},

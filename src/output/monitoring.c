@@ -1,10 +1,10 @@
 #include "output/monitoring.h"
 
 #include "base/text.h"
-#include "output/output.h"
+#include "output/alarms.h"
 #include "output/story.h"
 
-enum { MOST_NAMED = 3, SCORE_DIGITS = 3 };
+enum { MOST_NAMED = 3 };
 
 /* ---- A model ---- */
 
@@ -60,19 +60,28 @@ static const char *say_order(const Speaker *speaker, const Model *model) {
         say_columns(speaker, summary->drifting, drifting), agreeing(drifting, "its", "their"));
 }
 
+/* The rate that the limits aim for is only a hope, so the measured one leads. */
+static const char *say_false_alarms(const Model *model, Arena *arena) {
+    double rate = model_summary(model)->held_out_rate;
+    const char *aim = say_rate(arena, model_limit(model, 0).p_value);
+    if (isnan(rate))
+        return say(arena, "The limit aims to flag %s normal rows; --alpha sets that rate.\n", aim);
+    return say(
+        arena,
+        "In stretches held out of the fit, %s flagged. The limit aims for %s; --alpha sets that.\n",
+        rate > 0 ? say(arena, "%s rows were", say_rate(arena, rate)) : "no row was", aim);
+}
+
 const char *output_model_summary(const SavedModel *saved, Arena *arena) {
     const Origin *origin = &saved->origin;
     Source source = {.schema = origin->schema};
     Findings findings = {.source = &source, .model = model_summary(saved->model)};
     Speaker speaker = speaker_for(&findings, arena);
-    return say(arena,
-               "%s: a baseline of %s, %s\n%s%s%s"
-               "About %s normal rows will be flagged by chance; --alpha sets that rate.\n",
-               text_printable(arena, origin->name), say_counted(arena, origin->rows, "row"),
+    return say(arena, "%s: a baseline of %s, %s\n%s%s%s%s", text_printable(arena, origin->name),
+               say_counted(arena, origin->rows, "row"),
                say_counted(arena, origin->schema.width, "column"),
                say_signals(&speaker, model_fences(saved->model)), say_modes(&speaker),
-               say_order(&speaker, saved->model),
-               say_rate(arena, model_limit(saved->model, 0).p_value));
+               say_order(&speaker, saved->model), say_false_alarms(saved->model, arena));
 }
 
 /* ---- A live run ---- */
@@ -80,50 +89,46 @@ const char *output_model_summary(const SavedModel *saved, Arena *arena) {
 void output_live_opening(const Findings *findings, astray_format format, Buffer *text) {
     Arena arena = {0};
     if (format == ASTRAY_SUMMARY)
-        text_format(text, "Watching %s. About %s normal rows score over the limit of %s.\n",
-                    text_printable(&arena, findings->source->name),
-                    say_rate(&arena, findings->limit.p_value),
-                    say_number(&arena, findings->limit.score, SCORE_DIGITS));
+        text_format(
+            text,
+            "Watching %s. There will be a line when an alarm is raised, and one when it clears.\n",
+            text_printable(&arena, findings->source->name));
     else
-        text_put(text, ROWS_HEADER);
+        text_put(text, format == ASTRAY_ALARMS ? ALARMS_HEADER : ROWS_HEADER);
     text->failed |= arena.failed;
     arena_free(&arena);
 }
 
-static void put_sentence(const Findings *findings, const Verdict *verdict, Buffer *text) {
+static void put_sentence(const Findings *findings, const Alarm *alarm, Buffer *text) {
     Arena arena = {0};
     Speaker speaker = speaker_for(findings, &arena);
-    const Suspect *cause = &verdict->cause;
-    text_format(text, "row %lld", (long long)verdict->row + 1);
-    if (*verdict->time_text)
-        text_format(text, " (%s)", text_printable(&arena, verdict->time_text));
-    text_format(text, ", score %s", say_number(&arena, verdict->score.score, SCORE_DIGITS));
-    if (cause->column != NONE)
-        text_format(text, ": %s %s", say_column(&speaker, cause->column),
-                    say_suspect(&speaker, cause));
-    text_put(text, "\n");
+    text_format(text, "%s, row %lld", alarm->raised ? "ALARM" : "Cleared",
+                (long long)alarm->row + 1);
+    if (*alarm->time_text.text)
+        text_format(text, " (%s)", text_printable(&arena, alarm->time_text.text));
+    text_format(text, ": %s.\n", story_alarm(&speaker, alarm));
     text->failed |= arena.failed;
     arena_free(&arena);
 }
 
 void output_live_rows(const Findings *findings, astray_format format, const Arrival *arrival,
                       Buffer *text) {
-    for (int i = 0; i < arrival->count; i++) {
-        const Verdict *verdict = &arrival->verdicts[i];
-        if (verdict->level == LEVEL_NONE && format != ASTRAY_ALL_ROWS)
-            continue;
-        if (format == ASTRAY_SUMMARY)
-            put_sentence(findings, verdict, text);
-        else
-            output_verdict(findings, verdict, text);
-    }
+    for (int k = 0; format == ASTRAY_SUMMARY && k < arrival->alarm_count; k++)
+        put_sentence(findings, &arrival->alarms[k], text);
+    for (int k = 0; format == ASTRAY_ALARMS && k < arrival->alarm_count; k++)
+        output_alarm(findings, &arrival->alarms[k], text);
+    for (int i = 0; i < arrival->count; i++)
+        if (format == ASTRAY_ALL_ROWS ||
+            (format == ASTRAY_OUTLIER_ROWS && arrival->verdicts[i].level != LEVEL_NONE))
+            output_verdict(findings, &arrival->verdicts[i], text);
 }
 
-void output_live_closing(const Findings *findings, astray_format format, Buffer *text) {
+void output_live_closing(const Findings *findings, astray_format format, int64_t raised,
+                         Buffer *text) {
     Arena arena = {0};
     Speaker speaker = speaker_for(findings, &arena);
     if (format == ASTRAY_SUMMARY)
-        text_format(text, "%s in %s, where %s.\n",
+        text_format(text, "%s raised. %s in %s, where %s.\n", say_counted(&arena, raised, "alarm"),
                     say_counted(&arena, findings->outliers, "outlier"),
                     say_counted(&arena, findings->rows, "row"), story_chance(&speaker));
     text->failed |= arena.failed;

@@ -11,4 +11,5 @@ const char *output_model_summary(const SavedModel *saved, Arena *arena);
 void output_live_opening(const Findings *findings, astray_format format, Buffer *text);
 void output_live_rows(const Findings *findings, astray_format format, const Arrival *arrival,
                       Buffer *text);
-void output_live_closing(const Findings *findings, astray_format format, Buffer *text);
+void output_live_closing(const Findings *findings, astray_format format, int64_t raised,
+                         Buffer *text);

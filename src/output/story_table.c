@@ -45,6 +45,9 @@ const char *story_chance(const Speaker *speaker) {
 const char *story_headline(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
+    if (findings->baseline && findings->fault_count == 0 && findings_lack_a_sensor(findings))
+        return "A sensor is dead or stuck: see its health below. The other readings show no "
+               "change.";
     if (findings->outliers == 0 && findings->model->rank == 0)
         return "No outliers: no sensor varies, so there is nothing to judge the rows by.";
     if (findings->outliers == 0)
@@ -71,7 +74,9 @@ static const char *say_change(const Speaker *speaker) {
     if (findings->fault_count == 0 || findings->rows < FEWEST_FOR_ORDER)
         return "";
     const char *when = "";
-    if (findings->in_order && story_is_lasting(findings, first))
+    /* A fault that came and went before its worst event has no one start. */
+    if (findings->in_order && story_is_lasting(findings, first) &&
+        first->first_row == first->worst.first_row)
         when = say(speaker->arena, " from %s",
                    say_moment(speaker, first->worst.first_row, first->worst.start));
     return say(speaker->arena,
@@ -136,8 +141,8 @@ const char *story_shifts(const Speaker *speaker) {
 
 const char *story_order(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
-    if (findings->in_order || findings->baseline || findings->rows < FEWEST_FOR_ORDER ||
-        speaker->schema->time != NONE)
+    if (findings->in_order || findings->unordered || findings->baseline ||
+        findings->rows < FEWEST_FOR_ORDER || speaker->schema->time != NONE)
         return "";
     return "There is no time column. If the rows are in time order, --sequence finds milder "
            "events.";

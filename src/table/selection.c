@@ -138,7 +138,7 @@ static const char *trimmed(const char *start, const char *end, Arena *arena) {
     return start < end ? arena_text(arena, start, (size_t)(end - start)) : NULL;
 }
 
-static bool add_range(Expression *expression, const char *range, Error *error) {
+static bool add_range(Expression *expression, const char *range, const char *option, Error *error) {
     const char *dots = strstr(range, "..");
     const char *from = dots ? trimmed(range, dots, expression->arena) : NULL;
     const char *to = dots ? trimmed(dots + 2, range + strlen(range), expression->arena) : NULL;
@@ -146,19 +146,49 @@ static bool add_range(Expression *expression, const char *range, Error *error) {
         return FAIL_MEMORY(error);
     if (!from && !to)
         return FAIL(error, ASTRAY_BAD_USAGE,
-                    "--baseline: expected FROM..TO, such as 2026-01-05..2026-01-07 or the rows "
+                    "%s: expected FROM..TO, such as 2026-01-05..2026-01-07 or the rows "
                     "1..5000, not '%s'",
-                    range);
-    return add_bound(expression, COMPARE_AT_LEAST, from, "--baseline", error) &&
-           add_bound(expression, COMPARE_AT_MOST, to, "--baseline", error);
+                    option, range);
+    return add_bound(expression, COMPARE_AT_LEAST, from, option, error) &&
+           add_bound(expression, COMPARE_AT_MOST, to, option, error);
+}
+
+/* Adds the rows of `within` that lie in any of the periods. */
+static bool mark_periods(const Job *job, const Options *options, TextList periods,
+                         const char *option, View within, Bitmap *rows, Error *error) {
+    bool ok = true;
+    for (int k = 0; ok && k < periods.count; k++) {
+        Arena scratch = {0};
+        Expression expression = {&within.source->schema, options->date_order, &scratch, NULL};
+        View period;
+        ok = add_range(&expression, periods.items[k], option, error) &&
+             choose(job, &expression, option, within, &period, &scratch, error);
+        if (ok)
+            bitmap_add_all(rows, period.rows);
+        arena_free(&scratch);
+    }
+    return ok;
 }
 
 bool selection_baseline(const Job *job, const Options *options, View within, View *view,
                         Arena *arena, Error *error) {
-    Arena scratch = {0};
-    Expression expression = {&within.source->schema, options->date_order, &scratch, NULL};
-    bool ok = add_range(&expression, options->baseline, error) &&
-              choose(job, &expression, "--baseline", within, view, arena, error);
-    arena_free(&scratch);
-    return ok;
+    const Source *source = within.source;
+    *view = within;
+    if (options->baseline.count + options->exclude.count == 0)
+        return true;
+    Bitmap *kept = NEW(arena, Bitmap, 1), good, excluded;
+    bitmap_init(&good, source->rows, arena);
+    bitmap_init(&excluded, source->rows, arena);
+    if (arena->failed || !bitmap_init(kept, source->rows, arena))
+        return FAIL_MEMORY(error);
+    if (!mark_periods(job, options, options->baseline, "--baseline", within, &good, error) ||
+        !mark_periods(job, options, options->exclude, "--exclude", within, &excluded, error))
+        return false;
+    const Bitmap *from = options->baseline.count > 0 ? &good : within.rows;
+    for (int64_t row = 0; row < source->rows; row++)
+        if ((!from || bitmap_has(from, row)) && !bitmap_has(&excluded, row))
+            bitmap_add(kept, row);
+    view->rows = kept;
+    return view_count(*view) > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT, "%s: --exclude leaves no row", source->name);
 }

@@ -10,6 +10,7 @@
 bool selection_choose(const Job *job, const Options *options, const Source *source, View *view,
                       Arena *arena, Error *error);
 
-/* The rows of `within` that lie in --baseline FROM..TO. Either bound may be left out. */
+/* The rows of `within` that lie in any --baseline FROM..TO and no --exclude. Either bound may be
+ * left out. */
 bool selection_baseline(const Job *job, const Options *options, View within, View *view,
                         Arena *arena, Error *error);

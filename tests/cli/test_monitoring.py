@@ -167,10 +167,10 @@ class Live(ModelTest):
 
     def test_a_tail_without_its_header_gives_sentences_and_warnings_at_once(self):
         process = self.follow()
-        process.stdin.write("".join(new_lines()[1:11]).encode())
+        process.stdin.write("".join([*new_lines()[1:10], new_lines()[30]]).encode())
         self.assertIn(b"has no header", self.next_line(process.stderr))
         self.assertIn(b"Watching", self.next_line(process.stdout))
-        self.assertRegex(self.next_line(process.stdout), b"row 10 .* setting reads 8 where")
+        self.assertRegex(self.next_line(process.stdout), b"ALARM, row 10 .* wear reads 500 where")
         process.stdin.write(b"1,2\n")
         self.assertIn(b"line 11: 2 fields", self.next_line(process.stderr))
         process.stdin.close()

@@ -22,6 +22,9 @@ static TestTable *make_log(void) {
     return table;
 }
 
+#define LIST(...)                                                                                  \
+    { (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *) }
+
 /* The numbers of the chosen rows, or the message. */
 static const char *chosen(Options options) {
     static Error error;
@@ -29,8 +32,7 @@ static const char *chosen(Options options) {
     Job job = test_job(2);
     View view;
     if (selection_choose(&job, &options, &table->source, &view, &table->arena, &error) &&
-        (!options.baseline ||
-         selection_baseline(&job, &options, view, &view, &table->arena, &error))) {
+        selection_baseline(&job, &options, view, &view, &table->arena, &error)) {
         char *end = error.message;
         for (int i = 0; i < 8; i++)
             if (!view.rows || bitmap_has(view.rows, i))
@@ -71,10 +73,12 @@ TEST(a_date_is_a_whole_day_and_a_clock_is_any_day) {
 }
 
 TEST(ranges_are_times_or_rows) {
+    assert_string_equal(chosen((Options){.baseline = LIST("1..2", "6..7")}), "1267");
+    assert_string_equal(chosen((Options){.exclude = LIST("2..3", "7..")}), "1456");
     assert_string_equal(chosen((Options){0}), "12345678");
-    assert_string_equal(chosen((Options){.baseline = "2..4"}), "234");
-    assert_string_equal(chosen((Options){.baseline = "2026-01-03 .. "}), "5678");
-    assert_string_equal(chosen((Options){.from = "2", .baseline = "..2026-01-02"}), "234");
+    assert_string_equal(chosen((Options){.baseline = LIST("2..4")}), "234");
+    assert_string_equal(chosen((Options){.baseline = LIST("2026-01-03 .. ")}), "5678");
+    assert_string_equal(chosen((Options){.from = "2", .baseline = LIST("..2026-01-02")}), "234");
 }
 
 TEST(mistakes_show_what_was_expected) {
@@ -91,8 +95,8 @@ TEST(mistakes_show_what_was_expected) {
     assert_contains(where("oil temp>9"), "none of its 8 rows");
     assert_contains(chosen((Options){.from = "03/04/2026"}), "--from: expected a time such as");
     assert_contains(chosen((Options){.from = "2027-01-01"}), "to 2026-01-04 12:00:00");
-    assert_contains(chosen((Options){.baseline = "2026-01-01"}), "expected FROM..TO");
-    assert_contains(chosen((Options){.baseline = "0..4"}), "row number from 1");
+    assert_contains(chosen((Options){.baseline = LIST("2026-01-01")}), "expected FROM..TO");
+    assert_contains(chosen((Options){.baseline = LIST("0..4")}), "row number from 1");
 }
 
 int main(void) {

@@ -245,9 +245,21 @@ static bool list_names(Format *format) {
 
 /* ---- The whole ---- */
 
+/* The header that a table without one would have had: a log that is rotated gains it. */
+static Text header_line(Format *format, const char *quote) {
+    const char *line = "";
+    Arena scratch = {0};
+    for (int j = 0; line && j < format->schema.width; j++)
+        line = arena_format(&scratch, "%s%.*s%s%s%s", line, j > 0, &format->dialect.delimiter,
+                            quote, format->schema.columns[j].name, quote);
+    line = line ? arena_string(&format->arena, line) : NULL;
+    arena_free(&scratch);
+    return text_of(line ? line : "column_1");
+}
+
 /* Keeps the lines above the data that could not pass for it. */
 static void keep_head(Format *format, const Head *head, const Header *header) {
-    Text *kept = NEW(&format->arena, Text, REPEATABLE_LINES);
+    Text *kept = NEW(&format->arena, Text, REPEATABLE_LINES + 2);
     Dialect *dialect = &format->dialect;
     for (int i = MAX(header->data - REPEATABLE_LINES, 0); kept && i < header->data; i++) {
         const HeadLine *line = &head->lines[i];
@@ -257,6 +269,10 @@ static void keep_head(Format *format, const Head *head, const Header *header) {
         const char *copy = arena_text(&format->arena, text.at, text.length);
         if (copy)
             kept[dialect->head_count++] = (Text){copy, text.length};
+    }
+    if (kept && header->names == NONE && strcmp(format->schema.columns[0].name, "column_1") != 0) {
+        kept[dialect->head_count++] = header_line(format, "");
+        kept[dialect->head_count++] = header_line(format, "\"");
     }
     dialect->head = kept;
     dialect->starts_with_value = header->starts_with_value;

@@ -9,7 +9,8 @@
 #include "model/fitted.h"
 
 bool model_needs(const Model *model, int column) {
-    return model->fences[column].watched || column == model->groups.column;
+    return model->fences[column].watched || column == model->groups.column ||
+           (model->limits && limits_are_set(&model->limits[column]));
 }
 
 static bool fail_for_column(const SavedModel *saved, const Source *table, const int *places,
@@ -52,7 +53,9 @@ static bool match_columns(const SavedModel *saved, const Source *table, int *pla
     }
     for (int j = 0; j < model->width; j++)
         if (places[j] == NONE ? model_needs(model, j)
-                              : model->fences[j].watched && columns[places[j]].kind != KIND_NUMBER)
+                              : (model->fences[j].watched ||
+                                 (model_needs(model, j) && j != model->groups.column)) &&
+                                    columns[places[j]].kind != KIND_NUMBER)
             return fail_for_column(saved, table, places, j, error);
     return true;
 }
@@ -126,12 +129,19 @@ static bool move_columns(const SavedModel *saved, const Schema *schema, const in
     model->fences = NEW(arena, Fence, schema->width);
     Signal *signals = model->signals.items =
         arena_copy(arena, model->signals.items, (size_t)model->signals.count, sizeof(Signal));
+    Limits *limits = model->limits ? NEW(arena, Limits, schema->width) : NULL;
     move_summary(&model->summary, places, arena);
     if (arena->failed)
         return false;
     for (int j = 0; j < saved->model->width; j++)
         if (places[j] != NONE)
             model->fences[places[j]] = saved->model->fences[j];
+    for (int j = 0; limits && j < schema->width; j++)
+        limits[j] = NO_LIMITS;
+    for (int j = 0; limits && j < saved->model->width; j++)
+        if (places[j] != NONE)
+            limits[places[j]] = model->limits[j];
+    model->limits = limits;
     for (Signal *signal = signals; signal < signals + model->signals.count; signal++) {
         signal->column = places[signal->column];
         signal->turns_with = signal->turns_with == NONE ? NONE : places[signal->turns_with];
@@ -151,7 +161,10 @@ bool model_bind(const SavedModel *saved, const Source *table, double alpha, Mode
         return FAIL_MEMORY(error);
     *model = *saved->model;
     model->arena = model->mixture.arena = model->changes.mixture.arena = (Arena){0};
-    model->alpha = alpha > 0 ? alpha : model->alpha;
+    if (alpha > 0 && alpha != model->alpha) {
+        model->alpha = alpha;
+        model->summary.held_out_rate = NAN;
+    }
     int *places = NEW(&model->arena, int, model->width);
     bool ok = (places || FAIL_MEMORY(error)) && match_columns(saved, table, places, error) &&
               (move_columns(saved, &table->schema, places, model) || FAIL_MEMORY(error));

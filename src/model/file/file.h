@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Origin origin;
     Model *model;
-    Dictionary *names; /* a column's code is its place */
+    Dictionary *names;    /* a column's code is its place */
+    uint64_t fingerprint; /* of its text */
 } SavedModel;
 
 /* Appends the file for a model of new rows. False if memory runs out. */

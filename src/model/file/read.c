@@ -4,9 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "model/file/words.h"
 
 enum { MOST_COLUMNS = 1 << 20, MOST_SIGNALS = 4096, MOST_MISSING = 1024 };
+/* For a file that does not say how long the baseline's blanks were. */
+enum { UNMEASURED_DEAD_ROWS = 100 };
 
 static const int64_t MOST_ROWS = INT64_C(1) << 53;
 
@@ -71,7 +74,25 @@ static Fence read_fence(Node column) {
     read_bounds(node_member(column, "no_codes_within"), &fence.codes.low, &fence.codes.high);
     fence.codes.count = node_length(codes, 0, MOST_CODES);
     node_numbers(codes, fence.codes.values, fence.codes.count);
+    Node dead = node_member(column, "dead_rows"), stuck = node_member(column, "stuck_rows");
+    fence.dead_rows =
+        node_is_null(dead) ? UNMEASURED_DEAD_ROWS : (int)node_count(dead, 0, INT32_MAX);
+    fence.stuck_rows = node_is_null(stuck) ? 0 : (int)node_count(stuck, 0, INT32_MAX);
     return fence;
+}
+
+static void read_limits(Loader *loader, Node list) {
+    Limits *limits = NEW(loader->arena, Limits, loader->model->width);
+    for (int j = 0; j < loader->model->width && is_sound(loader, list); j++) {
+        Node bounds = node_member(node_item(list, j), "limits");
+        Node tolerance = node_member(node_item(list, j), "tolerance");
+        limits[j] = NO_LIMITS;
+        if (!node_is_null(bounds))
+            read_bounds(bounds, &limits[j].low, &limits[j].high);
+        limits[j].tolerance = node_is_null(tolerance) ? 0 : node_number(tolerance, 0, DBL_MAX);
+        if (limits_are_set(&limits[j]) || limits[j].tolerance > 0)
+            loader->model->limits = limits;
+    }
 }
 
 static bool read_columns(Loader *loader, Node list) {
@@ -94,6 +115,7 @@ static bool read_columns(Loader *loader, Node list) {
             node_expect(kind, schema->columns[j].kind == KIND_NUMBER, "\"number\""))
             model->fences[j] = read_fence(item);
     }
+    read_limits(loader, list);
     return is_sound(loader, list);
 }
 
@@ -106,6 +128,8 @@ static void read_origin(Loader *loader, Node baseline) {
     loader->model->summary.fitted_rows =
         node_count(node_member(baseline, "fitted_rows"), 0, origin->rows);
     loader->model->in_order = node_flag(node_member(baseline, "in_order"));
+    Node rate = node_member(baseline, "held_out_rate");
+    loader->model->summary.held_out_rate = node_is_null(rate) ? NAN : node_number(rate, 0, 1);
     Node gap = node_member(baseline, "longest_gap");
     loader->model->time = origin->schema.time;
     loader->model->longest_gap = node_is_null(gap) ? INFINITY : node_number(gap, 0, DBL_MAX);
@@ -283,7 +307,9 @@ static bool read_tree(Node root, const char *name, SavedModel *saved, Error *err
 }
 
 bool model_read(const char *text, size_t size, const char *name, SavedModel *saved, Error *error) {
-    *saved = (SavedModel){.model = calloc(1, sizeof(Model)), .names = dictionary_new()};
+    *saved = (SavedModel){.model = calloc(1, sizeof(Model)),
+                          .names = dictionary_new(),
+                          .fingerprint = hash_bytes(HASH_START, text, size)};
     if (!saved->model || !saved->names)
         return FAIL_MEMORY(error);
     if (size > MOST_MODEL_BYTES)

@@ -35,6 +35,7 @@ static void put_origin(Writer *writer, const Origin *origin) {
     json_put_count(json, "fitted_rows", writer->model->summary.fitted_rows);
     json_put_flag(json, "in_order", writer->model->in_order);
     put_name(writer, "time", origin->schema.time);
+    json_put_number(json, "held_out_rate", writer->model->summary.held_out_rate);
     json_put_number(json, "longest_gap", writer->model->longest_gap);
     json_put_flag(json, "decimal_comma", origin->schema.decimal_comma);
     json_open_array(json, "missing");
@@ -49,6 +50,15 @@ static void put_fence(Json *json, const Fence *fence) {
     put_numbers(json, "fence", (double[]){fence->low, fence->high}, 2);
     put_numbers(json, "codes", fence->codes.values, fence->codes.count);
     put_numbers(json, "no_codes_within", (double[]){fence->codes.low, fence->codes.high}, 2);
+    json_put_count(json, "dead_rows", fence->dead_rows);
+    json_put_count(json, "stuck_rows", fence->stuck_rows);
+}
+
+static void put_limits(Json *json, const Limits *limits) {
+    if (limits_are_set(limits))
+        put_numbers(json, "limits", (double[]){limits->low, limits->high}, 2);
+    if (limits->tolerance > 0)
+        json_put_number(json, "tolerance", limits->tolerance);
 }
 
 static void put_columns(Writer *writer) {
@@ -62,6 +72,8 @@ static void put_columns(Writer *writer) {
             json_put_text(json, "unit", writer->schema->columns[j].unit);
         if (writer->model->fences[j].watched)
             put_fence(json, &writer->model->fences[j]);
+        if (writer->model->limits)
+            put_limits(json, &writer->model->limits[j]);
         json_close(json);
     }
     json_close(json);

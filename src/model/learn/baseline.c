@@ -103,6 +103,18 @@ static void recalibrate(Model *model, Fit *fit) {
     fit_calibrate(fit);
 }
 
+static bool step_chart(const Learner *learner, const float *errors, Ewma *ewma, int i) {
+    const Fit *fit = &learner->fit;
+    const Measure *measure = &fit->measured.measures[i];
+    RowScore score = {.score = fit->scores[i],
+                      .d2 = measure->d2,
+                      .cells = (uint16_t)(fit->points.dims - (int)fit->points.absent[i]),
+                      .component = (uint8_t)measure->component};
+    return ewma_step(ewma, &learner->model->chart, &fit->mixture,
+                     KERNELS_FOR(history_kernels, fit->job.isa),
+                     errors + (size_t)i * ewma_stride(fit->points.dims), score);
+}
+
 /* Runs the chart over the held-out rows. Keeps each one's two statistics, and adds its squared
  * averages to `squares`. Returns for how many rows. */
 static int replay(const Learner *learner, const float *errors, Ewma *ewma, double *distances,
@@ -112,15 +124,7 @@ static int replay(const Learner *learner, const float *errors, Ewma *ewma, doubl
     memset(ewma->errors, 0, (size_t)dims * sizeof(float));
     ewma->distance = 1;
     for (int i = 0, steps = 0; i < fit->points.count; i++) {
-        const Measure *measure = &fit->measured.measures[i];
-        RowScore score = {.score = fit->scores[i],
-                          .d2 = measure->d2,
-                          .cells = (uint16_t)(dims - (int)fit->points.absent[i]),
-                          .component = (uint8_t)measure->component};
-        if (!ewma_step(ewma, &learner->model->chart, &fit->mixture,
-                       KERNELS_FOR(history_kernels, fit->job.isa),
-                       errors + (size_t)i * ewma_stride(dims), score) ||
-            steps++ < SETTLING_ROWS)
+        if (!step_chart(learner, errors, ewma, i) || steps++ < SETTLING_ROWS)
             continue;
         for (int j = 0; j < dims; j++)
             squares[j] += ewma->errors[j] * ewma->errors[j];
@@ -185,6 +189,34 @@ static bool learn_chart(Learner *learner, const float *errors) {
     return true;
 }
 
+static void mark_held_out(const Fit *fit, const int *places, bool *flagged) {
+    for (int i = 0; i < fit->points.count; i++)
+        flagged[places[i]] |= fit->scores[i] > fit->limit;
+}
+
+/* The share of the held-out rows that any test flags. The baseline's own faults are among them. */
+static bool measure_rate(Learner *learner, const Fit *changes, const float *errors) {
+    Model *model = learner->model;
+    const Fit *fit = &learner->fit;
+    bool *flagged = NEW(&learner->arena, bool, learner->sample.count);
+    Ewma ewma;
+    if (!ewma_init(&ewma, &model->chart, fit->points.dims, &learner->arena) || !flagged)
+        return FAIL_MEMORY(learner->error);
+    mark_held_out(fit, learner->places, flagged);
+    if (model->changes.count > 0)
+        mark_held_out(changes, learner->change_places, flagged);
+    int count = 0;
+    for (int i = 0; i < fit->points.count; i++) {
+        bool charted =
+            model->chart.smoothing > 0 && step_chart(learner, errors, &ewma, i) &&
+            fmaxf(calibration_score(model->chart.shift, ewma.shift),
+                  calibration_score(model->chart.distance, ewma.distance)) > model->limit;
+        count += charted || flagged[learner->places[i]];
+    }
+    model->summary.held_out_rate = (double)count / fit->points.count;
+    return true;
+}
+
 bool validate_baseline(Learner *learner, Fit *changes) {
     Model *model = learner->model;
     Fit *fit = &learner->fit;
@@ -201,5 +233,5 @@ bool validate_baseline(Learner *learner, Fit *changes) {
     recalibrate(model, fit);
     if (model->changes.count > 0)
         recalibrate(model, changes);
-    return !charted || learn_chart(learner, errors);
+    return (!charted || learn_chart(learner, errors)) && measure_rate(learner, changes, errors);
 }

@@ -64,7 +64,6 @@ static bool is_worthwhile(const Learner *learner, const Fit *fit) {
 }
 
 static bool fit_changes(Learner *learner, const int *groups, const double *floors, Fit *fit) {
-    const int *places = NULL;
     Model *model = learner->model;
     Changes *changes = &model->changes;
     Points points;
@@ -75,7 +74,7 @@ static bool fit_changes(Learner *learner, const int *groups, const double *floor
     for (int i = 0; i < points.count; i++)
         usable[i] = learner->follows[i] && groups[i] != NONE && points.absent[i] < points.dims;
     *fit = (Fit){.floors = floors, .rule = RULE};
-    if (!learner_begin_fit(learner, &points, usable, fit, &places))
+    if (!learner_begin_fit(learner, &points, usable, fit, &learner->change_places))
         return false;
     for (int j = 0; j < changes->count; j++) /* a set-point may be changed at will */
         fit->mixture.weights[2 * j] = fit->mixture.weights[2 * j + 1] =
@@ -83,7 +82,7 @@ static bool fit_changes(Learner *learner, const int *groups, const double *floor
     if (!fit_start(fit, false))
         return false;
     for (int i = 0; i < fit->points.count; i++)
-        fit->groups[i] = groups[places[i]];
+        fit->groups[i] = groups[learner->change_places[i]];
     return model->groups.column == NONE || fit_each_group(fit);
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     double *floors; /* by signal */
     bool *follows;  /* by row of the sample: the one before it is its neighbour in time */
     Points sample;
-    Fit fit;           /* to enough of the sample's rows, in order */
-    const int *places; /* each of those points' row of the sample */
+    Fit fit;                  /* to enough of the sample's rows, in order */
+    const int *places;        /* each of those points' row of the sample */
+    const int *change_places; /* likewise, for the fit to the rows' changes */
     int most_components;
     int common; /* the components before those of rare states */
     Arena arena;

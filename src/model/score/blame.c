@@ -177,7 +177,7 @@ static void settle(Inquiry *inquiry) {
 static Suspect describe(const Inquiry *inquiry, int j, RowScore score) {
     const Repair *repair = &inquiry->scorer->repair;
     const Signal *signal = &inquiry->model->signals.items[j];
-    double value = *block_column(inquiry->row, signal->column);
+    double value = signal->is_muted ? NAN : *block_column(inquiry->row, signal->column);
     if (j == score.lead - 1 && !isnan(score.offset))
         return (Suspect){signal->column, value, value - score.offset, 1};
     double error = repair->pivot[j] > 0 ? repair->pull[j] / repair->pivot[j] : 0;

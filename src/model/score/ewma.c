@@ -26,9 +26,9 @@ bool ewma_step(Ewma *ewma, const EwmaChart *chart, const Mixture *mixture,
     ewma->was_notable = score.score > chart->notable;
     if (score.cells == 0 || score.score > most)
         return false;
-    float usual = expf((float)mixture->components[score.component].distance.centre) *
-                  (float)score.cells / (float)mixture->dims;
-    float distance = fminf(score.d2 / usual,
+    /* A missing cell counts as an ordinary one, or a few cells would swing the chart too far. */
+    float usual = expf((float)mixture->components[score.component].distance.centre);
+    float distance = fminf(score.d2 / usual + 1 - (float)score.cells / (float)mixture->dims,
                            expf((float)chart->distance_clip * sqrtf(2.0F / (float)mixture->dims)));
     ewma->distance += (float)chart->smoothing * (distance - ewma->distance);
     ewma->shift = fmaxf(kernels->smooth(ewma->errors, errors, chart->weights, mixture->dims,

@@ -3,6 +3,7 @@
  */
 #include <stdlib.h>
 
+#include "model/monitor.h"
 #include "model/score/scorer.h"
 
 /* An excursion is brief up to so many rows, and may last for this part of the table. */
@@ -187,4 +188,37 @@ bool history_revise(const History *history, Spool *scores, Error *error) {
     for (int k = 0; ok && k < model->departure_count; k++)
         ok = mark_excursion(model, &model->departures[k], scores, error);
     return ok;
+}
+
+/* A category's code differs from table to table, so it is kept as its group. */
+static void exchange_last_row(History *history, Tape *tape) {
+    const Model *model = history->model;
+    const Groups *groups = &model->groups;
+    double time = model->time == NONE ? NAN : *block_column(&history->last, model->time);
+    int64_t group = groups_find(groups, &history->last, 0);
+    tape_double(tape, &time);
+    tape_count(tape, &group, NONE, groups->count - 1);
+    if (model->time != NONE)
+        *block_column(&history->last, model->time) = time;
+    if (groups->column != NONE && tape->restoring)
+        *block_column(&history->last, groups->column) = group == NONE ? NAN : groups->values[group];
+    for (const Signal *signal = model->signals.items;
+         signal < model->signals.items + model->signals.count; signal++) {
+        double *cell = block_column(&history->last, signal->column);
+        *cell = signal->is_muted ? NAN : *cell;
+        tape_double(tape, cell);
+    }
+}
+
+void history_exchange(History *history, Tape *tape) {
+    tape_count(tape, &history->rows, 0, INT64_C(1) << 53);
+    tape_flag(tape, &history->was_outlier);
+    tape_flag(tape, &history->ewma.was_notable);
+    tape_float(tape, &history->ewma.distance);
+    for (int j = 0; j < history->model->signals.count; j++) {
+        tape_float(tape, &history->ewma.errors[j]);
+        tape_float(tape, &history->openings[j].jump.size);
+        tape_count(tape, &history->openings[j].place, 0, history->rows);
+    }
+    exchange_last_row(history, tape);
 }

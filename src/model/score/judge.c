@@ -39,12 +39,15 @@ Limit model_limit(const Model *model, double alpha) {
     alpha = alpha > 0 ? alpha : model->alpha;
     if (alpha == 0) {
         RowScore at_limit = {.deviate = (float)model->limit, .cells = 1};
-        return (Limit){model->limit, exp(model_log_p(model, at_limit)), rule_of(model)};
+        double p_value = exp(model_log_p(model, at_limit));
+        return (Limit){model->limit, p_value, p_value, rule_of(model)};
     }
     double score = model_is_classic(model)
                        ? classic_deviate(classic_limit(model, rank, alpha), rank)
                        : normal_deviate(log(alpha / model_test_count(model)));
-    return (Limit){score, alpha, rule_of(model)};
+    return (Limit){score, alpha,
+                   fmax(alpha, alpha == model->alpha ? model->summary.held_out_rate : 0),
+                   rule_of(model)};
 }
 
 bool model_flags(const Model *model, const Limit *limit, RowScore score) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/classic.h"
+#include "model/mixture/tolerance.h"
 
 Scorer *scorer_new(const Model *model, Isa isa) {
     Scorer *scorer = calloc(1, sizeof *scorer);
@@ -29,6 +30,9 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     scorer->jumps = NEW(arena, Jump, batch);
     scorer->errors =
         model->chart.smoothing > 0 ? NEW(arena, float, batch *ewma_stride(dims)) : NULL;
+    scorer->scratch = NEW(arena, double, 4 * dims);
+    points_init(&scorer->eased, dims, rows, arena);
+    leeway_init(&scorer->leeway, model, arena);
     scorer->shares = NEW(arena, double, dims);
     scorer->culprits = NEW(arena, int, dims);
     if (repair_init(&scorer->repair, dims, scorer->kernels, arena))
@@ -100,13 +104,38 @@ static RowScore score_of(const Model *model, const Measure *measure, int missing
     return score;
 }
 
+/* Measures the points and, if any row has leeway, does so again with that taken. `changes` is NULL
+ * for the levels. Either end of a change may be off, so it has twice the room. */
+static void measure_rows(Scorer *scorer, const Block *block, const Changes *changes,
+                         const int *groups, const Measures *out) {
+    const Mixture *mixture = changes ? &changes->mixture : &scorer->model->mixture;
+    const Points *points = changes ? &scorer->changes : &scorer->points;
+    Leeway *leeway = &scorer->leeway;
+    double *room = changes ? scorer->scratch + 3 * points->dims : leeway->room;
+    bool eased = false;
+    mixture_measure(&scorer->measurer, mixture, points, groups, out);
+    for (int i = 0; i < block->count; i++) {
+        if (!leeway_of(leeway, scorer->model, block, i))
+            continue;
+        if (!eased)
+            points_assign(&scorer->eased, points);
+        eased = true;
+        for (int j = 0; changes && j < changes->count; j++)
+            room[j] = 2 * leeway->room[changes->items[j].signal];
+        component_tolerate(&mixture->components[out->measures[i].component], scorer->kernels, room,
+                           scorer->scratch, &scorer->eased, i);
+    }
+    if (eased)
+        mixture_measure(&scorer->measurer, mixture, &scorer->eased, groups, out);
+}
+
 static void score_levels(Scorer *scorer, const Block *block, float *errors, RowScore *scores) {
     const Model *model = scorer->model;
     for (int i = 0; i < block->count; i++)
         scorer->groups[i] = groups_find(&model->groups, block, i);
     Measures out = {scorer->measures, .row_stride = (size_t)ewma_stride(model->signals.count)};
     out.errors = errors;
-    mixture_measure(&scorer->measurer, &model->mixture, &scorer->points, scorer->groups, &out);
+    measure_rows(scorer, block, NULL, scorer->groups, &out);
     leave_out_fitted_rows(scorer, block);
     for (int i = 0; i < block->count; i++)
         scores[i] = score_of(model, &scorer->measures[i], (int)scorer->points.absent[i]);
@@ -122,8 +151,7 @@ static void score_changes(Scorer *scorer, const Block *block, Sequence sequence,
                         &scorer->row);
     changes_project(changes, &model->signals, &scorer->points,
                     sequence.before ? &scorer->row : NULL, sequence.follows, &scorer->changes);
-    mixture_measure(&scorer->measurer, &changes->mixture, &scorer->changes, groups,
-                    &(Measures){.measures = scorer->measures});
+    measure_rows(scorer, block, changes, groups, &(Measures){.measures = scorer->measures});
     for (int i = 0; i < block->count; i++) {
         const Measure *measure = &scorer->measures[i];
         int j = changes->items[measure->cell].signal;
@@ -175,7 +203,7 @@ static void score_block(Scorer *scorer, const Block *block, const Block *before,
     if (model->changes.count > 0)
         score_changes(scorer, block, sequence, jumps);
     for (int j = 0; j < model->signals.count; j++)
-        if (model->signals.items[j].is_total)
+        if (model->signals.items[j].is_total && !model->signals.items[j].is_muted)
             add_jumps_of_total(model, j, block, sequence, scores, jumps);
 }
 

@@ -4,6 +4,7 @@
 #include "model/fitted.h"
 #include "model/gaussian/repair.h"
 #include "model/mixture/measure.h"
+#include "model/score/leeway.h"
 
 /* The sensor of a row that has moved furthest from where the row before would put it. */
 typedef struct {
@@ -22,7 +23,10 @@ struct Scorer {
     double *sums;
     int *groups;
     bool *follows;
-    Points row; /* room for one point */
+    Leeway leeway;
+    Points eased;    /* the points, or their changes, with any leeway taken */
+    double *scratch; /* four for each signal */
+    Points row;      /* room for one point */
 
     /* The rows since the history last weighed them. */
     int pending;

@@ -1,0 +1,141 @@
+/* The small files that options name beside the table: limits, and the state of an earlier run. */
+#include "api/api.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "input/input.h"
+#include "table/pass.h"
+
+enum { NAME, LOW, HIGH, TOLERANCE, LIMIT_FIELDS };
+
+static const char *const FIELDS[LIMIT_FIELDS] = {"column", "low", "high", "tolerance"};
+
+/* Sets each field's column, or NONE. */
+static bool find_fields(const Source *source, int places[LIMIT_FIELDS], Error *error) {
+    int known = 0;
+    for (int field = 0; field < LIMIT_FIELDS; field++)
+        known += (places[field] = schema_find(&source->schema, FIELDS[field])) != NONE;
+    return (places[NAME] != NONE && known > 1 && known == source->schema.width) ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "%s: a limits file starts with the line column,low,high,tolerance", source->name);
+}
+
+static double field_or(const Block *block, int place, int i, double blank) {
+    return place == NONE || isnan(block_column(block, place)[i]) ? blank
+                                                                 : block_column(block, place)[i];
+}
+
+typedef struct {
+    const Source *source;
+    int places[LIMIT_FIELDS];
+    Options *options;
+    NamedLimits *list;
+} Reading;
+
+static bool take_limits(void *context, int worker, Block *block, Error *error) {
+    (void)worker;
+    const Reading *reading = context;
+    const int *places = reading->places;
+    const char *file = reading->source->name;
+    Options *options = reading->options;
+    for (int i = 0; i < block->count; i++) {
+        double code = block_column(block, places[NAME])[i];
+        if (isnan(code))
+            return FAIL(error, ASTRAY_BAD_INPUT, "%s: row %lld names no column", file,
+                        (long long)block->row[i] + 1);
+        const char *name =
+            dictionary_name(reading->source->schema.columns[places[NAME]].categories, (int)code);
+        Limits limits = {field_or(block, places[LOW], i, -INFINITY),
+                         field_or(block, places[HIGH], i, INFINITY),
+                         field_or(block, places[TOLERANCE], i, 0)};
+        if (limits.low > limits.high || limits.tolerance < 0)
+            return FAIL(error, ASTRAY_BAD_INPUT, "%s: '%s' has %s", file, name,
+                        limits.tolerance < 0 ? "a negative tolerance" : "a low above its high");
+        for (int k = 0; k < options->limit_count; k++)
+            if (strcmp(reading->list[k].column, name) == 0)
+                return FAIL(error, ASTRAY_BAD_INPUT, "%s: '%s' is listed twice", file, name);
+        name = arena_string(&options->arena, name);
+        if (!name)
+            return FAIL_MEMORY(error);
+        reading->list[options->limit_count++] = (NamedLimits){name, limits};
+    }
+    return true;
+}
+
+/* A limit that is passed over in silence is an alarm that never comes. */
+static bool check_all_read(const Source *source, const ReadNotes *notes, Error *error) {
+    if (notes->rejected_rows > 0)
+        return FAIL(error, ASTRAY_BAD_INPUT, "%s", notes->rejections[0]);
+    for (int j = 0; j < notes->width; j++)
+        if (notes->status[j].count > 0)
+            return FAIL(error, ASTRAY_BAD_INPUT, "%s: '%s' under %s is not a number", source->name,
+                        notes->status[j].kinds[0].text, source->schema.columns[j].name);
+    return true;
+}
+
+static bool read_limits(Options *options, Error *error) {
+    Column columns[LIMIT_FIELDS];
+    for (int field = 0; field < LIMIT_FIELDS; field++)
+        columns[field] = (Column){
+            .name = FIELDS[field], .unit = "", .kind = field == NAME ? KIND_CATEGORY : KIND_NUMBER};
+    Schema like = {columns, LIMIT_FIELDS, NONE, .utc_offset = OWN_OFFSET};
+    Options plain = options_default();
+    Job job = api_job(options);
+    job.threads = 1;
+    Source *source = NULL;
+    if (!input_open_files(&options->limits, 1, &plain, &like, &job, &source, error))
+        return false;
+    ReadNotes notes;
+    Reading reading = {source, .options = options,
+                       .list = NEW(&options->arena, NamedLimits, source->rows)};
+    Pass pass = {
+        .stage = "Reading limits", .notes = &notes, .context = &reading, .visit = take_limits};
+    options->given_limits = reading.list;
+    bool ok = (notes_init(&notes, source->schema.width, &options->arena) || FAIL_MEMORY(error)) &&
+              find_fields(source, reading.places, error) &&
+              pass_run(&job, (View){source, NULL}, &pass, error) &&
+              check_all_read(source, &notes, error);
+    source->close(source);
+    return ok;
+}
+
+/* One that does not exist yet is a fresh start. That it can be written is checked now, and not
+ * after the work. */
+static bool read_state(Options *options, Error *error) {
+    Destination destination;
+    if (!destination_find(options->state, &destination, error))
+        return false;
+    if (destination.kind != DESTINATION_FILE)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--state: expected a file, not %s", destination.label);
+    Buffer text = {0};
+    bool ok = !destination.exists || api_read_json(options->state, &text, error);
+    options->state_text = arena_copy(&options->arena, text.data, text.size, 1);
+    options->state_size = text.size;
+    buffer_free(&text);
+    return ok && (options->state_text || FAIL_MEMORY(error));
+}
+
+bool api_read_side_files(Options *options, Error *error) {
+    return (!options->limits || read_limits(options, error)) &&
+           (!options->state || read_state(options, error));
+}
+
+bool api_save_state(const char *path, const Buffer *text, Error *error) {
+    OutputFile file = {.descriptor = NONE};
+    bool ok = destination_find(path, &file.destination, error) && output_file_open(&file, error) &&
+              output_file_write(&file, text->data, text->size, error) &&
+              output_file_commit(&file, error);
+    output_file_close(&file);
+    return ok;
+}
+
+astray_status astray_save_state(const astray_result *result, astray_error *error) {
+    const Subject *subject = &result->subject;
+    Buffer text = {0};
+    bool ok = !subject->options->state || subject->explanation ||
+              (analysis_write_state(subject->job, subject->analysis, &text, error) &&
+               api_save_state(subject->options->state, &text, error));
+    buffer_free(&text);
+    return api_conclude(ok, error);
+}

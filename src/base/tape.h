@@ -1,0 +1,18 @@
+/* A run of numbers that a state is saved to or restored from. One function lists the state's parts
+ * for both, so the two cannot fall out of step. `Tape tape = {0}` is an empty one, for saving. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct {
+    Buffer numbers; /* double */
+    bool restoring;
+    int64_t next;
+    bool spoilt; /* it ran out, or held what no state can */
+} Tape;
+
+void tape_double(Tape *tape, double *number);
+void tape_float(Tape *tape, float *number);
+void tape_flag(Tape *tape, bool *flag);
+/* From `least` to `most`. */
+void tape_count(Tape *tape, int64_t *count, int64_t least, int64_t most);

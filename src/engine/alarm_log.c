@@ -1,0 +1,79 @@
+/* A whole table's alarms, from a pass of their own: they need every reading, in order. */
+#include "base/cursor.h"
+#include "engine/analysis.h"
+
+typedef struct {
+    const Analysis *analysis;
+    Alarms *alarms;
+    Block *batches; /* by worker */
+    Cursor outliers;
+    Buffer *log;
+} Replay;
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    (void)error;
+    const Replay *replay = context;
+    profile_blank_codes(replay->analysis->profiles, block);
+    block_append(&replay->batches[worker], block);
+    return true;
+}
+
+static bool commit(void *context, int worker, RowRange range, Error *error) {
+    (void)range;
+    Replay *replay = context;
+    Block *batch = &replay->batches[worker];
+    for (int i = 0; i < batch->count; i++) {
+        bool flagged = bitmap_has(&replay->analysis->flagged, batch->row[i]);
+        const Outlier *outlier = flagged ? cursor_next(&replay->outliers, error) : NULL;
+        if (replay->outliers.failed)
+            return false;
+        alarms_step(replay->alarms, batch, i, outlier, replay->log);
+    }
+    batch->count = 0;
+    return !replay->log->failed || FAIL_MEMORY(error);
+}
+
+/* Leaves `*alarms` as they stand after the last row. */
+static bool replay_rows(const Job *job, const Analysis *analysis, Alarms **alarms, Buffer *log,
+                        Arena *arena, Error *error) {
+    if (!analysis->fences)
+        return FAIL(error, ASTRAY_BAD_USAGE, "alarms need a baseline to judge the rows against");
+    const Schema *schema = &analysis->view.source->schema;
+    int rows = (int)MIN(pass_batch_rows(schema->width), analysis->findings.rows);
+    *alarms = alarms_new(schema, analysis->fences, analysis->limits, analysis->findings.limit.score,
+                         arena);
+    Replay replay = {
+        analysis, *alarms, NEW(arena, Block, job->threads), {.spool = &analysis->outliers}, log};
+    for (int i = 0; replay.batches && i < job->threads; i++) {
+        block_init(&replay.batches[i], schema->width, rows, arena);
+        replay.batches[i].time_text = NEW(arena, TimeText, rows);
+    }
+    Pass pass = {.stage = "Finding alarms",
+                 .wanted = analysis->wanted,
+                 .time_text = true,
+                 .context = &replay,
+                 .visit = visit,
+                 .commit = commit};
+    return (!arena->failed || FAIL_MEMORY(error)) &&
+           state_restore(analysis, NULL, *alarms, error) &&
+           pass_run(job, analysis->view, &pass, error);
+}
+
+bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Error *error) {
+    Arena arena = {0};
+    Alarms *alarms = NULL;
+    bool ok = replay_rows(job, analysis, &alarms, log, &arena, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool analysis_write_state(const Job *job, const Analysis *analysis, Buffer *text, Error *error) {
+    Arena arena = {0};
+    Alarms *alarms = NULL;
+    Buffer log = {0};
+    bool ok = replay_rows(job, analysis, &alarms, &log, &arena, error) &&
+              (state_write(analysis, analysis->history, alarms, text) || FAIL_MEMORY(error));
+    buffer_free(&log);
+    arena_free(&arena);
+    return ok;
+}

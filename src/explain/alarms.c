@@ -1,0 +1,208 @@
+#include "explain/alarms.h"
+
+#include <math.h>
+
+enum {
+    /* The on-delay: so many outliers among the last few rows. */
+    RAISING_ROWS = 3,
+    RECENT_ROWS = 5,
+    QUIET_ROWS = 30, /* the off-delay */
+    LIVE_ROWS = 3,   /* readings that show a sensor to be working again */
+    FLOOD = 4        /* sensors that fail in one row, from which they share an alarm */
+};
+
+/* Times the limit: one row this far out needs no delay. */
+static const double FAR_OUT = 2.5;
+
+typedef struct {
+    bool open;
+    bool covered;      /* by the alarm of a sensor that failed with it */
+    int64_t bad, good; /* rows in a run of each */
+} Latch;
+
+typedef struct {
+    Latch latches[ALARM_KINDS];
+    double last; /* reading */
+} Sensor;
+
+struct Alarms {
+    const Schema *schema;
+    const Fence *fences;
+    const Limits *limits;
+    double limit;
+    Sensor *sensors; /* by column, after one for outliers with no known cause */
+    int64_t recent;  /* a bit for each of the last rows that was an outlier */
+    int64_t quiet;   /* rows since one was */
+};
+
+/* The row in hand. */
+typedef struct {
+    Alarms *alarms;
+    const Block *block;
+    int i;
+    Buffer *changes;
+} Step;
+
+const char *alarm_kind_name(AlarmKind kind) {
+    static const char *const NAMES[] = {"outlier", "limit", "stuck", "dead"};
+    return NAMES[kind];
+}
+
+static Sensor *sensor_of(const Alarms *alarms, int column) {
+    return &alarms->sensors[column + 1];
+}
+
+Alarms *alarms_new(const Schema *schema, const Fence *fences, const Limits *limits, double limit,
+                   Arena *arena) {
+    Alarms *alarms = NEW(arena, Alarms, 1);
+    Sensor *sensors = NEW(arena, Sensor, schema->width + 1);
+    if (!alarms || !sensors)
+        return NULL;
+    *alarms = (Alarms){schema, fences, limits, limit, .sensors = sensors};
+    for (int j = 0; j < schema->width; j++)
+        sensor_of(alarms, j)->last = NAN;
+    return alarms;
+}
+
+static double reading_of(const Step *step, int column) {
+    return column == NONE ? NAN : block_column(step->block, column)[step->i];
+}
+
+static void turn(const Step *step, AlarmKind kind, int column, double expected, int others) {
+    Latch *latch = &sensor_of(step->alarms, column)->latches[kind];
+    Alarm alarm = {.row = step->block->row[step->i],
+                   .time = reading_of(step, step->alarms->schema->time),
+                   .raised = latch->open = !latch->open,
+                   .kind = kind,
+                   .others = others,
+                   .cell = {column, reading_of(step, column), expected, 0}};
+    if (step->alarms->schema->time != NONE)
+        alarm.time_text = step->block->time_text[step->i];
+    buffer_append(step->changes, &alarm, sizeof alarm);
+}
+
+static void count_row(Latch *latch, bool bad) {
+    latch->bad = bad ? latch->bad + 1 : 0;
+    latch->good = bad ? 0 : latch->good + 1;
+    latch->covered &= bad;
+}
+
+/* An `on` of 0 never raises it. */
+static bool is_due(const Latch *latch, int64_t on, int64_t off) {
+    return latch->open ? latch->good >= off : on > 0 && latch->bad >= on && !latch->covered;
+}
+
+static void watch_limits(const Step *step, int column) {
+    const Limits *limits = &step->alarms->limits[column];
+    double value = reading_of(step, column);
+    if (isnan(value))
+        return;
+    Latch *latch = &sensor_of(step->alarms, column)->latches[ALARM_LIMIT];
+    count_row(latch, limits_exclude(limits, value));
+    double crossed = value < limits->low ? limits->low : limits->high;
+    if (is_due(latch, 1, QUIET_ROWS))
+        turn(step, ALARM_LIMIT, column, latch->open ? NAN : crossed, 0);
+}
+
+/* A reading of zero is a machine at rest. */
+static void count_health(const Step *step, int column) {
+    Sensor *sensor = sensor_of(step->alarms, column);
+    double value = reading_of(step, column);
+    count_row(&sensor->latches[ALARM_DEAD], isnan(value));
+    if (isnan(value))
+        return;
+    count_row(&sensor->latches[ALARM_STUCK], value == sensor->last && value != 0);
+    sensor->last = value;
+}
+
+/* A logger or a card that fails takes many sensors with it. The first to be noticed speaks for the
+ * rest, until it recovers. Returns for how many. */
+static int cover_others(const Alarms *alarms, AlarmKind kind, const Latch *first) {
+    int together = 0;
+    for (int j = 0; j < alarms->schema->width; j++)
+        together += sensor_of(alarms, j)->latches[kind].bad == first->bad;
+    if (!first->open && together < FLOOD)
+        return 0;
+    for (int j = 0; j < alarms->schema->width; j++) {
+        Latch *latch = &sensor_of(alarms, j)->latches[kind];
+        latch->covered = !first->open && (latch->covered || latch->bad >= first->bad);
+    }
+    return first->open ? 0 : together - 1;
+}
+
+static void watch_health(const Step *step, AlarmKind kind, int column, int64_t on, int64_t off) {
+    const Latch *latch = &sensor_of(step->alarms, column)->latches[kind];
+    if (is_due(latch, on, off))
+        turn(step, kind, column, NAN, cover_others(step->alarms, kind, latch));
+}
+
+/* The column of the open alarm for outliers, or the table's width if none is open. */
+static int blamed_column(const Alarms *alarms) {
+    int column = NONE;
+    while (column < alarms->schema->width &&
+           !sensor_of(alarms, column)->latches[ALARM_OUTLIER].open)
+        column++;
+    return column;
+}
+
+static bool has_own_alarm(const Alarms *alarms, int column) {
+    const Latch *latches = sensor_of(alarms, column)->latches;
+    return latches[ALARM_LIMIT].open || latches[ALARM_STUCK].open;
+}
+
+/* One fault shifts the blame among many sensors, so one alarm stands for all the outliers. */
+static void watch_outliers(const Step *step, const Outlier *outlier) {
+    Alarms *alarms = step->alarms;
+    Suspect cause = outlier ? outlier_cause(outlier) : (Suspect){.column = NONE};
+    bool counts = outlier && !has_own_alarm(alarms, cause.column);
+    alarms->recent = (alarms->recent << 1 | counts) & ((1 << RECENT_ROWS) - 1);
+    alarms->quiet = counts ? 0 : alarms->quiet + 1;
+    bool raises = counts && (__builtin_popcountll((uint64_t)alarms->recent) >= RAISING_ROWS ||
+                             outlier->score.score > FAR_OUT * alarms->limit);
+    if (!raises && alarms->quiet != QUIET_ROWS)
+        return;
+    int blamed = blamed_column(alarms);
+    bool open = blamed < alarms->schema->width;
+    if (raises != open)
+        turn(step, ALARM_OUTLIER, open ? blamed : cause.column, open ? NAN : cause.expected, 0);
+}
+
+void alarms_step(Alarms *alarms, const Block *block, int i, const Outlier *outlier,
+                 Buffer *changes) {
+    Step step = {alarms, block, i, changes};
+    for (int j = 0; j < alarms->schema->width; j++)
+        if (alarms->fences[j].watched)
+            count_health(&step, j);
+    for (int j = 0; j < alarms->schema->width; j++) {
+        if (alarms->limits && limits_are_set(&alarms->limits[j]))
+            watch_limits(&step, j);
+        /* A slow sensor is blank between its readings, so any one of them shows that it is back. */
+        watch_health(&step, ALARM_DEAD, j, alarms->fences[j].dead_rows, 1);
+        watch_health(&step, ALARM_STUCK, j, alarms->fences[j].stuck_rows, LIVE_ROWS);
+    }
+    watch_outliers(&step, outlier);
+}
+
+int alarms_open_count(const Alarms *alarms) {
+    int count = 0;
+    for (int column = NONE; column < alarms->schema->width; column++)
+        for (int kind = 0; kind < ALARM_KINDS; kind++)
+            count += sensor_of(alarms, column)->latches[kind].open;
+    return count;
+}
+
+void alarms_exchange(Alarms *alarms, int column, Tape *tape) {
+    const int64_t most = INT64_C(1) << 53;
+    Sensor *sensor = sensor_of(alarms, column);
+    for (Latch *latch = sensor->latches; latch < sensor->latches + ALARM_KINDS; latch++) {
+        tape_flag(tape, &latch->open);
+        tape_flag(tape, &latch->covered);
+        tape_count(tape, &latch->bad, 0, most);
+        tape_count(tape, &latch->good, 0, most);
+    }
+    tape_double(tape, &sensor->last);
+    if (column != NONE)
+        return;
+    tape_count(tape, &alarms->recent, 0, (1 << RECENT_ROWS) - 1);
+    tape_count(tape, &alarms->quiet, 0, most);
+}

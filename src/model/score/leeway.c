@@ -1,0 +1,61 @@
+#include "model/score/leeway.h"
+
+/* The baseline's own rounding makes an error's sd at least a step over the root of 12, so half of
+ * that step is 1.73 of them. Only a coarser step passes this. */
+static const double COARSE_ERRORS = 1.8;
+/* Of a step: more than a float32's or a double's own error leaves. */
+static const double ON_GRID = 1e-4;
+
+static const double POWERS_OF_TEN[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+
+/* The least sd of a signal's error, in its column's units. */
+static double finest_error(const Model *model, int j) {
+    double finest = INFINITY;
+    for (int k = 0; k < model->mixture.count; k++)
+        finest = fmin(finest, model->mixture.components[k].error_scales[j]);
+    for (int n = 0; n < model->changes.count; n++)
+        if (model->changes.items[n].signal == j)
+            finest = fmin(finest, model->changes.mixture.components[0].error_scales[n]);
+    return finest * model->signals.items[j].spread;
+}
+
+bool leeway_init(Leeway *leeway, const Model *model, Arena *arena) {
+    int dims = model->signals.count;
+    *leeway = (Leeway){NEW(arena, double, dims), false, NONE, NEW(arena, double, dims)};
+    for (int j = 0; !arena->failed && !model_is_classic(model) && j < dims; j++) {
+        const Signal *signal = &model->signals.items[j];
+        double tolerance = model->limits ? model->limits[signal->column].tolerance : 0;
+        leeway->tolerances[j] = tolerance / signal->spread;
+        leeway->has_tolerance |= tolerance > 0;
+        while (model->for_new_rows && leeway->places + 1 < COUNT_OF(POWERS_OF_TEN) &&
+               0.5 / POWERS_OF_TEN[leeway->places + 1] > COARSE_ERRORS * finest_error(model, j))
+            leeway->places++;
+    }
+    return !arena->failed;
+}
+
+static bool is_rounded(const Signals *signals, const Block *block, int i, int places) {
+    for (const Signal *signal = signals->items; signal < signals->items + signals->count;
+         signal++) {
+        double steps =
+            signal->is_muted ? 0 : block_column(block, signal->column)[i] * POWERS_OF_TEN[places];
+        if (fabs(steps - nearbyint(steps)) > ON_GRID)
+            return false;
+    }
+    return true;
+}
+
+bool leeway_of(Leeway *leeway, const Model *model, const Block *block, int i) {
+    double half_step = 0;
+    for (int places = leeway->places; places >= 0 && is_rounded(&model->signals, block, i, places);
+         places--)
+        half_step = 0.5 / POWERS_OF_TEN[places];
+    if (half_step == 0 && !leeway->has_tolerance)
+        return false;
+    for (int j = 0; j < model->signals.count; j++) {
+        const Signal *signal = &model->signals.items[j];
+        leeway->room[j] =
+            leeway->tolerances[j] + (signal->is_total ? 2 : 1) * half_step / signal->spread;
+    }
+    return true;
+}

@@ -23,6 +23,7 @@ typedef struct {
     const double *matrix; /* dims x dims, of which only the lower triangle is read */
     int dims;
     bool solutions;
+    double ridge;     /* A's diagonal is raised by this share of itself */
     double *inverses; /* optional: each A^-1 is added to its place in this lower triangle */
     double *work;     /* aligned; SYSTEMS_AT_ONCE x (dims + 1) (dims + 2) / 2 */
 } SystemJob;

@@ -1,5 +1,6 @@
 """Alarms, and the limits, tolerances and state that go with them."""
 
+import json
 import random
 import unittest
 
@@ -157,7 +158,9 @@ class Resuming(AlarmTest):
         whole = self.read("state.json").decode()
         self.astray("fit", "shift.csv", "--sequence", "-o", "other.json")
         self.refused(1, "another model", *self.shift(readings(50, 2), "other.json"))
-        for text in whole[: len(whole) // 2], whole.replace("50", "49"):
+        altered = json.loads(whole)
+        altered["history"][0] -= 1
+        for text in whole[: len(whole) // 2], json.dumps(altered):
             self.write("state.json", text)
             self.refused(1, "damaged", *command)
             self.assertEqual(self.read("state.json").decode(), text)

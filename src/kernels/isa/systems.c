@@ -5,6 +5,8 @@
 #include "base/common.h"
 #include "kernels/isa/vector.h"
 
+enum { ROWS_AT_ONCE = 4 };
+
 /* A packed lower triangle, with the right-hand side as one more row. */
 typedef struct {
     Vector *cells;
@@ -28,6 +30,7 @@ static void load(const SystemJob *job, const System *systems, int count, Triangl
             double *to = (double *)row_of(t, a) + lane;
             for (size_t b = 0; b <= (size_t)a; b++)
                 to[b * LANES] = from[system->index[b]];
+            to[(size_t)a * LANES] *= 1 + job->ridge;
             ((double *)row_of(t, t.size))[(size_t)a * LANES + lane] = system->values[a];
         }
     }
@@ -43,17 +46,46 @@ static inline Vector products(const Vector *a, const Vector *b, int count) {
     return (count % 2 ? even + a[count - 1] * b[count - 1] : even) + odd;
 }
 
-/* Cholesky's L, with reciprocals on its diagonal. The last row becomes L^-1 b. */
+/* Row a's entry in column b of L, given the sum of the products before it. */
+static inline void eliminate(Triangle t, int a, int b, Vector before) {
+    row_of(t, a)[b] = (row_of(t, a)[b] - before) * row_of(t, b)[b];
+}
+
+/* Several rows at once, which share their loads of the pivot's. */
+static inline void eliminate_rows(Triangle t, int a, int b, int count) {
+    const Vector *pivot_row = row_of(t, b);
+    Vector sums[ROWS_AT_ONCE] = {{0}};
+    for (int c = 0; c < b; c++) {
+        UNROLLED for (int r = 0; r < count; r++) {
+            sums[r] += row_of(t, a + r)[c] * pivot_row[c];
+        }
+    }
+    UNROLLED for (int r = 0; r < count; r++) {
+        eliminate(t, a + r, b, sums[r]);
+    }
+}
+
+static void take_root(Triangle t, int b) {
+    Vector *row = row_of(t, b), least = LEAST_PIVOT * (1 + row[b]);
+    Vector root = vector_max(row[b] - products(row, row, b), least);
+    for (int lane = 0; lane < LANES; lane++)
+        root[lane] = sqrt(root[lane]);
+    row[b] = 1 / root;
+}
+
+/* Cholesky's L, with reciprocals on its diagonal. The last row becomes L^-1 b. A band of rows stays
+ * in the cache while the rows above it pass. */
 static void factor(Triangle t) {
-    for (int b = 0; b < t.size; b++) {
-        Vector *pivot_row = row_of(t, b), least = LEAST_PIVOT * (1 + pivot_row[b]);
-        Vector root = vector_max(pivot_row[b] - products(pivot_row, pivot_row, b), least);
-        for (int lane = 0; lane < LANES; lane++)
-            root[lane] = sqrt(root[lane]);
-        pivot_row[b] = 1 / root;
-        for (int a = b + 1; a <= t.size; a++) {
-            Vector *row = row_of(t, a);
-            row[b] = (row[b] - products(row, pivot_row, b)) * pivot_row[b];
+    for (int first = 0; first <= t.size; first += ROWS_AT_ONCE) {
+        int end = MIN(first + ROWS_AT_ONCE, t.size + 1);
+        bool whole = end - first == ROWS_AT_ONCE;
+        for (int b = 0; whole && b < first; b++)
+            eliminate_rows(t, first, b, ROWS_AT_ONCE);
+        for (int a = first; a < end; a++) {
+            for (int b = whole ? first : 0; b < a; b++)
+                eliminate_rows(t, a, b, 1);
+            if (a < t.size)
+                take_root(t, a);
         }
     }
 }

@@ -31,6 +31,7 @@ void gaussian_invert(Gaussian *gaussian) {
     if (gaussian->inverted)
         return;
     gaussian->inverted = true;
+    symmetric_mirror(gaussian->covariance, gaussian->dims);
     memcpy(gaussian->precision, gaussian->whiten.weights, cells_of(gaussian) * sizeof(double));
     symmetric_invert_whitened(gaussian->precision, gaussian->dims);
 }

@@ -16,7 +16,7 @@ bool gaussian_init(Gaussian *gaussian, int dims, Arena *arena);
 
 /* Derives `whiten` from the mean and the covariance's lower triangle. False if that is singular. */
 bool gaussian_factor(Gaussian *gaussian);
-/* Then derives `precision`, which only missing cells and blame need. */
+/* Then derives `precision` and the covariance's upper triangle, for missing cells and blame. */
 void gaussian_invert(Gaussian *gaussian);
 
 /* Both steps for a covariance that may be singular, in the directions whose eigenvalue is above

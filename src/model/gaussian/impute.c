@@ -5,10 +5,17 @@
 
 #include <string.h>
 
+#include "math/symmetric.h"
+
+/* Of each variance. */
+static const double RIDGE = 1e-6;
+
 bool imputer_init(Imputer *imputer, int dims, int capacity, Isa isa, Arena *arena) {
     size_t cells = (size_t)(dims + 1) * (size_t)(dims + 2) / 2;
     *imputer = (Imputer){.algebra = KERNELS_FOR(algebra_kernels, isa),
                          .solver = KERNELS_FOR(system_kernels, isa),
+                         .rows = KERNELS_FOR(factor_kernels, isa),
+                         .inverses = NEW(arena, double, (size_t)dims *dims),
                          .offset = NEW(arena, double, dims),
                          .work = NEW(arena, double, SYSTEMS_AT_ONCE *cells),
                          .order = NEW(arena, int, capacity),
@@ -83,14 +90,12 @@ void impute_distances(Imputer *imputer, const Gaussian *gaussian, const Points *
     }
 }
 
-void impute(Imputer *imputer, const Gaussian *gaussian, Points *points, double *doubt) {
-    if (points_are_complete(points))
-        return;
-    order_by_absence(imputer, points);
+static void impute_from_precision(Imputer *imputer, const Gaussian *gaussian, Points *points,
+                                  int end, double *doubt) {
     SystemJob job = {gaussian->precision, points->dims, .solutions = true, .work = imputer->work};
     job.inverses = doubt;
-    for (int first = imputer->starts[0], count = 0; first < points->count; first += count) {
-        count = solve_next(imputer, gaussian, points, first, points->count, &job);
+    for (int first = imputer->starts[0], count = 0; first < end; first += count) {
+        count = solve_next(imputer, gaussian, points, first, end, &job);
         for (int k = 0; k < count; k++) {
             const System *system = &imputer->systems[k];
             for (int a = 0; a < system->size; a++)
@@ -98,4 +103,61 @@ void impute(Imputer *imputer, const Gaussian *gaussian, Points *points, double *
                     -system->values[a];
         }
     }
+}
+
+/* `system` holds the present cells' offsets times the inverse of their covariance. */
+static void regress_on_present(const Imputer *imputer, const Gaussian *gaussian,
+                               const System *system, Points *points, int i) {
+    double *expected =
+        memcpy(imputer->offset, gaussian->mean, (size_t)points->dims * sizeof(double));
+    for (int a = 0; a < system->size; a++)
+        imputer->rows->add_multiple(expected, gaussian_covariance_row(gaussian, system->index[a]),
+                                    system->values[a], points->dims);
+    for (int j = 0; j < points->dims; j++)
+        if (is_absent(points_column(points, j)[i]))
+            points_column(points, j)[i] = expected[j];
+}
+
+/* With C the covariance and M the sum of the inverses of its present parts, the doubt in `count`
+ * points is count C - C M C. The ridge keeps that positive, whatever is lost in rounding. */
+static void add_doubt(const Imputer *imputer, const Gaussian *gaussian, int count, double *inverses,
+                      double *doubt) {
+    int dims = gaussian->dims;
+    double *row = imputer->offset;
+    symmetric_mirror(inverses, dims);
+    for (int j = 0; j < dims; j++) {
+        const double *own = gaussian_covariance_row(gaussian, j);
+        for (int k = 0; k < dims; k++)
+            row[k] = imputer->algebra->dot(own, inverses + (size_t)k * dims, dims);
+        for (int k = 0; k <= j; k++)
+            doubt[(size_t)j * dims + k] +=
+                count * own[k] * (k == j ? 1 + RIDGE : 1) -
+                imputer->algebra->dot(row, gaussian_covariance_row(gaussian, k), dims);
+    }
+}
+
+static void impute_from_covariance(Imputer *imputer, const Gaussian *gaussian, Points *points,
+                                   int start, double *doubt) {
+    size_t cells = (size_t)points->dims * (size_t)points->dims;
+    SystemJob job = {gaussian->covariance, points->dims, .solutions = true, .work = imputer->work};
+    job.ridge = doubt ? RIDGE : 0;
+    job.inverses = doubt ? memset(imputer->inverses, 0, cells * sizeof(double)) : NULL;
+    for (int first = start, count = 0; first < points->count; first += count) {
+        count = solve_next(imputer, gaussian, points, first, points->count, &job);
+        for (int k = 0; k < count; k++)
+            regress_on_present(imputer, gaussian, &imputer->systems[k], points,
+                               imputer->order[first + k]);
+    }
+    if (doubt)
+        add_doubt(imputer, gaussian, points->count - start, job.inverses, doubt);
+}
+
+void impute(Imputer *imputer, const Gaussian *gaussian, Points *points, double *doubt) {
+    if (points_are_complete(points))
+        return;
+    order_by_absence(imputer, points);
+    int mostly_missing = imputer->starts[points->dims / 2];
+    impute_from_precision(imputer, gaussian, points, mostly_missing, doubt);
+    if (mostly_missing < points->count)
+        impute_from_covariance(imputer, gaussian, points, mostly_missing, doubt);
 }

@@ -1,6 +1,7 @@
 /* Points with missing cells, against a Gaussian. */
 #pragma once
 
+#include "kernels/factor.h"
 #include "kernels/systems.h"
 #include "model/gaussian/gaussian.h"
 
@@ -8,8 +9,9 @@
 typedef struct {
     const AlgebraKernels *algebra;
     const SystemKernels *solver;
+    const FactorKernels *rows;
     System systems[SYSTEMS_AT_ONCE];
-    double *offset, *work;
+    double *offset, *work, *inverses;
     int *order, *starts;
 } Imputer;
 

@@ -56,9 +56,20 @@ static bool link_rows(Learner *learner) {
     return true;
 }
 
+/* A point's work, in that of complete cells. Filling in n cells takes about n^3 / 2 steps, where
+ * each complete cell takes a row of the covariance, in lanes twice as many. */
+static double work_per_point(const Points *points) {
+    double cubes = 0;
+    for (int i = 0; i < points->count; i++) {
+        double side = fmin(points->absent[i], points->dims - points->absent[i]);
+        cubes += side * side * side;
+    }
+    return fmax(points->dims, cubes / points->count / points->dims);
+}
+
 bool learner_begin_fit(Learner *learner, const Points *points, const bool *usable, Fit *fit,
                        const int **places) {
-    int most = MAX(FIT_CELLS / points->dims, FIT_POINTS_PER_COLUMN * points->dims);
+    int most = MAX((int)(FIT_CELLS / work_per_point(points)), FIT_POINTS_PER_COLUMN * points->dims);
     /* A baseline's chart is learned from unbroken runs of rows. */
     *places = points_thin(points, usable, learner->model->for_new_rows ? points->count : most,
                           &fit->points, &learner->arena);

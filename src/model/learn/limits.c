@@ -46,8 +46,9 @@ Calibration calibrate_tail(double *values, int count, double clean_share, double
 
 /* ---- Each cell's width ---- */
 
-/* A float's leading bits are its logarithm, here in 16 steps to each doubling. */
-enum { STEP_BITS = 19, BINS = 1 << (31 - STEP_BITS) };
+/* A float's leading bits are its logarithm, here in 16 steps to each doubling. The bins
+ * span 2^-32 to 2^32. */
+enum { STEP_BITS = 19, BINS = 1024, FIRST_STEP = (127 - 32) * 16 };
 
 typedef struct {
     int below[BINS + 1]; /* the values in earlier bins */
@@ -56,11 +57,12 @@ typedef struct {
 static int bin_of(float value) {
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return (int)(bits >> STEP_BITS) % BINS;
+    int bin = (int)((bits & INT32_MAX) >> STEP_BITS) - FIRST_STEP;
+    return CLAMP(bin, 0, BINS - 1);
 }
 
 static double bin_start(int bin) {
-    uint32_t bits = (uint32_t)bin << STEP_BITS;
+    uint32_t bits = (uint32_t)(FIRST_STEP + bin) << STEP_BITS;
     float value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;

@@ -60,7 +60,9 @@ def plant_faults(
         if is_analogue(column)
     }
     count = int(np.clip(len(table) // ROWS_PER_FAULT, 4, MOST_FAULTS))
-    places = [row for row in range(30, len(table) - 30, 30) if not faulty[row - 15 : row + 20].any()]
+    places = [
+        row for row in range(30, len(table) - 30, 30) if not faulty[row - 15 : row + 20].any()
+    ]
     faults = []
     for row in rng.choice(places, min(count, len(places)), replace=False):
         values = sensors[rng.choice(list(sensors))]

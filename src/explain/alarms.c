@@ -33,6 +33,8 @@ struct Alarms {
     Sensor *sensors; /* by column, after one for outliers with no known cause */
     int64_t recent;  /* a bit for each of the last rows that was an outlier */
     int64_t quiet;   /* rows since one was */
+    int64_t
+        echo; /* rows for which a mild outlier is still put down to a sensor that has an alarm */
 };
 
 /* The row in hand. */
@@ -154,11 +156,13 @@ static bool has_own_alarm(const Alarms *alarms, int column) {
 static void watch_outliers(const Step *step, const Outlier *outlier) {
     Alarms *alarms = step->alarms;
     Suspect cause = outlier ? outlier_cause(outlier) : (Suspect){.column = NONE};
-    bool counts = outlier && !has_own_alarm(alarms, cause.column);
+    bool known = outlier && has_own_alarm(alarms, cause.column);
+    bool far = outlier && outlier->score.score > FAR_OUT * alarms->limit;
+    alarms->echo = known ? QUIET_ROWS : MAX(alarms->echo - 1, 0);
+    bool counts = outlier && !known && (far || alarms->echo == 0);
     alarms->recent = (alarms->recent << 1 | counts) & ((1 << RECENT_ROWS) - 1);
     alarms->quiet = counts ? 0 : alarms->quiet + 1;
-    bool raises = counts && (__builtin_popcountll((uint64_t)alarms->recent) >= RAISING_ROWS ||
-                             outlier->score.score > FAR_OUT * alarms->limit);
+    bool raises = counts && (__builtin_popcountll((uint64_t)alarms->recent) >= RAISING_ROWS || far);
     if (!raises && alarms->quiet != QUIET_ROWS)
         return;
     int blamed = blamed_column(alarms);
@@ -205,4 +209,5 @@ void alarms_exchange(Alarms *alarms, int column, Tape *tape) {
         return;
     tape_count(tape, &alarms->recent, 0, (1 << RECENT_ROWS) - 1);
     tape_count(tape, &alarms->quiet, 0, most);
+    tape_count(tape, &alarms->echo, 0, QUIET_ROWS);
 }

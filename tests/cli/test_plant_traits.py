@@ -52,11 +52,14 @@ class Normal(PlantTest):
         columns = {}
         for pump in "abc":
             on = 0
-            columns[f"pump_{pump}"] = [on := on ^ (self.random.random() < 0.01) for _ in range(8000)]
+            columns[f"pump_{pump}"] = [
+                on := on ^ (self.random.random() < 0.01) for _ in range(8000)
+            ]
             for name, level in ("flow", 50), ("current", 10):
                 readings = self.noise([level] * 8000, level / 50)
                 columns[f"{name}_{pump}"] = [
-                    on * reading for on, reading in zip(columns[f"pump_{pump}"], readings, strict=True)
+                    on * reading
+                    for on, reading in zip(columns[f"pump_{pump}"], readings, strict=True)
                 ]
         self.assertLessEqual(len(self.scan(**columns)), 4)
         for mode in self.json("scan", "log.csv")["modes"]:
@@ -110,7 +113,9 @@ class Faults(PlantTest):
         meter = [total := total * (row % 288 > 0) + x for row, x in enumerate(used)]
         meter[1700] = 0
         flagged = self.scan(power=power, meter=meter)
-        self.assertEqual({row: flagged[row]["cause"] for row in flagged}, {1000: "meter", 1700: "meter"})
+        self.assertEqual(
+            {row: flagged[row]["cause"] for row in flagged}, {1000: "meter", 1700: "meter"}
+        )
         self.assertAlmostEqual(float(flagged[1000]["expected"]), meter[1000] - 3, delta=0.1)
 
     def twins(self, rows=6000):
@@ -147,6 +152,12 @@ class Faults(PlantTest):
         verdict = flagged[3000]
         self.assertAlmostEqual(float(verdict["expected"]), cells[verdict["cause"]]["expected"])
 
+    def test_a_scrap_flag_does_not_excuse_the_fault_that_causes_it(self):
+        self.astray("demo", "-o", "machine.csv", "--rows", 40000)
+        findings = self.json("scan", "machine.csv")
+        self.assertEqual(findings["faults"][0]["columns"], ["cushion"])
+        self.assertEqual(len(findings["modes"]), 1)
+
     def test_mild_rows_are_summed_up_below_a_real_fault(self):
         level = self.noise([0] * 4000, 1)
         columns = {name: self.noise(level, 0.1) for name in "abcdef"}
@@ -154,7 +165,9 @@ class Faults(PlantTest):
             columns[name][500 * place + 100] = level[500 * place + 100] + 0.66
         columns["f"][3500] = 30
         self.scan(**columns)
-        self.assertEqual([fault["columns"] for fault in self.json("scan", "log.csv")["faults"]], [["f"]])
+        self.assertEqual(
+            [fault["columns"] for fault in self.json("scan", "log.csv")["faults"]], [["f"]]
+        )
         self.assertIn(b"Mild and brief", self.astray("scan", "log.csv"))
 
 

@@ -199,3 +199,13 @@ def test_model_errors(log, tmp_path):
         astray.load(tmp_path / "model.json")
     with pytest.raises(TypeError, match="data frames"):
         pickle.dumps(astray.scan(log))
+
+
+def test_alarms_carry_over_through_a_state_file(tmp_path):
+    rng = np.random.default_rng(1)
+    log = pd.DataFrame(rng.normal(size=(2400, 1)) + rng.normal(0, 0.1, (2400, 3)), columns=[*"abc"])
+    log.loc[2100:2250, "b"] += 2
+    model, state = astray.fit(log[:2000], sequence=True), tmp_path / "line.state"
+    first, second = (model.score(log[row : row + 200], state=state).alarms for row in (2000, 2200))
+    assert first[["change", "kind", "column"]].to_numpy().tolist() == [["raise", "outlier", "b"]]
+    assert second["change"].tolist() == ["clear"]

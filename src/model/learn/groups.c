@@ -14,6 +14,8 @@ enum {
 
 /* The share of the rows that a column's groups must hold. */
 static const double LEAST_COVER = 0.75;
+/* Of the rows: a value that is rarer than this must last, to be taken for a setting. */
+static const double RARE_SHARE = 0.03;
 /* An effect of 1 is a direction that the column explains entirely. */
 static const double LEAST_EFFECT = 0.6;
 
@@ -67,6 +69,18 @@ static bool comes_and_goes(const Block *sample, const Groups *groups) {
     return changes > FEWEST_RETURNS * groups->count && changes < sample->count / SHORTEST_STAY;
 }
 
+/* A value that is rare and brief, such as scrap, tells what came of a row. It must not excuse it.
+ */
+static bool is_outcome(const Block *sample, const Groups *groups, int group) {
+    const double *values = block_column(sample, groups->column);
+    int rows = 0, stays = 0;
+    for (int i = 0; i < sample->count; i++) {
+        rows += values[i] == groups->values[group];
+        stays += values[i] == groups->values[group] && (i == 0 || values[i - 1] != values[i]);
+    }
+    return rows < RARE_SHARE * sample->count && rows < SHORTEST_STAY * stays;
+}
+
 typedef struct {
     Repair repair;
     Points mean;
@@ -100,6 +114,8 @@ static double effect_of(Learner *learner, Survey *survey, const Groups *groups) 
     double effect = 0;
     assign_groups(learner, groups);
     for (int group = 0; group < groups->count; group++) {
+        if (is_outcome(learner->training->sample, groups, group))
+            continue;
         double size = 0, fitted = 0;
         for (int i = 0; i < fit->points.count; i++) {
             survey->inside[i] = fit->groups[i] == group && fit->shaped[i] != NONE;

@@ -123,21 +123,20 @@ static const Column *column_at(const Describer *describer, int column) {
     return &describer->learner->training->view.source->schema.columns[column];
 }
 
-static const char *clause_of(const Describer *describer, const Division *division, bool upper) {
+static const char *side_of(const Describer *describer, const Division *division, bool upper) {
     const Signal *signal = &describer->learner->model->signals.items[division->signal];
-    const char *name = column_at(describer, signal->column)->name;
     Arena *arena = &describer->learner->model->arena;
     double low =
         signal_value(signal, mean_of(moments_of(describer, division->lower, division->signal)));
     double threshold = signal_value(signal, division->threshold), room = threshold - low;
     if (fabs(low) < LEAST_SHARE * room)
-        return arena_format(arena, "%s %s", name, upper ? "on" : "off");
+        return upper ? "on" : "off";
     char number[NUMBER_TEXT_SIZE];
     int digits = 2;
     while (fabs(number_round(threshold, digits) - threshold) > room / 4)
         digits++;
     number_format(number_round(threshold, digits), 0, number);
-    return arena_format(arena, "%s %s %s", name, upper ? "above" : "below", number);
+    return arena_format(arena, "%s %s", upper ? "above" : "below", number);
 }
 
 static void add_mode(Describer *describer, Set set, const char *name) {
@@ -163,21 +162,36 @@ static void add_mode(Describer *describer, Set set, const char *name) {
     describer->count++;
 }
 
-/* `name` has so many clauses, or is NULL. */
-static void describe(Describer *describer, Set set, const char *name, int clauses) {
-    Division division = clauses < MOST_CLAUSES ? best_division(describer, set) : (Division){0};
+typedef struct {
+    const char *text; /* NULL if there is no clause */
+    int clauses;
+    int signal; /* of the last clause, or NONE */
+    bool upper;
+} Name;
+
+static Name add_clause(const Describer *describer, Name name, const Division *division,
+                       bool upper) {
+    Model *model = describer->learner->model;
+    const char *column = column_at(describer, model->signals.items[division->signal].column)->name;
+    const char *side = side_of(describer, division, upper), *text = NULL;
+    bool again = name.signal == division->signal;
+    if (side && (!name.text || (again && name.upper == upper)))
+        text = arena_format(&model->arena, "%s %s", column, side);
+    else if (side && again)
+        text = arena_format(&model->arena, "%s and %s", name.text, side);
+    else if (side)
+        text = arena_format(&model->arena, "%s with %s %s", name.text, column, side);
+    return (Name){text, name.clauses + 1, division->signal, upper};
+}
+
+static void describe(Describer *describer, Set set, Name name) {
+    Division division = name.clauses < MOST_CLAUSES ? best_division(describer, set) : (Division){0};
     if (division.merit == 0) {
-        add_mode(describer, set, name);
+        add_mode(describer, set, name.text);
         return;
     }
-    for (int upper = 0; upper < 2; upper++) {
-        const char *clause = clause_of(describer, &division, upper);
-        describe(describer, upper ? set & ~division.lower : division.lower,
-                 name && clause
-                     ? arena_format(&describer->learner->model->arena, "%s with %s", name, clause)
-                     : clause,
-                 clauses + 1);
-    }
+    describe(describer, division.lower, add_clause(describer, name, &division, false));
+    describe(describer, set & ~division.lower, add_clause(describer, name, &division, true));
 }
 
 static const char *group_name(const Describer *describer, int group) {
@@ -211,7 +225,9 @@ bool describe_modes(Learner *learner) {
         for (int k = 0; k < mixture->count; k++)
             set |= (Set)(mixture->components[k].group == group) << k;
         if (set)
-            describe(&describer, set, group_name(&describer, group), model->groups.column != NONE);
+            describe(
+                &describer, set,
+                (Name){group_name(&describer, group), model->groups.column != NONE, NONE, false});
     }
     model->summary.modes = describer.modes;
     model->summary.mode_count = describer.count;

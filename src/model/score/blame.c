@@ -174,18 +174,21 @@ static void settle(Inquiry *inquiry) {
                     repair_relief(repair, j);
 }
 
+/* A sensor that is off is expected to read zero, and not rounding error. */
+static double settled(const Signal *signal, double expected) {
+    return fabs(expected) < signal->spread / FARTHEST ? 0 : expected;
+}
+
 static Suspect describe(const Inquiry *inquiry, int j, RowScore score) {
     const Repair *repair = &inquiry->scorer->repair;
     const Signal *signal = &inquiry->model->signals.items[j];
     double value = signal->is_muted ? NAN : *block_column(inquiry->row, signal->column);
     if (j == score.lead - 1 && !isnan(score.offset))
-        return (Suspect){signal->column, value, value - score.offset, 1};
+        return (Suspect){signal->column, value, settled(signal, value - score.offset), 1};
     double error = repair->pivot[j] > 0 ? repair->pull[j] / repair->pivot[j] : 0;
     double z = inquiry->component->gaussian.mean[j] + repair->residual.offset[j] - error;
-    double expected =
-        signal_value(signal, log_transform_undo(inquiry->component->transforms, j, z));
-    if (fabs(expected) < signal->spread / FARTHEST) /* a sensor that is off */
-        expected = 0;
+    double expected = settled(
+        signal, signal_value(signal, log_transform_undo(inquiry->component->transforms, j, z)));
     if (signal->period > 0 && !isnan(value))
         expected = value - remainder(value - expected, signal->period);
     double share = j == score.lead - 1 ? 1 : inquiry->scorer->shares[j] / inquiry->first_d2;

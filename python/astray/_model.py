@@ -23,8 +23,9 @@ class Model:
         table = open_table(data, options.get("time"), name_positions=False)
         settings = Options("score", options, table, progress)
         found = make("result", lib.astray_score, self._pointer, table.input, settings.pointer)
+        result = Result(found, table, settings)
         call(lib.astray_save_state, found)
-        return Result(found, table, settings)
+        return result
 
     @property
     def columns(self) -> list[str]:

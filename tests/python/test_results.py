@@ -201,6 +201,7 @@ def test_model_errors(log, tmp_path):
         pickle.dumps(astray.scan(log))
 
 
+@pytest.mark.filterwarnings("ignore::astray.AstrayWarning")
 def test_alarms_carry_over_through_a_state_file(tmp_path):
     rng = np.random.default_rng(1)
     log = pd.DataFrame(rng.normal(size=(2400, 1)) + rng.normal(0, 0.1, (2400, 3)), columns=[*"abc"])

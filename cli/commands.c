@@ -33,6 +33,21 @@ static int run_columns(const Request *request) {
     return run_analysis(astray_columns, request);
 }
 
+/* With --by or --baseline the files are one table, as elsewhere. */
+static astray_status compare_files(const astray_input *input, const astray_options *options,
+                                   astray_result **result, astray_error *error) {
+    if (astray_options_get(options, "by") || astray_options_get(options, "baseline") ||
+        input->path_count != 2)
+        return astray_compare(input, NULL, options, result, error);
+    astray_input before = {.paths = input->paths, .path_count = 1};
+    astray_input after = {.paths = input->paths + 1, .path_count = 1};
+    return astray_compare(&before, &after, options, result, error);
+}
+
+static int run_compare(const Request *request) {
+    return run_analysis(compare_files, request);
+}
+
 static astray_status scan_or_score(const Request *request, const Delivery *delivery,
                                    astray_result **result, astray_error *error) {
     const char *path = astray_options_get(request->options, "model");
@@ -155,6 +170,12 @@ static const Command commands[] = {
      "  astray explain line3.csv --at '2026-03-02 14:30'\n"
      "  astray explain line3.csv --event 12\n",
      run_explain},
+    {"compare", ASTRAY_COMPARE, true, "FILE...",
+     "Show what differs between two tables, periods or machines",
+     "  astray compare last_week.csv this_week.csv\n"
+     "  astray compare line3.csv --baseline ..2026-03-08\n"
+     "  astray compare fleet.csv --by machine --report fleet.html\n",
+     run_compare},
     {"fit", ASTRAY_FIT, true, "FILE... -o MODEL.json",
      "Learn normal operation from a baseline period",
      "  astray fit good_week.csv -o line3.json\n"

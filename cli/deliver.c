@@ -32,8 +32,12 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     bool all_rows = flag_is_set(options, "all-rows");
     if (all_rows && !rows)
         return console_misuse("--all-rows needs --rows PATH");
+    bool fill = flag_is_set(options, "fill");
+    if (fill && !astray_options_get(options, "clean"))
+        return console_misuse("--fill needs --clean PATH");
     *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet") &&
                                           !flag_is_set(options, "verdicts-only")};
+    add(delivery, fill ? ASTRAY_FILLED : ASTRAY_CLEANED, astray_options_get(options, "clean"));
     add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));

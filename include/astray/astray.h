@@ -52,7 +52,8 @@ typedef enum {
     ASTRAY_EXPLAIN = 1 << 2,
     ASTRAY_DEMO = 1 << 3,
     ASTRAY_FIT = 1 << 4,
-    ASTRAY_SCORE = 1 << 5
+    ASTRAY_SCORE = 1 << 5,
+    ASTRAY_COMPARE = 1 << 6
 } astray_command;
 
 typedef struct astray_options astray_options;
@@ -202,6 +203,13 @@ astray_status astray_scan(const astray_input *input, const astray_options *optio
 astray_status astray_columns(const astray_input *input, const astray_options *options,
                              astray_result **result, astray_error *error);
 
+/* What differs between two tables. If `after` is NULL, the option "baseline" sets a period against
+ * the rest, or "by" each group against the others. The result has a summary, JSON, a report and the
+ * frame "differences". */
+astray_status astray_compare(const astray_input *before, const astray_input *after,
+                             const astray_options *options, astray_result **result,
+                             astray_error *error);
+
 typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT } astray_pick;
 
 /* One row of a scan in full, as a result with a summary and JSON. `which` is a row or event
@@ -304,7 +312,8 @@ struct astray_frame {
     bool has_key; /* the first field tells the rows apart */
 };
 
-/* The frames that a result has, such as "events" and "health"; NULL past the last one. */
+/* The frames that a result has, such as "events" and "health"; NULL past the last one. A scan also
+ * has "corrections", the cells that cleaning changes, which is not listed since it takes a pass. */
 const char *astray_frame_name(const astray_result *result, int index);
 
 /* The result must outlive the frame. On failure, `*frame` is NULL. */
@@ -323,7 +332,10 @@ typedef enum {
     ASTRAY_REPORT, /* one HTML page; not for an explanation */
     /* The JSON that the report draws from or, for an explanation, that of its event alone. It is
      * for the packages' own plots, and may change in any version. */
-    ASTRAY_PLOTS
+    ASTRAY_PLOTS,
+    /* The scanned table as CSV, with its suspect cells and missing-value codes blank, or filled. */
+    ASTRAY_CLEANED,
+    ASTRAY_FILLED
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "input/building.h"
 #include "input/input.h"
+#include "input/join.h"
 #include "input/memory/zone.h"
 #include "output/story.h"
 
@@ -14,22 +16,43 @@ static double seconds_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static bool open_input(const astray_input *input, astray_result *result, Error *error) {
+/* Files that were read, which no output may then replace. */
+static bool add_inputs(const astray_input *input, astray_result *result, Error *error) {
+    const FileIdentity *added = api_identify_inputs(input, &result->arena);
+    FileIdentity *all = NEW(&result->arena, FileIdentity, result->input_count + input->path_count);
+    if (result->arena.failed)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < result->input_count; i++)
+        all[i] = result->inputs[i];
+    for (int i = 0; i < input->path_count; i++)
+        all[result->input_count++] = added[i];
+    result->inputs = all;
+    return true;
+}
+
+static bool open_input(const astray_input *input, astray_result *result, Source **source,
+                       Error *error) {
     const Options *options = &result->options;
     const Schema *like = result->model ? &result->model->saved.origin.schema : NULL;
     if ((input->path_count > 0) + (input->column_count > 0) + (input->arrow != NULL) != 1)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "the input must be either files, columns or an Arrow stream");
     if (input->arrow)
-        return input_open_arrow(input, options, like, &result->job, &result->source, error);
+        return input_open_arrow(input, options, like, &result->job, source, error);
     if (input->column_count > 0)
-        return input_open_columns(input, options, like, &result->job, &result->source, error);
-    result->inputs = api_identify_inputs(input, &result->arena);
-    result->input_count = input->path_count;
-    if (!result->inputs)
-        return FAIL_MEMORY(error);
-    return input_open_files(input->paths, input->path_count, options, like, &result->job,
-                            &result->source, error);
+        return input_open_columns(input, options, like, &result->job, source, error);
+    return add_inputs(input, result, error) &&
+           input_open_files(input->paths, input->path_count, options, like, &result->job, source,
+                            error);
+}
+
+static bool join_input(astray_result *result, Error *error) {
+    const Options *options = &result->options;
+    if (options->join && !options->target)
+        return FAIL(error, ASTRAY_BAD_USAGE, "--join needs --target, to say which result matters");
+    astray_input file = {.paths = &options->join, .path_count = 1};
+    return !options->join || (add_inputs(&file, result, error) &&
+                              join_results(&result->source, options, &result->job, error));
 }
 
 static bool keep_warnings(astray_result *result, Error *error) {
@@ -56,6 +79,9 @@ static bool run_engine(astray_command command, astray_result *result, Error *err
                             error);
     case ASTRAY_FIT:
         return engine_fit(job, options, result->source, &result->analysis, error);
+    case ASTRAY_COMPARE:
+        return engine_compare(job, options, result->source, result->second, &result->analysis,
+                              error);
     case ASTRAY_COLUMNS:
         return engine_columns(job, options, result->source, &result->analysis, error);
     default:
@@ -63,14 +89,29 @@ static bool run_engine(astray_command command, astray_result *result, Error *err
     }
 }
 
-static bool fill_result(astray_command command, const astray_input *input, const Options *options,
-                        astray_result *result, Error *error) {
+static bool open_second(const astray_input *second, astray_result *result, Error *error) {
+    const Options *options = &result->options;
+    if ((second != NULL) + (options->baseline != NULL) + (options->by != NULL) != 1)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "compare needs two tables, or one table with either --baseline or --by");
+    if (second && !open_input(second, result, &result->second, error))
+        return false;
+    for (int k = 0; second && k < result->second->warnings.count; k++)
+        source_add_warning(result->source, result->second->warnings.items[k], &result->arena);
+    return true;
+}
+
+static bool fill_result(astray_command command, const astray_input *input,
+                        const astray_input *second, const Options *options, astray_result *result,
+                        Error *error) {
     double start = seconds_now();
     if (!api_copy_options(&result->options, options, result->model, error))
         return false;
     options = &result->options;
     result->job = api_job(options);
-    if (!open_input(input, result, error) || !run_engine(command, result, error))
+    if (!open_input(input, result, &result->source, error) ||
+        (command == ASTRAY_COMPARE && !open_second(second, result, error)) ||
+        !join_input(result, error) || !run_engine(command, result, error))
         return false;
     const Findings *findings = analysis_findings(result->analysis);
     result->subject = (Subject){.job = &result->job,
@@ -93,15 +134,31 @@ static astray_status hand_over(bool ok, astray_result **result, Error *error) {
     return api_conclude(ok, error);
 }
 
+static void release_stream(const astray_input *input) {
+    if (input && input->arrow && input->arrow->release)
+        input->arrow->release(input->arrow);
+}
+
 astray_status api_analyse(astray_command command, const astray_model *model,
                           const astray_input *input, const Options *options, astray_result **result,
                           Error *error) {
     *result = calloc(1, sizeof **result);
     if (*result && model)
         (*result)->model = api_hold_model(model);
-    bool ok = *result ? fill_result(command, input, options, *result, error) : FAIL_MEMORY(error);
-    if (input->arrow && input->arrow->release)
-        input->arrow->release(input->arrow);
+    bool ok =
+        *result ? fill_result(command, input, NULL, options, *result, error) : FAIL_MEMORY(error);
+    release_stream(input);
+    return hand_over(ok, result, error);
+}
+
+astray_status astray_compare(const astray_input *before, const astray_input *after,
+                             const astray_options *options, astray_result **result,
+                             astray_error *error) {
+    *result = calloc(1, sizeof **result);
+    bool ok = *result ? fill_result(ASTRAY_COMPARE, before, after, options, *result, error)
+                      : FAIL_MEMORY(error);
+    release_stream(before);
+    release_stream(after);
     return hand_over(ok, result, error);
 }
 
@@ -155,6 +212,8 @@ void astray_result_free(astray_result *result) {
     analysis_free(result->analysis);
     if (result->source)
         result->source->close(result->source);
+    if (result->second)
+        result->second->close(result->second);
     astray_model_free(result->model);
     options_free(&result->options);
     arena_free(&result->arena);
@@ -194,8 +253,9 @@ bool astray_time_is_number(const astray_result *result) {
 
 astray_status astray_times_to_utc(const astray_result *result, const double *rows, double *times,
                                   int64_t count, astray_error *error) {
-    return api_conclude(zone_to_utc(result->subject.findings->source, rows, times, count, error),
-                        error);
+    return api_conclude(
+        zone_to_utc(source_unjoined(result->subject.findings->source), rows, times, count, error),
+        error);
 }
 
 const char *astray_warning(const astray_result *result, int index) {

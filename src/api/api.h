@@ -31,7 +31,7 @@ struct astray_result {
     /* An explanation borrows these from its scan, and leaves its own empty. */
     Options options;
     Job job;
-    Source *source;
+    Source *source, *second; /* the latter only if two tables are compared */
     Analysis *analysis;
     astray_model *model; /* NULL unless the rows were scored with one */
 };

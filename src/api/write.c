@@ -4,6 +4,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "output/cleaned.h"
+#include "output/comparison.h"
+
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
            FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
@@ -38,6 +41,8 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
     case ASTRAY_SUMMARY:
         if (subject->explanation)
             return output_explanation(subject, sink, error);
+        if (subject->findings->comparison)
+            return output_comparison(subject, sink, error);
         return subject->findings->model ? output_summary(subject, sink, error)
                                         : output_columns(subject, sink, error);
     case ASTRAY_JSON:
@@ -54,6 +59,10 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
                                     : output_report(subject, sink, error);
     case ASTRAY_PLOTS:
         return output_plots(subject, sink, error);
+    case ASTRAY_CLEANED:
+    case ASTRAY_FILLED:
+        return require_scan(subject, error) &&
+               output_cleaned(subject, format == ASTRAY_FILLED, sink, error);
     }
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }
@@ -82,11 +91,8 @@ bool api_check_named_outputs(const Options *options, Error *error) {
     static const struct {
         const char *option;
         OutputKind kind;
-    } outputs[] = {{"report", OUTPUT_REPORT},
-                   {"json", OUTPUT_JSON},
-                   {"rows", OUTPUT_ROWS},
-                   {"events", OUTPUT_EVENTS},
-                   {"output", OUTPUT_MODEL}};
+    } outputs[] = {{"report", OUTPUT_REPORT}, {"json", OUTPUT_JSON},   {"rows", OUTPUT_ROWS},
+                   {"events", OUTPUT_EVENTS}, {"clean", OUTPUT_TABLE}, {"output", OUTPUT_MODEL}};
     for (int i = 0; !options->force && i < COUNT_OF(outputs); i++) {
         const char *path = options_get(options, outputs[i].option);
         bool is_count = options->command == ASTRAY_DEMO && outputs[i].kind == OUTPUT_ROWS;
@@ -109,6 +115,9 @@ static OutputKind kind_of(astray_format format) {
         return OUTPUT_ROWS;
     case ASTRAY_EVENTS:
         return OUTPUT_EVENTS;
+    case ASTRAY_CLEANED:
+    case ASTRAY_FILLED:
+        return OUTPUT_TABLE;
     case ASTRAY_REPORT:
         return OUTPUT_REPORT;
     default:

@@ -39,6 +39,7 @@ typedef struct astray_options {
     /* Choosing */
     TextList columns, ignore; /* names or globs */
     const char *from, *to, *baseline, *target;
+    const char *join;
     TextList where; /* all must hold */
     Bitmap mask;    /* the rows that a program chose itself; it has no words if there is none */
 

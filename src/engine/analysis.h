@@ -12,6 +12,7 @@ struct Analysis {
     bool *ignored; /* by column: kept out of the screen, the model and the rules */
     bool *wanted;  /* by column: read in each pass */
     Expression target;
+    bool *target_columns; /* by column; NULL without --target */
     Block sample;
     Profile *profiles;
     Arena sampled;           /* holds those two */
@@ -22,6 +23,7 @@ struct Analysis {
     RowRange span;      /* from the first row analysed to the last */
     Spool scores;       /* a RowScore for each row of the source */
     Bitmap target_rows; /* those with the --target outcome */
+    Bitmap tested_rows; /* those where it is known */
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
     Spool outliers;     /* an Outlier for each flagged row, in order */
@@ -71,8 +73,18 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
 /* Lasting changes of level, unless there is plenty to report. The sample must be of the view. */
 bool find_shifts(Analysis *analysis, Error *error);
 
+/* What goes with the target, and what comes before the leading faults' events. */
+bool find_drivers(const Job *job, Analysis *analysis, Error *error);
+bool find_early_signs(const Job *job, Analysis *analysis, Error *error);
+
 /* For the leading faults, all outliers and the target. The sample must be of the view. */
 bool find_rules(const Job *job, Analysis *analysis, Error *error);
+
+bool count_corrections(Analysis *analysis, Error *error);
+
+/* All of `compare`, once each table has its sample. `second` may be NULL. */
+bool compare_samples(const Job *job, const Options *options, Analysis *analysis,
+                     const Analysis *second, Error *error);
 
 bool gather_warnings(Analysis *analysis, Error *error);
 
@@ -80,6 +92,23 @@ bool gather_warnings(Analysis *analysis, Error *error);
 
 /* Adds up to NOTED_REJECTIONS sentences to a list that has room. */
 void warn_of_rejections(const ReadNotes *notes, TextList *list, Arena *arena);
+
+/* The steps of --target: parsing it, wanting its columns, marking a block's rows in the full pass
+ * (`holds` is scratch), and counting them. */
+bool set_target(const Options *options, Analysis *analysis, Error *error);
+void want_target(Analysis *analysis);
+void mark_target(Analysis *analysis, const Block *block, bool *holds);
+void count_target(Analysis *analysis);
+
+/* 1, or -1 if the newest row comes first. */
+int time_direction(const Analysis *analysis);
+/* Gives each of the target's drivers, in these rows, the reading that it had its delay earlier. */
+bool delay_drivers(const Job *job, const Analysis *analysis, Block *block, Error *error);
+/* Notes those delays in a rule that was learned from such rows. */
+void delay_conditions(const DriverList *drivers, Rule *rule);
+
+/* The rows of `within`, or of the table for NULL, that are not among `others`. */
+bool rows_without(const Bitmap *within, const Bitmap *others, Bitmap *rest, Arena *arena);
 
 /* Marks about `wanted` rows of the view: all of a small one, or else runs spread evenly. */
 bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena);

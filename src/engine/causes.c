@@ -122,6 +122,7 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
         pace.cadences = analysis->cadences;
     }
     findings->event_gap = pace.gap;
+    findings->step = pace.step;
 
     EventSearch search = {.outliers = &analysis->outliers,
                           .width = schema->width,

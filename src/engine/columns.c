@@ -73,20 +73,8 @@ static bool mark_ignored(const Options *options, Analysis *analysis, Arena *scra
         return false;
     for (int j = 0; options->columns.count && j < source->schema.width; j++)
         analysis->ignored[j] |= !listed[j];
-    return true;
-}
-
-static bool set_target(const Options *options, Analysis *analysis, Error *error) {
-    Arena *arena = &analysis->arena;
-    const Source *source = analysis->findings.source;
-    analysis->findings.target.text = arena_string(arena, options->target);
-    if (!bitmap_init(&analysis->target_rows, source->rows, arena) || arena->failed)
-        return FAIL_MEMORY(error);
-    analysis->target = (Expression){&source->schema, options->date_order, arena, NULL};
-    if (!expression_parse(&analysis->target, options->target, "--target", error))
-        return false;
-    expression_mark_columns(&analysis->target, analysis->ignored);
-    expression_mark_columns(&analysis->target, analysis->wanted);
+    for (int j = source_unjoined(source)->schema.width; j < source->schema.width; j++)
+        analysis->ignored[j] = true;
     return true;
 }
 
@@ -118,7 +106,7 @@ void choose_model_columns(Analysis *analysis) {
             analysis->ignored[j] = !needed;
         analysis->wanted[j] = !analysis->ignored[j];
     }
-    expression_mark_columns(&analysis->target, analysis->wanted);
+    want_target(analysis);
 }
 
 static bool is_from_workbook(const Source *source) {

@@ -53,8 +53,10 @@ static bool fit_baseline(const Job *job, const Options *options, Analysis *analy
 }
 
 static bool interpret(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return rank_causes(analysis, error) && group_events(job, options, analysis, error) &&
-           find_shifts(analysis, error) && find_rules(job, analysis, error);
+    return rank_causes(analysis, error) && count_corrections(analysis, error) &&
+           group_events(job, options, analysis, error) && find_shifts(analysis, error) &&
+           find_drivers(job, analysis, error) && find_early_signs(job, analysis, error) &&
+           find_rules(job, analysis, error);
 }
 
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -99,6 +101,11 @@ static bool screen(const Job *job, const Options *options, Analysis *analysis, E
            sweep(job, options, analysis, error);
 }
 
+static bool sample(const Job *job, const Options *options, Analysis *analysis, Error *error) {
+    return take_sample(job, options, analysis->view, FOR_SCAN, analysis, error) &&
+           require_numbers(analysis, error);
+}
+
 typedef bool (*Stages)(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
 static bool analyse(const Job *job, const Options *options, const Source *source,
@@ -127,6 +134,16 @@ bool engine_scan(const Job *job, const Options *options, const Source *source, A
 bool engine_columns(const Job *job, const Options *options, const Source *source,
                     Analysis **analysis, Error *error) {
     return analyse(job, options, source, NULL, screen, analysis, error);
+}
+
+bool engine_compare(const Job *job, const Options *options, const Source *first,
+                    const Source *second, Analysis **analysis, Error *error) {
+    Analysis *other = NULL;
+    bool ok = analyse(job, options, first, NULL, sample, analysis, error) &&
+              (!second || analyse(job, options, second, NULL, sample, &other, error)) &&
+              compare_samples(job, options, *analysis, other, error);
+    analysis_free(other);
+    return ok;
 }
 
 bool engine_fit(const Job *job, const Options *options, const Source *source, Analysis **analysis,

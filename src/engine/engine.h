@@ -14,6 +14,11 @@ bool engine_scan(const Job *job, const Options *options, const Source *source, A
 bool engine_columns(const Job *job, const Options *options, const Source *source,
                     Analysis **analysis, Error *error);
 
+/* Two tables or, if `second` is NULL, the --baseline and the rest, or the groups of --by. Free the
+ * analysis even after a failure. */
+bool engine_compare(const Job *job, const Options *options, const Source *first,
+                    const Source *second, Analysis **analysis, Error *error);
+
 /* Learns a baseline from a sample. Of the findings, only the model and the warnings are set. */
 bool engine_fit(const Job *job, const Options *options, const Source *source, Analysis **analysis,
                 Error *error);

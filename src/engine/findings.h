@@ -1,13 +1,15 @@
 /* All that an analysis found: what every output is made from. Rows count from 0 here. */
 #pragma once
 
+#include "engine/comparison.h"
+#include "explain/driver.h"
 #include "explain/faults.h"
 #include "explain/rules.h"
 #include "explain/shifts.h"
 #include "model/model.h"
 #include "screen/screen.h"
 
-enum { LEVEL_COUNT = 4, MOST_UNUSUAL = 3 };
+enum { LEVEL_COUNT = 4, MOST_UNUSUAL = 3, FAULTS_WITH_SIGNS = 2 };
 
 typedef struct {
     int column;
@@ -23,6 +25,9 @@ typedef struct {
     int64_t rows;     /* that have the outcome */
     int64_t outliers; /* among those */
     int64_t spells;   /* unbroken runs of them; in time order, a few cannot confirm a rule */
+    int column;       /* the outcome, if it is a number; NONE for a condition */
+    int64_t tested, tested_outliers; /* rows whose outcome is known, whatever it is */
+    DriverList drivers;
 } TargetFindings;
 
 typedef struct {
@@ -33,7 +38,8 @@ typedef struct {
     ReadNotes notes;
     GapMethod gaps;
     ScreenFindings screen;
-    TextList warnings; /* from every stage, the source included */
+    TextList warnings;                    /* from every stage, the source included */
+    const ComparisonFindings *comparison; /* only from `compare`, which screens no column */
 
     /* The rest is empty if only the columns were screened. */
     const ModelSummary *model;
@@ -42,6 +48,7 @@ typedef struct {
     const double *limit_d2;   /* by mode */
     const int64_t *mode_rows; /* by mode */
     int64_t outliers;
+    int64_t suspect_cells, code_cells; /* that cleaning changes */
     LevelCounts levels;
     const LevelCounts *column_levels; /* by column: its odd values, and the rows blamed on it */
     const Cause *causes;              /* the most significant first */
@@ -56,6 +63,8 @@ typedef struct {
     int rule_count;
     int faults_searched; /* a rule was sought for only this many of the first faults */
     TargetFindings target;
+    DriverList early_signs[FAULTS_WITH_SIGNS]; /* of the first faults; the earliest first */
+    double step;                               /* in time, from one row to the next */
     Shift shifts[MOST_SHIFTS];
     int shift_count;
     Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no fault */

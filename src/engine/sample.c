@@ -52,6 +52,15 @@ bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena)
     return true;
 }
 
+bool rows_without(const Bitmap *within, const Bitmap *others, Bitmap *rest, Arena *arena) {
+    if (!bitmap_init(rest, others->size, arena))
+        return false;
+    for (int64_t row = 0; row < others->size; row++)
+        if ((!within || bitmap_has(within, row)) && !bitmap_has(others, row))
+            bitmap_add(rest, row);
+    return true;
+}
+
 static int64_t sample_size(const Job *job, const Analysis *analysis, int share) {
     int64_t width = analysis->findings.source->schema.width, used = 0;
     for (int j = 0; j < width; j++)

@@ -7,6 +7,7 @@ enum {
     FAULTS_WITH_RULES = 5, /* as many as a meeting has time for */
     MOST_SUBJECTS = FAULTS_WITH_RULES + 2,
     OUTCOME_ROWS = 2048, /* places a threshold to within a thousandth of the outcome */
+    TESTED_ROWS = 16384, /* gives the rate among the other rows to about a thousandth */
     OUTCOME_RUN = 8
 };
 
@@ -41,11 +42,10 @@ static void add_subject(Inquiry *inquiry, RuleSubject kind, int fault, Bitmap ro
 static bool add_target(Inquiry *inquiry) {
     const Analysis *analysis = inquiry->analysis;
     int width = analysis->view.source->schema.width;
-    bool *named = NEW(&inquiry->arena, bool, width);
+    const bool *named = analysis->target_columns;
     add_subject(inquiry, RULE_FOR_TARGET, NONE, analysis->target_rows);
     if (inquiry->arena.failed)
         return false;
-    expression_mark_columns(&analysis->target, named);
     for (int j = 0; j < width; j++)
         inquiry->subjects[inquiry->count - 1].suspected[j] = named[j] ? analysis->findings.rows : 0;
     return true;
@@ -148,6 +148,27 @@ static bool blank_suspects(const Spool *outliers, Block *block, Error *error) {
     return true;
 }
 
+/* A target is set against the tested rows alone, and its drivers are read at their delays. */
+static bool adapt_to_target(const Inquiry *inquiry, Block *with, RuleSearch *search, Arena *scratch,
+                            Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    const Source *source = analysis->view.source;
+    Block *tested = NEW(scratch, Block, 1);
+    Bitmap drawn;
+    if (!tested ||
+        !sample_rows((View){source, &analysis->tested_rows},
+                     MIN(TESTED_ROWS, analysis->sample.count), OUTCOME_RUN, &drawn, scratch))
+        return FAIL_MEMORY(error);
+    if (!pass_collect(inquiry->job, (View){source, &drawn}, "Finding rules", tested, scratch,
+                      error))
+        return false;
+    profile_blank_codes(analysis->profiles, tested);
+    search->rows = analysis->findings.target.tested;
+    return delay_drivers(inquiry->job, analysis, with, error) &&
+           delay_drivers(inquiry->job, analysis, tested, error) &&
+           make_sample(analysis, tested, &search->background, scratch, error);
+}
+
 static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule, Arena *scratch,
                       Error *error) {
     const Analysis *analysis = inquiry->analysis;
@@ -182,23 +203,14 @@ static bool seek_rule(const Inquiry *inquiry, const Subject *subject, Rule *rule
                          .rows = findings->rows,
                          .outcome = &subject->rows,
                          .background = inquiry->background};
-    return make_sample(analysis, &with, &search.with, scratch, error) &&
+    return (subject->kind != RULE_FOR_TARGET ||
+            adapt_to_target(inquiry, &with, &search, scratch, error)) &&
+           make_sample(analysis, &with, &search.with, scratch, error) &&
            (rule_find(&search, rule, inquiry->kept) || FAIL_MEMORY(error));
-}
-
-static void count_target(Analysis *analysis) {
-    const Bitmap *rows = &analysis->target_rows;
-    TargetFindings *target = &analysis->findings.target;
-    target->spells = bitmap_count_runs(rows);
-    for (int64_t row = 0; (row = bitmap_next(rows, row, rows->size)) < rows->size; row++) {
-        target->rows++;
-        target->outliers += bitmap_has(&analysis->flagged, row);
-    }
 }
 
 bool find_rules(const Job *job, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
-    count_target(analysis);
     Inquiry inquiry = {.job = job, .analysis = analysis, .kept = &analysis->arena};
     Rule *rules = NEW(&analysis->arena, Rule, MOST_SUBJECTS);
     bool ok = ((rules && list_subjects(&inquiry)) || FAIL_MEMORY(error)) &&
@@ -208,6 +220,8 @@ bool find_rules(const Job *job, Analysis *analysis, Error *error) {
         Arena scratch = {0};
         Rule *rule = &rules[findings->rule_count];
         ok = seek_rule(&inquiry, &inquiry.subjects[s], rule, &scratch, error);
+        if (rule->subject == RULE_FOR_TARGET)
+            delay_conditions(&findings->target.drivers, rule);
         findings->rule_count += rule->condition_count > 0;
         arena_free(&scratch);
     }

@@ -24,13 +24,6 @@ typedef struct {
     int batch_rows;
 } Sweep;
 
-static void mark_target(Analysis *analysis, Sweeper *sweeper, const Block *block) {
-    expression_evaluate(&analysis->target, block, sweeper->has_target);
-    for (int i = 0; i < block->count; i++)
-        if (sweeper->has_target[i])
-            bitmap_add(&analysis->target_rows, block->row[i]);
-}
-
 static void widen_period(Sweeper *sweeper, const double *times, int count) {
     for (int i = 0; i < count; i++) {
         sweeper->start = times[i] < sweeper->start ? times[i] : sweeper->start;
@@ -57,8 +50,8 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     sweeper->rows += block->count;
     if (time != NONE)
         widen_period(sweeper, block_column(block, time), block->count);
-    if (analysis->target.clauses)
-        mark_target(analysis, sweeper, block);
+    if (analysis->target_columns)
+        mark_target(analysis, block, sweeper->has_target);
     if (!screen_visit(pass->screen, worker, block, error))
         return false;
     if (pass->trends)

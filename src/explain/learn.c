@@ -68,10 +68,10 @@ static Candidate best_label(const Learner *learner, int column) {
                                 ? search->modes[code].name
                                 : dictionary_name(search->schema->columns[column].categories, code);
         Split others = less((Split){with, without}, by_code[code]);
-        keep_better(&best, (Candidate){{column, OP_IS, code, label},
+        keep_better(&best, (Candidate){{column, OP_IS, code, label, 0},
                                        cases_gain(learner->all, by_code[code])});
-        keep_better(
-            &best, (Candidate){{column, OP_IS_NOT, code, label}, cases_gain(learner->all, others)});
+        keep_better(&best, (Candidate){{column, OP_IS_NOT, code, label, 0},
+                                       cases_gain(learner->all, others)});
     }
     return best;
 }
@@ -102,7 +102,7 @@ static Candidate rough_threshold(const Learner *learner, int column) {
         double gain =
             cases_gain(learner->all, op == OP_ABOVE ? less((Split){with, without}, below) : below);
         if (gain > best.gain)
-            best = (Candidate){{column, op, edge, NULL}, gain};
+            best = (Candidate){{column, op, edge, NULL, 0}, gain};
     }
     return best;
 }

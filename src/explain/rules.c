@@ -112,7 +112,8 @@ static Split whole(const Cases *cases) {
 static Rule loosened(Rule rule, int rival) {
     for (int k = 0; k < rule.condition_count; k++)
         if (rival == NONE || k == rival)
-            rule.conditions[k] = (Condition){rule.conditions[k].column, OP_ABOVE, -INFINITY, NULL};
+            rule.conditions[k] =
+                (Condition){rule.conditions[k].column, OP_ABOVE, -INFINITY, NULL, 0};
     return rule;
 }
 

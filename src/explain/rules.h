@@ -13,6 +13,7 @@ typedef struct {
     RuleOp op;
     double value;
     const char *label; /* the category or mode, or NULL if `value` is the number to show */
+    int lag;           /* the rows by which the reading comes before the outcome */
 } Condition;
 
 typedef enum { RULE_FOR_FAULT, RULE_FOR_OUTLIERS, RULE_FOR_TARGET } RuleSubject;

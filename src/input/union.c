@@ -193,6 +193,16 @@ static bool recode(Dictionary *from, Dictionary *to, double *cells, int count) {
     return true;
 }
 
+static void copy_spellings(const UnionReader *reader, const Block *block) {
+    const Block *rows = &reader->block;
+    for (int i = 0; i < rows->count; i++) {
+        CellText *cells = block_spellings(block, block->count + i);
+        memset(cells, 0, (size_t)block->width * sizeof *cells);
+        for (int j = 0; j < rows->width; j++)
+            cells[reader->places[j]] = block_spellings(rows, i)[j];
+    }
+}
+
 static bool append_part_rows(UnionReader *reader, Block *block, Error *error) {
     const Union *table = reader->table;
     const Schema *schema = &table->parts[reader->part]->schema;
@@ -210,6 +220,8 @@ static bool append_part_rows(UnionReader *reader, Block *block, Error *error) {
     for (int j = 0; j < block->width; j++)
         for (int i = 0; reader->absent[j] && i < rows->count; i++)
             block_column(block, j)[block->count + i] = NAN;
+    if (block->spellings)
+        copy_spellings(reader, block);
     for (int i = 0; i < rows->count; i++, block->count++) {
         block->row[block->count] = table->firsts[reader->part] + rows->row[i];
         if (block->time_text)
@@ -229,6 +241,9 @@ static bool read_rows(Reader *base, int64_t first, int count, Block *block, Read
         int rows = (int)MIN(MIN(end, firsts[reader->part + 1]) - row, reader->block.capacity);
         reader->block.count = 0;
         reader->block.time_text = block->time_text ? reader->time_text : NULL;
+        if (block->spellings && !reader->block.spellings &&
+            !block_want_spellings(&reader->block, block->spelled_text, &reader->arena))
+            return FAIL_MEMORY(error);
         if (!reader->inner->read(reader->inner, row - firsts[reader->part], rows, &reader->block,
                                  notes ? &reader->notes : NULL, error) ||
             !append_part_rows(reader, block, error))
@@ -318,7 +333,7 @@ bool union_open(Source *const *parts, int count, const Schema *schema, Source **
     Union *table = malloc(sizeof *table);
     if (!table)
         return FAIL_MEMORY(error);
-    *table = (Union){.source = {.open_reader = open_reader, .close = close_union},
+    *table = (Union){.source = {.has_text = true, .open_reader = open_reader, .close = close_union},
                      .parts = parts,
                      .count = count};
     if (!build(table, schema, error)) {

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/options_table.h"
+#include "output/comparison.h"
 #include "output/story.h"
 
 enum { FORMAT = 1 };
@@ -135,6 +136,10 @@ void document_add_findings(Document *document, const Subject *subject) {
     json_put_text(&document->json, "name", subject->name);
     json_put_count(&document->json, "rows", findings->rows);
     json_put_count(&document->json, "outliers", findings_outlier_count(findings));
+    if (options_get(subject->options, "clean")) {
+        json_put_count(&document->json, "cleaned_suspects", findings->suspect_cells);
+        json_put_count(&document->json, "cleaned_codes", findings->code_cells);
+    }
     if (findings->model)
         document_add_scan(document);
     document_add_table(document);
@@ -143,7 +148,10 @@ void document_add_findings(Document *document, const Subject *subject) {
 bool output_findings_json(const Subject *subject, const Sink *sink, Error *error) {
     Document document;
     document_begin(&document, subject);
-    document_add_findings(&document, subject);
+    if (subject->findings->comparison)
+        document_add_comparison(&document, subject, false);
+    else
+        document_add_findings(&document, subject);
     bool ok = !subject->findings->model || document_add_events(&document, error);
     return document_end(&document, ok, sink, error);
 }

@@ -11,6 +11,7 @@ enum { ESTIMATE_DIGITS = 9 };
 #define MODE_COLUMN "(mode)"
 const char *health_kind_name(HealthKind kind);
 const char *direction_name(Direction direction);
+const char *driver_shape_name(DriverShape shape);
 const char *rule_op_name(RuleOp op);
 const char *rule_subject_name(RuleSubject subject);
 
@@ -49,6 +50,12 @@ void document_put_event(Document *document, const ListedEvent *listed);
 void document_add_table(Document *document);
 /* The model, and all that it found but the events. */
 void document_add_scan(Document *document);
-/* Both of those, as far as the subject has them, after its name and size. */
+/* The target's drivers, and how --join went. */
+void document_add_drivers(Document *document);
+/* As members of the fault's open object. */
+void document_add_early_signs(Document *document, int fault);
+/* lag_rows and lag_seconds. */
+void document_put_lag(Document *document, int lag);
+/* The table and the scan, as far as the subject has them, after its name and size. */
 void document_add_findings(Document *document, const Subject *subject);
 bool document_add_events(Document *document, Error *error);

@@ -2,6 +2,7 @@
 #include "output/document.h"
 
 #include "output/story.h"
+#include "output/story_drivers.h"
 
 enum { MOST_EVENTS = 5000 };
 
@@ -9,12 +10,12 @@ static void put_summary(Document *document) {
     static const struct {
         const char *key;
         const char *(*tell)(const Speaker *speaker);
-    } parts[] = {{"table", story_table},      {"headline", story_headline},
-                 {"causes", story_causes},    {"target", story_target},
-                 {"levels", story_levels},    {"levels_meaning", story_levels_meaning},
-                 {"modes", story_modes},      {"model", story_model},
-                 {"shifts", story_shifts},    {"advice", story_advice},
-                 {"baseline", story_baseline}};
+    } parts[] = {{"table", story_table},       {"headline", story_headline},
+                 {"causes", story_causes},     {"target", story_target},
+                 {"levels", story_levels},     {"levels_meaning", story_levels_meaning},
+                 {"modes", story_modes},       {"model", story_model},
+                 {"shifts", story_shifts},     {"advice", story_advice},
+                 {"baseline", story_baseline}, {"join", story_join}};
     json_open_object(&document->json, "summary");
     for (int i = 0; i < COUNT_OF(parts); i++)
         json_put_text(&document->json, parts[i].key, parts[i].tell(&document->speaker));
@@ -131,6 +132,7 @@ static void put_fault(Document *document, int index) {
     json_put_count(json, "scattered_columns", fault->scattered_columns);
     json_put_text(json, "text", story_fault(&document->speaker, fault));
     json_put_text(json, "readings_text", story_fault_readings(&document->speaker, fault));
+    document_add_early_signs(document, index);
     json_put_text(json, "place_text", story_fault_place(&document->speaker, fault));
     json_close(json);
 }
@@ -153,6 +155,8 @@ static void put_condition(Document *document, const Condition *condition) {
         json_put_text(json, "value", condition->label);
     else
         json_put_number(json, "value", condition->value);
+    if (condition->lag > 0)
+        document_put_lag(document, condition->lag);
     json_close(json);
 }
 
@@ -204,6 +208,8 @@ static void put_unusual(Document *document, int index) {
 static void put_target(Json *json, const TargetFindings *target) {
     json_open_object(json, "target");
     json_put_text(json, "condition", target->text);
+    json_put_flag(json, "is_number", target->column != NONE);
+    json_put_count(json, "tested", target->tested);
     json_put_count(json, "rows", target->rows);
     json_put_count(json, "outliers", target->outliers);
     json_close(json);
@@ -255,6 +261,7 @@ void document_add_scan(Document *document) {
     put_list(document, "rules", findings->rule_count, put_rule);
     if (findings->target.text)
         put_target(&document->json, &findings->target);
+    document_add_drivers(document);
     put_list(document, "causes", findings->cause_count, put_cause);
     put_list(document, "shifts", findings->shift_count, put_shift);
     put_list(document, "unusual", findings->unusual_count, put_unusual);

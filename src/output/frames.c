@@ -5,9 +5,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "output/cleaned.h"
+#include "output/comparison.h"
 #include "output/document.h"
 #include "output/frame.h"
 #include "output/story.h"
+#include "output/story_drivers.h"
 
 #define FIELD(label, kind)                                                                         \
     { .name = (label), .type = ASTRAY_FIELD_##kind }
@@ -185,8 +188,9 @@ static bool fill_faults(Frame *frame, const Filling *from) {
 }
 
 /* A field has one type, so a number is a `value`, and a category or a mode is a `label`. */
-static const Field condition_item[] = {
-    FIELD("column", TEXT), FIELD("op", TEXT), FIELD("value", NUMBER), FIELD("label", TEXT), {0}};
+static const Field condition_item[] = {FIELD("column", TEXT),    FIELD("op", TEXT),
+                                       FIELD("value", NUMBER),   FIELD("label", TEXT),
+                                       FIELD("lag_rows", COUNT), {0}};
 static const Field rule_fields[] = {
     FIELD("subject", TEXT),       OPTIONAL("fault", COUNT),
     LIST("columns", column_item), LIST("conditions", condition_item),
@@ -200,6 +204,7 @@ static void put_condition(Frame *item, const Schema *schema, const Condition *co
     frame_put_text(item, "op", rule_op_name(condition->op));
     frame_put_number(item, "value", condition->label ? NAN : condition->value);
     frame_put_text(item, "label", condition->label);
+    frame_put_count(item, "lag_rows", condition->lag);
 }
 
 static bool fill_rules(Frame *frame, const Filling *from) {
@@ -235,6 +240,57 @@ static bool fill_causes(Frame *frame, const Filling *from) {
     return true;
 }
 
+/* ---- Drivers, differences and cleaning ---- */
+
+static const Field driver_fields[] = {
+    FIELD("column", COLUMN),     FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER),
+    FIELD("share", NUMBER),      FIELD("shape", TEXT),     FIELD("size", NUMBER),
+    LIST("copies", column_item), FIELD("text", TEXT),      {0}};
+
+static bool fill_drivers(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->target.drivers.count; i++) {
+        const Driver *driver = &from->findings->target.drivers.items[i];
+        frame_add_row(frame);
+        frame_put_column(frame, "column", driver->column);
+        frame_put_count(frame, "lag_rows", driver->lag);
+        frame_put_estimate(frame, "lag_seconds", lag_seconds(from->findings, driver->lag));
+        frame_put_estimate(frame, "share", driver->share);
+        frame_put_text(frame, "shape", driver_shape_name(driver->shape));
+        frame_put_estimate(frame, "size", driver->size);
+        for (int k = 0; k < driver->copy_count; k++)
+            frame_put_column(frame_add_item(frame, "copies"), "column", driver->copies[k]);
+        frame_put_text(frame, "text", story_driver(&from->speaker, driver));
+    }
+    return true;
+}
+
+static const Field difference_fields[] = {
+    FIELD("column", COLUMN), FIELD("kind", TEXT),  FIELD("before", NUMBER), FIELD("after", NUMBER),
+    FIELD("size", NUMBER),   FIELD("group", TEXT), FIELD("text", TEXT),     {0}};
+
+static bool fill_differences(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->comparison->difference_count; i++) {
+        const Difference *difference = &from->findings->comparison->differences[i];
+        frame_add_row(frame);
+        frame_put_column(frame, "column", difference->column);
+        frame_put_text(frame, "kind", difference_kind_name(difference->kind));
+        frame_put_estimate(frame, "before", difference->before);
+        frame_put_estimate(frame, "after", difference->after);
+        frame_put_estimate(frame, "size", difference->size);
+        frame_put_text(frame, "group", difference_group(from->findings, difference));
+        frame_put_text(frame, "text", story_difference(&from->speaker, difference));
+    }
+    return true;
+}
+
+static const Field correction_fields[] = {FIELD("row", COUNT),    FIELD("column", COLUMN),
+                                          FIELD("value", NUMBER), FIELD("expected", NUMBER),
+                                          FIELD("kind", TEXT),    {0}};
+
+static bool fill_corrections(Frame *frame, const Filling *from) {
+    return output_corrections(from->subject, frame, from->error);
+}
+
 /* ---- One row in full ---- */
 
 static const Field reading_fields[] = {FIELD("column", COLUMN),   FIELD("value", NUMBER),
@@ -266,8 +322,12 @@ static bool is_explanation(const Subject *subject) {
     return subject->explanation;
 }
 
+static bool is_comparison(const Subject *subject) {
+    return subject->findings->comparison;
+}
+
 static bool is_table(const Subject *subject) {
-    return !subject->explanation;
+    return !subject->explanation && !is_comparison(subject);
 }
 
 static bool is_scan(const Subject *subject) {
@@ -280,12 +340,16 @@ static const struct {
     const Field *fields;
     bool (*fill)(Frame *frame, const Filling *from);
     bool has_key;
+    bool is_unlisted; /* it takes a pass over the table, so fronts must ask for it by name */
 } kinds[] = {
     {"columns", is_table, column_fields, fill_columns, .has_key = true},
     {"events", is_scan, event_fields, fill_events, .has_key = true},
     {"faults", is_scan, fault_fields, fill_faults, .has_key = true},
     {"rules", is_scan, rule_fields, fill_rules, .has_key = false},
     {"causes", is_scan, cause_fields, fill_causes, .has_key = false},
+    {"drivers", is_scan, driver_fields, fill_drivers, .has_key = false},
+    {"corrections", is_scan, correction_fields, fill_corrections, .is_unlisted = true},
+    {"differences", is_comparison, difference_fields, fill_differences, .has_key = false},
     {"health", is_table, health_fields, fill_health, .has_key = false},
     {"period", is_table, period_fields, fill_period, .has_key = false},
     {"columns", is_explanation, reading_fields, fill_readings, .has_key = true},
@@ -293,7 +357,7 @@ static const struct {
 
 const char *output_frame_name(const Subject *subject, int index) {
     for (int k = 0; k < COUNT_OF(kinds); k++)
-        if (kinds[k].applies(subject) && index-- == 0)
+        if (kinds[k].applies(subject) && !kinds[k].is_unlisted && index-- == 0)
             return kinds[k].name;
     return NULL;
 }

@@ -18,6 +18,7 @@ static const struct {
     [OUTPUT_JSON] = {"file of findings", "JSON", "{\n  \"format\": *\"version\": *\"options\": *"},
     [OUTPUT_ROWS] = {"list of rows", "CSV", "row,time,score,d2,*"},
     [OUTPUT_EVENTS] = {"list of events", "CSV", "event,first_row,last_row,*"},
+    [OUTPUT_TABLE] = {"cleaned table", "CSV", NULL}, /* it looks just like the user's own logs */
     [OUTPUT_REPORT] = {"report", "HTML", "<!doctype html>*<title>astray report</title>*"},
     [OUTPUT_MODEL] = {"model", "JSON", "{\n  \"type\": \"astray model\"*"}};
 
@@ -61,8 +62,13 @@ static bool is_earlier_output(const Destination *destination, OutputKind kind) {
 bool replacement_check(const Destination *destination, OutputKind kind, Error *error) {
     if (destination->kind != DESTINATION_FILE)
         return true;
-    if (destination->exists && destination->status.st_size > 0 &&
-        !is_earlier_output(destination, kind))
+    bool has_content = destination->exists && destination->status.st_size > 0;
+    if (has_content && !kinds[kind].opening)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "%s exists, and a %s cannot be told from your own data, so it is left as it "
+                    "is; name another file, or add --force to replace it",
+                    destination->label, kinds[kind].name);
+    if (has_content && !is_earlier_output(destination, kind))
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "%s exists and is not an earlier %s, so it is left as it is; name another "
                     "file, or add --force to replace it",

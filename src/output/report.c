@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/comparison.h"
 
 static const char SUMMARY_HOLE[] = "{{summary}}", DATA_HOLE[] = "{{data}}";
 
@@ -39,11 +40,17 @@ static bool put_summary(const Subject *subject, Buffer *page, Error *error) {
     Sink sink = {&(Escapes){page, "&lt;", "&amp;"}, write_escaped};
     Subject untimed = *subject;
     untimed.seconds = 0;
+    if (subject->findings->comparison)
+        return output_comparison(&untimed, &sink, error);
     return subject->findings->model ? output_summary(&untimed, &sink, error)
                                     : output_columns(&untimed, &sink, error);
 }
 
 static bool add_parts(Document *document, const Subject *subject, Error *error) {
+    if (subject->findings->comparison) {
+        document_add_comparison(document, subject, true);
+        return true;
+    }
     document_add_findings(document, subject);
     for (int i = 0; i < COUNT_OF(parts); i++)
         if ((subject->findings->model || !parts[i].needs_scan) &&

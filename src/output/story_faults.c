@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "output/story_drivers.h"
 
 enum { SIZE_DIGITS = 2 };
 
@@ -198,8 +199,12 @@ const char *story_rule(const Speaker *speaker, const Rule *rule) {
                                            [RULE_FOR_TARGET] = "meet it"};
     Arena *arena = speaker->arena;
     const char *conditions[MOST_CONDITIONS] = {0};
-    for (int i = 0; i < rule->condition_count; i++)
+    for (int i = 0; i < rule->condition_count; i++) {
+        int lag = rule->conditions[i].lag;
         conditions[i] = say_condition(speaker, &rule->conditions[i]);
+        if (lag > 0)
+            conditions[i] = say(arena, "%s (%s)", conditions[i], story_lag(speaker, lag));
+    }
     const char *text =
         say(arena, "When %s, %s of rows %s; otherwise %s.",
             say_list(arena, conditions, rule->condition_count, rule->condition_count),

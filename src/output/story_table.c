@@ -338,13 +338,20 @@ const char *story_target(const Speaker *speaker) {
     const TargetFindings *target = &findings->target;
     if (!target->text)
         return "";
-    const char *text = say(arena, "Target %s holds in %s (%s)", text_printable(arena, target->text),
-                           say_counted(arena, target->rows, "row"),
-                           say_percent(arena, share_of_rows(findings, target->rows)));
-    int64_t normal_rows = findings->rows - findings->outliers;
-    if (target->rows == 0 || findings->outliers == 0 || normal_rows == 0)
+    const char *name = text_printable(arena, target->text);
+    const char *tested = say_counted(arena, target->tested, "tested row");
+    if (target->column != NONE)
+        return say(arena, "What goes with %s (%s):", name, tested);
+    const char *rows = target->tested < findings->rows
+                           ? say(arena, "%s of %s", say_count(arena, target->rows), tested)
+                           : say_counted(arena, target->rows, "row");
+    const char *text =
+        say(arena, "Target %s holds in %s (%s)", name, rows,
+            say_percent(arena, (double)target->rows / (double)MAX(target->tested, 1)));
+    int64_t normal_rows = target->tested - target->tested_outliers;
+    if (target->rows == 0 || target->tested_outliers == 0 || normal_rows == 0)
         return say(arena, "%s.", text);
     return say(arena, "%s: in %s of outlier rows, and %s of the rest.", text,
-               say_percent(arena, (double)target->outliers / (double)findings->outliers),
+               say_percent(arena, (double)target->outliers / (double)target->tested_outliers),
                say_percent(arena, (double)(target->rows - target->outliers) / (double)normal_rows));
 }

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/cleaned.h"
 #include "output/digits.h"
 #include "output/grid.h"
 #include "output/story.h"
+#include "output/story_drivers.h"
 
 /* What fits on one screen; the JSON has the rest. */
 enum { SHOWN_FAULTS = 4, DETAILED_FAULTS = 2, SHOWN_HEALTH = 3, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
@@ -83,6 +85,7 @@ static bool put_fault(Page *page, int index) {
     text_format(&page->text, "%d. %s%s\n", index + 1, story_fault(speaker, fault),
                 patternless ? ". No pattern found." : "");
     put_line(page, "   ", rule ? story_rule(speaker, rule) : "");
+    put_line(page, "   ", story_early_signs(speaker, index));
     put_line(page, "   ", index < DETAILED_FAULTS ? story_fault_readings(speaker, fault) : "");
     put_line(page, "   ", story_fault_place(speaker, fault));
     return rule != NULL;
@@ -127,13 +130,23 @@ static void put_unusual_rows(Page *page) {
 static bool put_target(Page *page) {
     const Findings *findings = page->speaker.findings;
     const char *no_rule = "No pattern found.";
-    if (findings->in_order && findings->target.spells <= FEWEST_FOR_PATTERN)
+    const DriverList *drivers = &findings->target.drivers;
+    if (findings->target.column == NONE && findings->in_order &&
+        findings->target.spells <= FEWEST_FOR_PATTERN)
         no_rule = say(&page->arena, "That is only %s: too few to confirm a rule.",
                       say_counted(&page->arena, findings->target.spells, "spell"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_TARGET, NONE);
     put_line(page, "\n", story_target(&page->speaker));
-    put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
-    return rule != NULL;
+    for (int k = 0; k < drivers->count; k++)
+        text_format(&page->text, "%d. %s\n", k + 1,
+                    story_driver(&page->speaker, &drivers->items[k]));
+    if (rule || drivers->count == 0)
+        put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
+    put_line(page, "",
+             drivers->count > 0
+                 ? "In brackets is each one's share of the variation. None is proved to be a cause."
+                 : "");
+    return rule && drivers->count == 0;
 }
 
 /* Whether the list of faults leaves out much of the blame. */
@@ -160,6 +173,8 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     if (page.text.size > before)
         put_break(&page);
 
+    put_line(&page, "", story_join(speaker));
+    put_line(&page, "", story_cleaning(speaker, subject->options));
     put_health(&page, SHOWN_HEALTH);
     put_line(&page, "", hides_suspects(findings) ? story_causes(speaker) : "");
     put_line(&page, "", story_modes(speaker));

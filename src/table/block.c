@@ -15,6 +15,13 @@ bool block_init(Block *block, int width, int capacity, Arena *arena) {
     return !arena->failed;
 }
 
+bool block_want_spellings(Block *block, Buffer *text, Arena *arena) {
+    block->spellings = NEW(arena, CellText, (int64_t)block->capacity * block->width);
+    block->spelled_width = block->width;
+    block->spelled_text = text;
+    return block->spellings;
+}
+
 Block block_part(const Block *block, int first, int count) {
     Block part = *block;
     part.cells += first;

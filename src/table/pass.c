@@ -9,6 +9,7 @@ typedef struct {
     Reader *reader;
     Block block;
     ReadNotes notes;
+    Buffer text;
 } Worker;
 
 typedef struct {
@@ -61,6 +62,7 @@ static bool fill_block(const Trip *trip, Worker *worker, RowRange *rest, Error *
     Block *block = &worker->block;
     ReadNotes *notes = trip->pass->notes ? &worker->notes : NULL;
     block->count = 0;
+    worker->text.size = 0;
     while (rest->first < rest->end && block->count <= block->capacity * 3 / 4) {
         int before = block->count;
         RowRange stretch = next_stretch(trip->view.rows, *rest, block->capacity - before);
@@ -107,6 +109,8 @@ static Worker *make_workers(int count, int width, const Pass *pass, Arena *arena
         block_init(&workers[i].block, width, block_rows_for(width), arena);
         if (pass->time_text)
             workers[i].block.time_text = NEW(arena, TimeText, block_rows_for(width));
+        if (pass->spelled)
+            block_want_spellings(&workers[i].block, &workers[i].text, arena);
         if (pass->notes)
             notes_init(&workers[i].notes, width, arena);
     }
@@ -126,9 +130,11 @@ bool pass_run(const Job *job, View view, const Pass *pass, Error *error) {
     if (pass->notes && view.source->notes)
         notes_add(pass->notes, view.source->notes, NULL);
     bool ok = trip.workers ? job_run(job, &tasks, error) : FAIL_MEMORY(error);
-    for (int i = 0; trip.workers && i < job->threads; i++)
+    for (int i = 0; trip.workers && i < job->threads; i++) {
         if (trip.workers[i].reader)
             trip.workers[i].reader->close(trip.workers[i].reader);
+        buffer_free(&trip.workers[i].text);
+    }
     arena_free(&arena);
     return ok;
 }

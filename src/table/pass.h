@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *stage;  /* shown as progress */
     const bool *wanted; /* the columns to read; NULL for all */
-    bool time_text;
+    bool time_text, spelled;
     ReadNotes *notes; /* optional; added to */
     void *context;
     /* The block is the worker's own to change. It has 1 to block_rows_for(width) rows. */

@@ -15,6 +15,14 @@ typedef struct {
 
 typedef struct Source Source;
 
+/* How a second file's columns were added after a table's own. */
+typedef struct {
+    const Source *table; /* without them */
+    const char *name;
+    int64_t results, matched;
+    int64_t superseded; /* by a later result for the same row */
+} Join;
+
 /* One thread's place in a source. Implementations embed it as their first member. */
 typedef struct Reader Reader;
 struct Reader {
@@ -34,12 +42,18 @@ struct Source {
     int fact_count;
     TextList warnings;
     const ReadNotes *notes; /* of rows that were read once and for all on opening; may be NULL */
+    bool has_text;          /* its readers can give a block its spellings */
+    const Join *join;       /* NULL without --join */
 
     /* `wanted`, by column, outlives the reader; other columns' cells are left as they were.
      * NULL wants them all. */
     bool (*open_reader)(const Source *source, const bool *wanted, Reader **reader, Error *error);
     void (*close)(Source *source);
 };
+
+static inline const Source *source_unjoined(const Source *source) {
+    return source->join ? source->join->table : source;
+}
 
 /* Rows that can be read only once, as they arrive. */
 typedef struct Stream Stream;

@@ -216,6 +216,7 @@ bool csv_open(TextFile file, const Options *options, const Schema *like, const J
                            .facts = format->facts,
                            .fact_count = format->fact_count,
                            .warnings = {format->warnings, format->warning_count},
+                           .has_text = true,
                            .open_reader = open_reader,
                            .close = close_source};
     *source = &csv->source;

@@ -324,6 +324,55 @@ static bool convert_categories(Parser *parser, int column, double *values, Error
     return true;
 }
 
+/* ---- Spellings ---- */
+
+static CellText spell_as_text(Text field, Buffer *text) {
+    uint32_t start = (uint32_t)text->size;
+    char *copy = buffer_extend(text, field.length + 1);
+    if (copy)
+        copy[cell_copy(field, copy)] = '\0';
+    return (CellText){start, (uint32_t)text->size, SPELLED_AS_TEXT};
+}
+
+/* A number with a decimal comma is given a point, and one that --missing names is left out. */
+static CellText spell_number(const Parser *parser, int i, int column, double value, Buffer *text) {
+    const CellRule *rule = &parser->format->rules[column];
+    Text cell = tile_cell(parser, i, column);
+    double unused = 0;
+    bool is_plain = isnan(value) ? format_is_missing(parser->format, cell) ||
+                                       rule_read_number(rule, cell, &unused)
+                                 : rule->number.decimal != '.';
+    return is_plain ? (CellText){0} : spell_as_text(tile_field(parser, i, column), text);
+}
+
+static void spell_column(const Parser *parser, int column, uint32_t tile, const Block *block) {
+    const Format *format = parser->format;
+    bool is_read = format->schema.columns[column].kind == KIND_NUMBER &&
+                   (!parser->wanted || parser->wanted[column]);
+    bool is_csv = format->dialect.delimiter == ',' && format->rules[column].number.decimal == '.';
+    const double *values = block_column(block, column) + block->count;
+    for (int i = 0; i < parser->rows; i++) {
+        const uint32_t *edges = parser->edges + (size_t)i * parser->stride + column;
+        CellText *cell = &block_spellings(block, block->count + i)[column];
+        if (!is_read)
+            *cell = spell_as_text(tile_field(parser, i, column), block->spelled_text);
+        else if (is_csv && !isnan(values[i]))
+            *cell = (CellText){tile + edges[0] + 1, tile + edges[1], SPELLED_AS_CSV};
+        else
+            *cell = spell_number(parser, i, column, values[i], block->spelled_text);
+    }
+}
+
+static bool spell_tile(const Parser *parser, const Scanner *scanner, const Block *block,
+                       Error *error) {
+    Buffer *text = block->spelled_text;
+    uint32_t tile = (uint32_t)text->size;
+    buffer_append(text, parser->text, (size_t)(scanner->at - parser->text));
+    for (int j = 0; j < block->width; j++)
+        spell_column(parser, j, tile, block);
+    return (!text->failed && text->size <= UINT32_MAX) || FAIL_MEMORY(error);
+}
+
 /* ---- The tile ---- */
 
 static bool convert_column(Parser *parser, int column, double *values, ReadNotes *notes,
@@ -354,6 +403,8 @@ bool parser_read(Parser *parser, Scanner *scanner, int64_t *row, int64_t end, Bl
                 return false;
         if (block->time_text)
             copy_time_texts(parser, block->time_text + block->count);
+        if (block->spellings && !spell_tile(parser, scanner, block, error))
+            return false;
         block->count += parser->rows;
     }
     return true;

@@ -1,0 +1,279 @@
+/* The outcomes that drivers are sought for: the --target, and the start of a fault's events. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/cursor.h"
+#include "engine/analysis.h"
+#include "explain/drivers.h"
+#include "math/sort.h"
+
+enum {
+    MOST_CASES = 4096,   /* a driver with a share of 1% then stands out */
+    FEWEST_CASES = 1024, /* in a large table; delays are thinned out before cases are */
+    LAGGED_SHARE = 16,   /* of the job's memory, as a divisor */
+    LONGEST_LAG = 4096,  /* over an hour at a row a second */
+    ROWS_PER_LAG = 20,   /* so that few cases lack a reading at the longest delay */
+    MOST_LAGS = 384
+};
+
+/* Every scan looks for early signs, so it reads few rows for them. */
+enum { LONGEST_LEAD = 512, MOST_LEADS = 24, MOST_ONSETS = 128, QUIET_CASES = 256 };
+
+/* The share at each end of a measured outcome that is pulled in, lest a typing error decide. */
+static const double CLIPPED_SHARE = 0.005;
+
+typedef struct {
+    const Job *job;
+    const Analysis *analysis;
+    Lagged lagged;
+    int64_t *rows;
+    double *outcomes, *weights;
+    int count;
+    Arena arena;
+} Inquiry;
+
+int time_direction(const Analysis *analysis) {
+    const Block *sample = &analysis->sample;
+    int time = analysis->view.source->schema.time, rises = 0;
+    for (int i = 1; time != NONE && i < sample->count; i++)
+        rises += ORDER(block_column(sample, time)[i], block_column(sample, time)[i - 1]);
+    return rises < 0 ? -1 : 1;
+}
+
+static bool begin(Inquiry *inquiry, const bool *left_out) {
+    const Analysis *analysis = inquiry->analysis;
+    const Schema *schema = &analysis->view.source->schema;
+    Arena *arena = &inquiry->arena;
+    bool *usable = NEW(arena, bool, schema->width);
+    inquiry->rows = NEW(arena, int64_t, MOST_CASES);
+    inquiry->outcomes = NEW(arena, double, MOST_CASES);
+    inquiry->weights = NEW(arena, double, MOST_CASES);
+    for (int j = 0; usable && j < schema->width; j++) {
+        Role role = analysis->findings.screen.columns[j].role;
+        usable[j] =
+            !left_out[j] && (role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_CATEGORY);
+    }
+    return !arena->failed && lagged_choose_columns(schema, &analysis->sample, analysis->profiles,
+                                                   usable, &inquiry->lagged, arena);
+}
+
+static void add_case(Inquiry *inquiry, int64_t row, double outcome, double weight) {
+    inquiry->rows[inquiry->count] = row;
+    inquiry->outcomes[inquiry->count] = outcome;
+    inquiry->weights[inquiry->count++] = weight;
+}
+
+static bool search(Inquiry *inquiry, DriverList *drivers, Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    LaggedRows rows = {analysis->view.source, analysis->profiles, inquiry->rows, inquiry->count,
+                       time_direction(analysis)};
+    DriverSearch search = {&inquiry->lagged, inquiry->outcomes, inquiry->weights,
+                           analysis->findings.in_order};
+    return lagged_read(inquiry->job, &rows, &inquiry->lagged, &inquiry->arena, error) &&
+           drivers_find(inquiry->job, &search, drivers, error);
+}
+
+/* ---- Conditions ---- */
+
+/* Rows with and without the outcome are drawn apart, so that a rare one is not missed. */
+static bool draw_cases(Inquiry *inquiry, const Bitmap *const sides[2], const int64_t wanted[2],
+                       bool weighted) {
+    const Source *source = inquiry->analysis->view.source;
+    Bitmap drawn[2];
+    double weights[2];
+    for (int side = 0; side < 2; side++) {
+        if (!sample_rows((View){source, sides[side]}, wanted[side], 1, &drawn[side],
+                         &inquiry->arena))
+            return false;
+        weights[side] =
+            (double)bitmap_count(sides[side]) / (double)MAX(bitmap_count(&drawn[side]), 1);
+    }
+    bitmap_add_all(&drawn[0], &drawn[1]);
+    for (int64_t row = 0; (row = bitmap_next(drawn, row, source->rows)) < source->rows; row++) {
+        int side = bitmap_has(&drawn[1], row);
+        add_case(inquiry, row, side, weighted ? weights[side] : 1);
+    }
+    return true;
+}
+
+static bool draw_condition(Inquiry *inquiry, int64_t wanted) {
+    const Analysis *analysis = inquiry->analysis;
+    const TargetFindings *target = &analysis->findings.target;
+    int64_t with = MIN(target->rows, MAX(wanted / 2, wanted - (target->tested - target->rows)));
+    Bitmap without;
+    return rows_without(&analysis->tested_rows, &analysis->target_rows, &without,
+                        &inquiry->arena) &&
+           draw_cases(inquiry, (const Bitmap *[]){&without, &analysis->target_rows},
+                      (int64_t[]){wanted - with, with}, true);
+}
+
+/* ---- Measurements ---- */
+
+static int sort_readings(const double *values, int count, double *sorted) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            sorted[kept++] = values[i];
+    sort_doubles(sorted, kept, sorted + count);
+    return kept;
+}
+
+static bool draw_measurements(Inquiry *inquiry, int64_t wanted, Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    const Source *source = analysis->view.source;
+    Arena *arena = &inquiry->arena;
+    Bitmap drawn;
+    Block block;
+    double *sorted = NEW(arena, double, 2 * MOST_CASES);
+    if (!sorted || !sample_rows((View){source, &analysis->tested_rows}, wanted, 1, &drawn, arena))
+        return FAIL_MEMORY(error);
+    if (!pass_collect(inquiry->job, (View){source, &drawn}, "Reading delays", &block, arena, error))
+        return false;
+    double *values = block_column(&block, analysis->findings.target.column);
+    Codes codes = codes_find(sorted, sort_readings(values, block.count, sorted), &(Codes){0});
+    codes_blank(&codes, values, block.count);
+    int count = sort_readings(values, block.count, sorted);
+    int clipped = (int)ceil(CLIPPED_SHARE * count);
+    for (int i = 0; count >= FEWEST_FOR_DRIVERS && i < block.count; i++)
+        if (!isnan(values[i]))
+            add_case(inquiry, block.row[i],
+                     CLAMP(values[i], sorted[clipped], sorted[count - 1 - clipped]), 1);
+    return true;
+}
+
+/* ---- The target ---- */
+
+static bool study_target(Inquiry *inquiry, DriverList *drivers, Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    const Findings *findings = &analysis->findings;
+    if (!begin(inquiry, analysis->target_columns))
+        return FAIL_MEMORY(error);
+    int64_t room = (int64_t)(inquiry->job->memory / LAGGED_SHARE) / MAX(inquiry->lagged.width, 1);
+    bool fits = findings->source->rows <= room;
+    int longest = findings->in_order ? (int)MIN(LONGEST_LAG, findings->rows / ROWS_PER_LAG) : 0;
+    int64_t lags = fits ? MOST_LAGS : room / MIN(FEWEST_CASES, findings->target.tested);
+    if (!lagged_choose_lags(0, longest, (int)CLAMP(lags, 1, MOST_LAGS), &inquiry->lagged,
+                            &inquiry->arena))
+        return FAIL_MEMORY(error);
+    int64_t cases =
+        fits ? MOST_CASES : CLAMP(room / inquiry->lagged.lag_count, FEWEST_CASES, MOST_CASES);
+    return (findings->target.column == NONE ? draw_condition(inquiry, cases) || FAIL_MEMORY(error)
+                                            : draw_measurements(inquiry, cases, error)) &&
+           search(inquiry, drivers, error);
+}
+
+bool find_drivers(const Job *job, Analysis *analysis, Error *error) {
+    TargetFindings *target = &analysis->findings.target;
+    if (!target->text)
+        return true;
+    count_target(analysis);
+    if (target->tested < FEWEST_FOR_DRIVERS ||
+        (target->column == NONE && target->rows < FEWEST_FOR_RULE))
+        return true;
+    Inquiry inquiry = {.job = job, .analysis = analysis};
+    bool ok = study_target(&inquiry, &target->drivers, error);
+    arena_free(&inquiry.arena);
+    return ok;
+}
+
+/* ---- Early signs of a fault ---- */
+
+static bool mark_onsets(const Analysis *analysis, int fault, Bitmap *onsets, Error *error) {
+    bool forward = time_direction(analysis) > 0;
+    Cursor cursor = {.spool = &analysis->findings.events};
+    for (const Event *event; (event = cursor_next(&cursor, error));)
+        if (event->fault == fault)
+            bitmap_add(onsets, forward ? event->first_row : event->last_row);
+    return !cursor.failed;
+}
+
+static int by_lead(const void *a, const void *b) {
+    const Driver *x = a, *y = b;
+    int order = ORDER(y->lag, x->lag);
+    return order ? order : ORDER(x->column, y->column);
+}
+
+/* Sets the rows before each event against those before ordinary rows. */
+static bool study_fault(Inquiry *inquiry, int index, DriverList *signs, Error *error) {
+    const Analysis *analysis = inquiry->analysis;
+    const Findings *findings = &analysis->findings;
+    Arena *arena = &inquiry->arena;
+    bool *suspected = NEW(arena, bool, findings->source->schema.width);
+    for (int k = 0; suspected && k < findings->faults[index].column_count; k++)
+        suspected[findings->faults[index].columns[k]] = true;
+    /* A longer lead would often reach back to the event before. */
+    int longest = (int)MIN(LONGEST_LEAD, findings->rows / findings->faults[index].events / 2);
+    Bitmap onsets, quiet;
+    if (!suspected || !begin(inquiry, suspected) ||
+        !lagged_choose_lags(1, longest, MOST_LEADS, &inquiry->lagged, arena) ||
+        !bitmap_init(&onsets, findings->source->rows, arena) ||
+        !rows_without(analysis->view.rows, &analysis->flagged, &quiet, arena))
+        return FAIL_MEMORY(error);
+    if (!mark_onsets(analysis, index, &onsets, error))
+        return false;
+    if (!draw_cases(inquiry, (const Bitmap *[]){&quiet, &onsets},
+                    (int64_t[]){QUIET_CASES, MOST_ONSETS}, false))
+        return FAIL_MEMORY(error);
+    if (!search(inquiry, signs, error))
+        return false;
+    qsort(signs->items, (size_t)signs->count, sizeof(Driver), by_lead);
+    return true;
+}
+
+bool find_early_signs(const Job *job, Analysis *analysis, Error *error) {
+    enum { FEWEST_EVENTS = 12 }; /* with fewer, half of the stretches cannot confirm a sign */
+    Findings *findings = &analysis->findings;
+    bool ok = true;
+    for (int k = 0; ok && k < MIN(findings->fault_count, FAULTS_WITH_SIGNS); k++) {
+        const Fault *fault = &findings->faults[k];
+        if (!findings->in_order || fault->events < FEWEST_EVENTS || fault->column_count == 0)
+            continue;
+        Inquiry inquiry = {.job = job, .analysis = analysis};
+        ok = study_fault(&inquiry, k, &findings->early_signs[k], error);
+        arena_free(&inquiry.arena);
+    }
+    return ok;
+}
+
+/* ---- Delays in a rule ---- */
+
+static bool delay_column(const Job *job, const Analysis *analysis, const Driver *driver,
+                         Block *block, Arena *arena, Error *error) {
+    const Source *source = analysis->view.source;
+    int64_t shift = (int64_t)time_direction(analysis) * driver->lag;
+    Bitmap rows;
+    Block earlier;
+    if (!bitmap_init(&rows, source->rows, arena))
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < block->count; i++)
+        if (block->row[i] >= shift && block->row[i] - shift < source->rows)
+            bitmap_add(&rows, block->row[i] - shift);
+    if (!pass_collect(job, (View){source, &rows}, "Finding rules", &earlier, arena, error))
+        return false;
+    profile_blank_codes(analysis->profiles, &earlier);
+    for (int i = 0, k = 0; i < block->count; i++) {
+        bool is_read = k < earlier.count && earlier.row[k] == block->row[i] - shift;
+        block_column(block, driver->column)[i] =
+            is_read ? block_column(&earlier, driver->column)[k++] : NAN;
+    }
+    return true;
+}
+
+bool delay_drivers(const Job *job, const Analysis *analysis, Block *block, Error *error) {
+    const DriverList *drivers = &analysis->findings.target.drivers;
+    bool ok = true;
+    for (int k = 0; ok && k < drivers->count; k++) {
+        Arena scratch = {0};
+        ok = drivers->items[k].lag == 0 ||
+             delay_column(job, analysis, &drivers->items[k], block, &scratch, error);
+        arena_free(&scratch);
+    }
+    return ok;
+}
+
+void delay_conditions(const DriverList *drivers, Rule *rule) {
+    for (int c = 0; c < rule->condition_count; c++)
+        for (int k = 0; k < drivers->count; k++)
+            if (drivers->items[k].column == rule->conditions[c].column)
+                rule->conditions[c].lag = drivers->items[k].lag;
+}

@@ -1,0 +1,228 @@
+/* One test, of level and of spread, is put to each column, and then to what is left of the
+ * unchanged columns once the others are allowed for. */
+#include "explain/differences.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/buffer.h"
+#include "explain/regression.h"
+#include "explain/wander.h"
+#include "math/sort.h"
+
+enum { MOST_RELATIONS = 5, MOST_DIFFERENCES = 200 };
+
+/* Student's t on 14 degrees of freedom passes this once in 5,000 tries, and about one random walk
+ * in 100 does. */
+static const double LEAST_T = 5;
+/* Smaller changes do not show in a plot: in standard deviations, and as a ratio of them. */
+static const double LEAST_SHIFT = 0.25, LEAST_RATIO = 1.5;
+/* A regression is inexact by about its own error, so a relation must move by more than that. */
+static const double LEAST_RELATION_SHIFT = 1;
+/* The size of a change in a column that was constant. */
+static const double LARGEST_SIZE = 100;
+
+/* A difference, before it is given its tracks. */
+typedef struct {
+    int cohort; /* NONE if there is none */
+    bool of_spread;
+    double before, after, size;
+} Change;
+
+typedef struct {
+    const DifferenceSearch *search;
+    Wander *wanders; /* by cohort, of the series in hand */
+    double *scratch, *series;
+    bool *changed; /* by column */
+    Buffer found;
+} Study;
+
+/* ---- The test ---- */
+
+static double median_of_others(const Study *study, int cohort, size_t member) {
+    int count = 0;
+    for (int g = 0; g < study->search->cohort_count; g++) {
+        double value = *(const double *)((const char *)&study->wanders[g] + member);
+        if (g != cohort && !isnan(value))
+            study->scratch[count++] = value;
+    }
+    return count > 0 ? select_median(study->scratch, count) : NAN;
+}
+
+/* Medians, so that one odd machine does not make its sisters look odd. */
+static Wander typical_of_others(const Study *study, int cohort) {
+#define TYPICAL(member) .member = median_of_others(study, cohort, offsetof(Wander, member))
+    return (Wander){TYPICAL(level), TYPICAL(spread), TYPICAL(log_spread), TYPICAL(level_doubt),
+                    TYPICAL(log_spread_doubt)};
+#undef TYPICAL
+}
+
+/* The other cohort that is nearest in level or in spread to the given figure. */
+static int nearest_cohort(const Study *study, int cohort, bool of_spread, double figure) {
+    int nearest = cohort == 0;
+    double least = INFINITY;
+    for (int g = 0; g < study->search->cohort_count; g++) {
+        double gap =
+            fabs((of_spread ? study->wanders[g].spread : study->wanders[g].level) - figure);
+        if (g != cohort && gap < least) {
+            least = gap;
+            nearest = g;
+        }
+    }
+    return nearest;
+}
+
+static Change test(Wander a, Wander b, int cohort, double least_shift) {
+    Change change = {.cohort = NONE};
+    double shift = fabs(b.level - a.level),
+           ratio = fmax(a.spread, b.spread) / fmin(a.spread, b.spread);
+    if (shift > LEAST_T * sqrt(a.level_doubt + b.level_doubt) && shift > least_shift * a.spread)
+        change = (Change){cohort, false, a.level, b.level, fmin(shift / a.spread, LARGEST_SIZE)};
+    double growth = copysign(1, b.spread - a.spread) * (b.log_spread - a.log_spread);
+    if (ratio > LEAST_RATIO && fmin(ratio - 1, LARGEST_SIZE) > change.size &&
+        growth > LEAST_T * sqrt(a.log_spread_doubt + b.log_spread_doubt))
+        change = (Change){cohort, true, a.spread, b.spread, fmin(ratio - 1, LARGEST_SIZE)};
+    return change;
+}
+
+static Change change_in(const Study *study, int cohort, double least_shift) {
+    Wander own = study->wanders[cohort];
+    Change change = test(typical_of_others(study, cohort), own, cohort, least_shift);
+    if (study->search->cohort_count != 3 || change.cohort == NONE)
+        return change;
+    /* The median of two is swayed by either, so one of three must differ from both. */
+    Wander nearest = study->wanders[nearest_cohort(study, cohort, change.of_spread, change.after)];
+    return test(nearest, own, cohort, least_shift).cohort == NONE ? (Change){.cohort = NONE}
+                                                                  : change;
+}
+
+static int first_tested(const Study *study) {
+    return study->search->cohort_count == 2;
+}
+
+static Difference difference_of(int column, Change change) {
+    return (Difference){.column = column,
+                        .cohort = change.cohort,
+                        .kind = change.of_spread ? DIFFERENCE_SPREAD : DIFFERENCE_LEVEL,
+                        .before = change.before,
+                        .after = change.after,
+                        .of_spread = change.of_spread,
+                        .size = change.size,
+                        .partner = NONE};
+}
+
+static int by_size(const void *a, const void *b) {
+    const Difference *x = a, *y = b;
+    int order = x->size != y->size ? ORDER(y->size, x->size) : ORDER(x->column, y->column);
+    return order ? order : ORDER(x->cohort, y->cohort);
+}
+
+static void keep_largest(Buffer *found) {
+    if (found->size > 0)
+        qsort(found->data, (size_t)BUFFER_COUNT(found, Difference), sizeof(Difference), by_size);
+    found->size = MIN(found->size, MOST_DIFFERENCES * sizeof(Difference));
+}
+
+static void add_difference(Study *study, const Difference *difference) {
+    buffer_append(&study->found, difference, sizeof *difference);
+    if (BUFFER_COUNT(&study->found, Difference) > 2L * MOST_DIFFERENCES)
+        keep_largest(&study->found);
+}
+
+/* ---- Levels and spreads ---- */
+
+static void compare_column(Study *study, int column) {
+    const Cohort *cohorts = study->search->cohorts;
+    for (int g = 0; g < study->search->cohort_count; g++)
+        study->wanders[g] = wander_of(cohorts[g].columns[column], cohorts[g].count, study->scratch);
+    for (int g = first_tested(study); g < study->search->cohort_count; g++) {
+        Change change = change_in(study, g, LEAST_SHIFT);
+        if (change.cohort == NONE)
+            continue;
+        Difference difference = difference_of(column, change);
+        int shown[2] = {nearest_cohort(study, g, change.of_spread, change.before), g};
+        for (int side = 0; side < 2; side++)
+            difference.tracks[side] = track_of(cohorts[shown[side]].columns[column],
+                                               cohorts[shown[side]].count, shown[side]);
+        add_difference(study, &difference);
+        study->changed[column] = true;
+    }
+}
+
+/* ---- Relations ---- */
+
+static Change change_of_relation(Study *study, const Regression *regression, int k) {
+    const DifferenceSearch *search = study->search;
+    for (int g = 0; g < search->cohort_count; g++) {
+        regression_residuals(regression, k, &search->cohorts[g], study->series);
+        study->wanders[g] = wander_of(study->series, search->cohorts[g].count, study->scratch);
+    }
+    Change largest = {.cohort = NONE};
+    for (int g = first_tested(study); g < search->cohort_count; g++) {
+        Change change = change_in(study, g, LEAST_RELATION_SHIFT);
+        largest = change.size > largest.size ? change : largest;
+    }
+    return largest;
+}
+
+static void add_relation(Study *study, const Regression *regression, int k) {
+    Change change = change_of_relation(study, regression, k);
+    Difference difference = difference_of(regression->columns[k], change);
+    difference.kind = DIFFERENCE_RELATION;
+    difference.partner = regression_partner(regression, k);
+    difference.size = fabs(change.after - change.before) / regression->scales[k];
+    int shown[2] = {nearest_cohort(study, change.cohort, change.of_spread, change.before),
+                    change.cohort};
+    for (int side = 0; side < 2; side++) {
+        const Cohort *cohort = &study->search->cohorts[shown[side]];
+        regression_residuals(regression, k, cohort, study->series);
+        difference.tracks[side] = track_of(study->series, cohort->count, shown[side]);
+    }
+    add_difference(study, &difference);
+}
+
+/* One sensor that moves upsets the regressions of all that are tied to it. So only the worst is
+ * reported, and the rest are tried again without it. */
+static void compare_relations(Study *study, Regression *regression) {
+    for (int round = 0; round < MOST_RELATIONS; round++) {
+        int worst = NONE;
+        double largest = 0;
+        for (int k = 0; k < regression->size; k++) {
+            double size = regression_is_tied(regression, k)
+                              ? change_of_relation(study, regression, k).size
+                              : 0;
+            worst = size > largest ? k : worst;
+            largest = MAX(size, largest);
+        }
+        if (worst == NONE)
+            return;
+        add_relation(study, regression, worst);
+        regression_drop(regression, worst);
+    }
+}
+
+bool differences_find(const DifferenceSearch *search, Difference **differences, int *count,
+                      Arena *arena) {
+    Arena scratch = {0};
+    int most = search->cohort_count;
+    for (int g = 0; g < search->cohort_count; g++)
+        most = MAX(most, search->cohorts[g].count);
+    Study study = {.search = search,
+                   .wanders = NEW(&scratch, Wander, search->cohort_count),
+                   .scratch = NEW(&scratch, double, 2 * most),
+                   .series = NEW(&scratch, double, most),
+                   .changed = NEW(&scratch, bool, search->width)};
+    for (int j = 0; !scratch.failed && j < search->width; j++)
+        compare_column(&study, j);
+    Regression regression;
+    bool ok = !scratch.failed && regression_fit(search, study.changed, &regression, &scratch);
+    if (ok)
+        compare_relations(&study, &regression);
+    keep_largest(&study.found);
+    *count = (int)BUFFER_COUNT(&study.found, Difference);
+    *differences = arena_copy(arena, study.found.data, (size_t)*count, sizeof(Difference));
+    ok = ok && !study.found.failed && !arena->failed;
+    buffer_free(&study.found);
+    arena_free(&scratch);
+    return ok;
+}

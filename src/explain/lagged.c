@@ -1,0 +1,155 @@
+#include "explain/lagged.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "math/sort.h"
+
+/* ---- Levels ---- */
+
+static void cut_numbers(const Profile *profile, Levels *levels) {
+    bool few = profile->distinct <= MOST_LEVELS;
+    for (int64_t first = 0; first < profile->count; levels->count++) {
+        int64_t share = few ? 1 : CEIL_DIV(profile->count - first, MOST_LEVELS - levels->count);
+        double top = profile->sorted[first + share - 1];
+        int64_t end = sorted_count_up_to(profile->sorted, profile->count, top);
+        levels->values[levels->count] = profile->sorted[(first + end) / 2];
+        levels->tops[levels->count] = top;
+        first = end;
+    }
+    for (int k = MAX(levels->count - 1, 0); k < LEVEL_SLOTS; k++)
+        levels->tops[k] = INFINITY;
+}
+
+static int category_level(const Levels *levels, double code) {
+    for (int k = 0; k < levels->count; k++)
+        if (levels->values[k] == code)
+            return k;
+    return NO_LEVEL;
+}
+
+/* In the order of their first rows, since codes come in none. Any more count as missing. */
+static void list_categories(const double *codes, int count, Levels *levels) {
+    for (int i = 0; i < count && levels->count < MOST_LEVELS; i++)
+        if (!isnan(codes[i]) && category_level(levels, codes[i]) == NO_LEVEL)
+            levels->values[levels->count++] = codes[i];
+}
+
+static int level_of(const Levels *levels, double value) {
+    if (levels->is_category)
+        return category_level(levels, value);
+    int level = 0;
+    for (int step = LEVEL_SLOTS / 2; step > 0; step /= 2)
+        level += step * (value > levels->tops[level + step - 1]);
+    return isnan(value) ? NO_LEVEL : level;
+}
+
+bool lagged_choose_columns(const Schema *schema, const Block *sample, const Profile *profiles,
+                           const bool *usable, Lagged *lagged, Arena *arena) {
+    Levels *columns = NEW(arena, Levels, schema->width);
+    for (int j = 0; columns && j < schema->width; j++) {
+        Levels *levels = &columns[lagged->width];
+        *levels = (Levels){.column = j, .is_category = schema->columns[j].kind == KIND_CATEGORY};
+        if (usable[j] && levels->is_category)
+            list_categories(block_column(sample, j), sample->count, levels);
+        else if (usable[j])
+            cut_numbers(&profiles[j], levels);
+        lagged->width += levels->count > 1;
+    }
+    lagged->columns = columns;
+    return columns;
+}
+
+/* ---- Lags ---- */
+
+bool lagged_choose_lags(int shortest, int longest, int most, Lagged *lagged, Arena *arena) {
+    /* A delay is then good to about 1%, and coarser only where the list would be too long. */
+    enum { FINEST_DIVISOR = 64 };
+    int *lags = NEW(arena, int, most);
+    for (int divisor = FINEST_DIVISOR, lag = shortest; lags && divisor > 0 && lag <= longest;
+         divisor--) {
+        lagged->lag_count = 0;
+        for (lag = shortest; lag <= longest && lagged->lag_count < most; lag += 1 + lag / divisor)
+            lags[lagged->lag_count++] = lag;
+    }
+    lagged->lags = lags;
+    return lags;
+}
+
+/* ---- Reading ---- */
+
+typedef struct {
+    const Lagged *lagged;
+    const LaggedRows *rows;
+    Bitmap needed;
+    int *before; /* by word of `needed`: its members in earlier words */
+    uint8_t *cells;
+} Reading;
+
+/* NONE beyond the table's ends. */
+static int64_t row_at(const Reading *reading, int lag, int i) {
+    const LaggedRows *rows = reading->rows;
+    int64_t row = rows->rows[i] - (int64_t)rows->direction * reading->lagged->lags[lag];
+    return row >= 0 && row < rows->source->rows ? row : NONE;
+}
+
+/* Place 0 is a row with no readings. */
+static int place_of(const Reading *reading, int64_t row) {
+    if (row == NONE)
+        return 0;
+    uint64_t earlier = reading->needed.words[row >> 6] & ((UINT64_C(1) << (row & 63)) - 1);
+    return 1 + reading->before[row >> 6] + __builtin_popcountll(earlier);
+}
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    (void)worker, (void)error;
+    const Reading *reading = context;
+    const Lagged *lagged = reading->lagged;
+    profile_blank_codes(reading->rows->profiles, block);
+    for (int i = 0; i < block->count; i++) {
+        uint8_t *cells =
+            reading->cells + (size_t)place_of(reading, block->row[i]) * (size_t)lagged->width;
+        for (int c = 0; c < lagged->width; c++) {
+            const Levels *levels = &lagged->columns[c];
+            cells[c] = (uint8_t)level_of(levels, block_column(block, levels->column)[i]);
+        }
+    }
+    return true;
+}
+
+static void place_rows(Reading *reading, int *places) {
+    const Lagged *lagged = reading->lagged;
+    for (int lag = 0; lag < lagged->lag_count; lag++)
+        for (int i = 0; i < lagged->count; i++)
+            if (row_at(reading, lag, i) != NONE)
+                bitmap_add(&reading->needed, row_at(reading, lag, i));
+    for (int64_t word = 1; word < CEIL_DIV(reading->needed.size, 64); word++)
+        reading->before[word] =
+            reading->before[word - 1] + __builtin_popcountll(reading->needed.words[word - 1]);
+    for (int lag = 0; lag < lagged->lag_count; lag++)
+        for (int i = 0; i < lagged->count; i++)
+            *places++ = place_of(reading, row_at(reading, lag, i));
+}
+
+bool lagged_read(const Job *job, const LaggedRows *rows, Lagged *lagged, Arena *arena,
+                 Error *error) {
+    const Source *source = rows->source;
+    Reading reading = {lagged, rows, .before = NEW(arena, int, CEIL_DIV(source->rows, 64))};
+    int *places = NEW(arena, int, (int64_t)lagged->lag_count * rows->count);
+    bool *wanted = NEW(arena, bool, source->schema.width);
+    if (!bitmap_init(&reading.needed, source->rows, arena) || arena->failed)
+        return FAIL_MEMORY(error);
+    lagged->count = rows->count;
+    lagged->places = places;
+    place_rows(&reading, places);
+
+    size_t size = (size_t)(1 + bitmap_count(&reading.needed)) * (size_t)lagged->width;
+    lagged->cells = reading.cells = NEW(arena, uint8_t, size);
+    if (!reading.cells)
+        return FAIL_MEMORY(error);
+    memset(reading.cells, NO_LEVEL, size);
+    for (int c = 0; c < lagged->width; c++)
+        wanted[lagged->columns[c].column] = true;
+    Pass pass = {.stage = "Reading delays", .wanted = wanted, .context = &reading, .visit = visit};
+    return pass_run(job, (View){source, &reading.needed}, &pass, error);
+}

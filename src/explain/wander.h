@@ -1,0 +1,15 @@
+/* A series' level and spread, and how much each of them wanders along it. */
+#pragma once
+
+#include "explain/differences.h"
+
+typedef struct {
+    double level, spread; /* NaN if there are too few values */
+    double log_spread;    /* the mean over stretches, which a drift does not raise */
+    double level_doubt, log_spread_doubt; /* the variances of those two means */
+} Wander;
+
+/* NaN is passed over. `scratch` has room for twice `count` values. */
+Wander wander_of(const double *values, int count, double *scratch);
+
+Track track_of(const double *values, int count, int cohort);

@@ -1,0 +1,311 @@
+#include "input/join.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "input/building.h"
+#include "input/input.h"
+#include "math/sort.h"
+#include "table/pass.h"
+#include "table/time_text.h"
+
+enum { RESULTS_SHARE = 8 }; /* of the job's memory, as a divisor */
+
+/* A result, and the row that it goes to. */
+typedef struct {
+    double time;
+    int place; /* among the results */
+    int64_t row;
+} Match;
+
+typedef struct {
+    Source source;
+    Source *log, *lab;
+    Join join;
+    Block results;
+    int *added;     /* the results' columns that the table gains */
+    Match *matches; /* by row, once they are found */
+    int match_count;
+    Arena arena;
+} Joined;
+
+/* ---- Reading ---- */
+
+typedef struct {
+    Reader reader;
+    const Joined *table;
+    Reader *inner;
+} JoinedReader;
+
+static const Match *match_at(const Joined *table, int64_t row) {
+    int low = 0, high = table->match_count - 1;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (table->matches[middle].row < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return table->matches[low].row == row ? &table->matches[low] : NULL;
+}
+
+static bool read_rows(Reader *base, int64_t first, int count, Block *block, ReadNotes *notes,
+                      Error *error) {
+    const JoinedReader *reader = (JoinedReader *)base;
+    const Joined *table = reader->table;
+    Block own = *block;
+    own.width = table->log->schema.width;
+    if (!reader->inner->read(reader->inner, first, count, &own, notes, error))
+        return false;
+    for (; block->count < own.count; block->count++) {
+        const Match *match = match_at(table, block->row[block->count]);
+        for (int j = own.width; j < block->width; j++)
+            block_column(block, j)[block->count] =
+                match ? block_column(&table->results, table->added[j - own.width])[match->place]
+                      : NAN;
+    }
+    return true;
+}
+
+static void close_reader(Reader *base) {
+    JoinedReader *reader = (JoinedReader *)base;
+    reader->inner->close(reader->inner);
+    free(reader);
+}
+
+static bool open_reader(const Source *source, const bool *wanted, Reader **opened, Error *error) {
+    const Joined *table = (const Joined *)source;
+    JoinedReader *reader = malloc(sizeof *reader);
+    if (!reader)
+        return FAIL_MEMORY(error);
+    *reader = (JoinedReader){{read_rows, close_reader}, table, NULL};
+    if (!table->log->open_reader(table->log, wanted, &reader->inner, error)) {
+        free(reader);
+        return false;
+    }
+    *opened = &reader->reader;
+    return true;
+}
+
+/* ---- Matching ---- */
+
+typedef struct {
+    double time;
+    int64_t row;
+} Moment;
+
+typedef struct {
+    Moment *latest; /* by result, and one more: the last row since the result before */
+    double start;
+} Matcher;
+
+typedef struct {
+    const Joined *table;
+    double *times; /* of the results, ascending */
+    Matcher *matchers;
+} Matching;
+
+static void keep_later(Moment *kept, Moment other) {
+    if (other.time > kept->time || (other.time == kept->time && other.row > kept->row))
+        *kept = other;
+}
+
+static bool visit(void *context, int worker, Block *block, Error *error) {
+    (void)error;
+    const Matching *matching = context;
+    Matcher *matcher = &matching->matchers[worker];
+    const double *times = block_column(block, matching->table->log->schema.time);
+    for (int i = 0; i < block->count; i++) {
+        if (isnan(times[i]))
+            continue;
+        int64_t next = sorted_count_below(matching->times, matching->table->match_count, times[i]);
+        keep_later(&matcher->latest[next], (Moment){times[i], block->row[i]});
+        matcher->start = MIN(matcher->start, times[i]);
+    }
+    return true;
+}
+
+static int by_row_and_time(const void *a, const void *b) {
+    const Match *x = a, *y = b;
+    int order = x->row != y->row ? ORDER(x->row, y->row) : ORDER(x->time, y->time);
+    return order ? order : ORDER(x->place, y->place);
+}
+
+static const char *spell_time(Joined *table, double time) {
+    const Schema *schema = &table->log->schema;
+    char text[TIME_TEXT_SIZE + NUMBER_TEXT_SIZE];
+    if (schema->columns[schema->time].kind == KIND_TIME)
+        time_format(time, text);
+    else
+        number_format(time, 0, text);
+    return source_keep_text(text, &table->arena);
+}
+
+/* Of several results for one row, the latest stays. */
+static void keep_matched(Joined *table, double last_time) {
+    int kept = 0;
+    qsort(table->matches, (size_t)table->match_count, sizeof(Match), by_row_and_time);
+    for (const Match *match = table->matches; match < table->matches + table->match_count;
+         match++) {
+        if (match->row == NONE || match->time > last_time)
+            continue;
+        bool repeats = kept > 0 && table->matches[kept - 1].row == match->row;
+        table->join.superseded += repeats;
+        kept += !repeats;
+        table->matches[kept - 1] = *match;
+    }
+    table->join.matched = table->match_count = kept;
+}
+
+static bool settle(Joined *table, const Matching *matching, int workers, Error *error) {
+    int count = table->match_count;
+    Moment latest = {-INFINITY, NONE};
+    double start = INFINITY;
+    for (int k = 0; k <= count; k++) {
+        for (int w = 0; w < workers; w++) {
+            keep_later(&latest, matching->matchers[w].latest[k]);
+            start = MIN(start, matching->matchers[w].start);
+        }
+        if (k < count)
+            table->matches[k].row = latest.row;
+    }
+    /* The last row stands for one more step, and not for all later time. */
+    keep_matched(table, latest.time + (latest.time - start) / (double)MAX(table->log->rows - 1, 1));
+    return table->match_count > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "--join: no result matches a row, since the times do not overlap: %s runs from %s "
+                "to %s, and %s from %s to %s",
+                table->lab->name, spell_time(table, matching->times[0]),
+                spell_time(table, matching->times[count - 1]), table->log->name,
+                spell_time(table, start), spell_time(table, latest.time));
+}
+
+static bool match_by_time(Joined *table, const Job *job, Arena *scratch, Error *error) {
+    int count = table->match_count;
+    Matching matching = {table, NEW(scratch, double, count), NEW(scratch, Matcher, job->threads)};
+    bool *wanted = NEW(scratch, bool, table->log->schema.width);
+    for (int w = 0; matching.matchers && w < job->threads; w++) {
+        Moment *latest = NEW(scratch, Moment, count + 1);
+        for (int k = 0; latest && k <= count; k++)
+            latest[k] = (Moment){-INFINITY, NONE};
+        matching.matchers[w] = (Matcher){latest, INFINITY};
+    }
+    if (scratch->failed)
+        return FAIL_MEMORY(error);
+    for (int k = 0; k < count; k++)
+        matching.times[k] = table->matches[k].time;
+    wanted[table->log->schema.time] = true;
+    Pass pass = {.stage = "Joining", .wanted = wanted, .context = &matching, .visit = visit};
+    return pass_run(job, (View){table->log, NULL}, &pass, error) &&
+           settle(table, &matching, job->threads, error);
+}
+
+/* ---- Opening ---- */
+
+static bool require_time(const Source *source, Error *error) {
+    return source->schema.time != NONE ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "--join: results are matched to rows by time, but %s has no time column",
+                source->name);
+}
+
+static bool read_results(Joined *table, const Job *job, Error *error) {
+    const Source *lab = table->lab;
+    size_t each = (size_t)lab->schema.width * sizeof(double) + sizeof(Match) +
+                  (size_t)job->threads * sizeof(Moment);
+    if ((size_t)lab->rows > MIN(job->memory / RESULTS_SHARE / each, (size_t)INT32_MAX / 2))
+        return FAIL(error, ASTRAY_BAD_INPUT, "--join: %s is too large to hold; raise --memory",
+                    lab->name);
+    if (!pass_collect(job, (View){lab, NULL}, "Joining", &table->results, &table->arena, error))
+        return false;
+    table->matches = NEW(&table->arena, Match, table->results.count);
+    if (!table->matches)
+        return FAIL_MEMORY(error);
+    const double *times = block_column(&table->results, lab->schema.time);
+    for (int i = 0; i < table->results.count; i++)
+        if (!isnan(times[i]))
+            table->matches[table->match_count++] = (Match){times[i], i, NONE};
+    qsort(table->matches, (size_t)table->match_count, sizeof(Match), by_row_and_time);
+    return table->match_count > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT, "--join: %s has no result with a time", lab->name);
+}
+
+static void add_column(Joined *table, int j) {
+    Schema *schema = &table->source.schema;
+    const Column *column = &table->lab->schema.columns[j];
+    if (schema_find(schema, column->name) != NONE) {
+        const char *warning =
+            arena_format(&table->arena, "both tables have '%s', so the one in %s is left out",
+                         column->name, table->lab->name);
+        source_add_warning(&table->source, warning, &table->arena);
+        return;
+    }
+    table->added[schema->width - table->log->schema.width] = j;
+    schema->columns[schema->width++] = *column;
+}
+
+static bool add_columns(Joined *table, Error *error) {
+    const Schema *own = &table->log->schema, *theirs = &table->lab->schema;
+    Schema *schema = &table->source.schema;
+    schema->columns = NEW(&table->arena, Column, own->width + theirs->width);
+    table->added = NEW(&table->arena, int, theirs->width);
+    if (table->arena.failed)
+        return FAIL_MEMORY(error);
+    memcpy(schema->columns, own->columns, (size_t)own->width * sizeof(Column));
+    for (int j = 0; j < theirs->width; j++)
+        if (j != theirs->time)
+            add_column(table, j);
+    for (int k = 0; k < table->lab->warnings.count; k++)
+        source_add_warning(&table->source, table->lab->warnings.items[k], &table->arena);
+    if (table->arena.failed)
+        return FAIL_MEMORY(error);
+    return schema->width > own->width ||
+           FAIL(error, ASTRAY_BAD_INPUT, "--join: %s has no column that %s lacks", table->lab->name,
+                table->log->name);
+}
+
+/* Another program wrote the file, so its layout is found afresh. */
+static bool open_lab(Joined *table, const Options *options, const Job *job, Error *error) {
+    Options reading = options_default();
+    reading.date_order = options->date_order;
+    reading.missing = options->missing;
+    return input_open_files(&options->join, 1, &reading, &table->log->schema, job, &table->lab,
+                            error);
+}
+
+static void close_joined(Source *source) {
+    Joined *table = (Joined *)source;
+    if (table->log)
+        table->log->close(table->log);
+    if (table->lab)
+        table->lab->close(table->lab);
+    arena_free(&table->arena);
+    free(table);
+}
+
+bool join_results(Source **source, const Options *options, const Job *job, Error *error) {
+    Joined *table = malloc(sizeof *table);
+    if (!table)
+        return FAIL_MEMORY(error);
+    *table = (Joined){.source = **source, .log = *source};
+    table->source.open_reader = open_reader;
+    table->source.close = close_joined;
+    table->source.join = &table->join;
+    Arena scratch = {0};
+    bool ok = require_time(table->log, error) && open_lab(table, options, job, error) &&
+              require_time(table->lab, error) && add_columns(table, error) &&
+              read_results(table, job, error) && match_by_time(table, job, &scratch, error);
+    arena_free(&scratch);
+    if (!ok) {
+        table->log = NULL;
+        close_joined(&table->source);
+        return false;
+    }
+    table->join.table = table->log;
+    table->join.name = table->lab->name;
+    table->join.results = table->lab->rows;
+    *source = &table->source;
+    return true;
+}

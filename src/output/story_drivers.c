@@ -1,0 +1,128 @@
+#include "output/story_drivers.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { SIZE_DIGITS = 2 };
+
+double lag_seconds(const Findings *findings, int lag) {
+    const Schema *schema = &findings->source->schema;
+    bool in_seconds = has_clock(schema) || (schema->time != NONE &&
+                                            strcmp(schema->columns[schema->time].unit, "s") == 0);
+    return in_seconds ? lag * findings->step : NAN;
+}
+
+const char *story_lag(const Speaker *speaker, int lag) {
+    double seconds = lag_seconds(speaker->findings, lag);
+    return say(speaker->arena, "%s earlier",
+               isnan(seconds) ? say_counted(speaker->arena, lag, "row")
+                              : say_duration(speaker->arena, seconds));
+}
+
+/* "3 g more", or for a condition "12 points more often". */
+static const char *say_effect(const Speaker *speaker, double size) {
+    int column = speaker->findings->target.column;
+    const char *way = size > 0 ? "more" : "less";
+    if (column != NONE)
+        return say(speaker->arena, "%s %s", say_quantity(speaker, column, fabs(size), SIZE_DIGITS),
+                   way);
+    return say(speaker->arena, "%s percentage points %s often",
+               say_number(speaker->arena, 100 * fabs(size), SIZE_DIGITS), way);
+}
+
+/* The column, and the readings that the effect is stated for. */
+static const char *say_subject(const Speaker *speaker, const Driver *driver) {
+    Arena *arena = speaker->arena;
+    int j = driver->column;
+    const char *name = say_column(speaker, j);
+    switch (driver->shape) {
+    case SHAPE_THRESHOLD:
+        return say(arena, "%s above %s", name, say_quantity(speaker, j, driver->low, 0));
+    case SHAPE_RANGE:
+        return say(arena, "%s between %s and %s", name, say_cell(speaker, j, driver->low, 0),
+                   say_quantity(speaker, j, driver->high, 0));
+    case SHAPE_CATEGORY:
+        return say(arena, "%s = %s", name, say_cell(speaker, j, driver->high, 0));
+    default:
+        return name;
+    }
+}
+
+/* A slope is given for a power of ten that the column really moves by. */
+static const char *say_slope(const Speaker *speaker, const Driver *driver) {
+    double span = driver->points[driver->point_count - 1].value - driver->points[0].value;
+    double unit = span > 0 ? pow(10, floor(log10(span / 2))) : 1;
+    return say(speaker->arena, "%s for each rise of %s", say_effect(speaker, driver->size * unit),
+               say_quantity(speaker, driver->column, unit, 1));
+}
+
+static const char *say_outcome(const Speaker *speaker, const Driver *driver) {
+    const char *effect = say_effect(speaker, driver->size);
+    switch (driver->shape) {
+    case SHAPE_SLOPE:
+        return say_slope(speaker, driver);
+    case SHAPE_RANGE:
+        return say(speaker->arena, "%s than outside that range", effect);
+    case SHAPE_CATEGORY:
+        return say(speaker->arena, "%s than with %s", effect,
+                   say_cell(speaker, driver->column, driver->low, 0));
+    default:
+        return effect;
+    }
+}
+
+const char *story_driver(const Speaker *speaker, const Driver *driver) {
+    Arena *arena = speaker->arena;
+    const char *text =
+        say(arena, "%s%s%s: %s (%s)", say_subject(speaker, driver), driver->lag ? ", " : "",
+            driver->lag ? story_lag(speaker, driver->lag) : "", say_outcome(speaker, driver),
+            say_percent(arena, driver->share));
+    if (driver->copy_count == 0)
+        return text;
+    return say(arena, "%s; %s %s with it", text,
+               say_columns(speaker, driver->copies, driver->copy_count),
+               agreeing(driver->copy_count, "moves", "move"));
+}
+
+static const char *say_sign(const Speaker *speaker, const Driver *sign) {
+    Arena *arena = speaker->arena;
+    int j = sign->column;
+    bool rises = sign->size > 0;
+    const char *state = rises ? "high" : "low";
+    if (sign->shape == SHAPE_CATEGORY)
+        state = say_cell(speaker, j, sign->high, 0);
+    else if (sign->shape == SHAPE_THRESHOLD)
+        state = say(arena, "%s %s", rises ? "above" : "at most",
+                    say_quantity(speaker, j, sign->low, 0));
+    else if (sign->shape == SHAPE_RANGE)
+        state = say(arena, "%s %s to %s", rises ? "within" : "outside",
+                    say_cell(speaker, j, sign->low, 0), say_quantity(speaker, j, sign->high, 0));
+    return say(arena, "%s is %s, %s", say_column(speaker, j), state, story_lag(speaker, sign->lag));
+}
+
+const char *story_early_signs(const Speaker *speaker, int fault) {
+    if (fault >= FAULTS_WITH_SIGNS || speaker->findings->early_signs[fault].count == 0)
+        return "";
+    const DriverList *signs = &speaker->findings->early_signs[fault];
+    const char *text = "Before its events:";
+    for (int k = 0; k < signs->count; k++)
+        text = say(speaker->arena, "%s %s%s", text, say_sign(speaker, &signs->items[k]),
+                   k + 1 < signs->count ? ";" : ".");
+    return text;
+}
+
+const char *story_join(const Speaker *speaker) {
+    Arena *arena = speaker->arena;
+    const Join *join = speaker->findings->source->join;
+    if (!join)
+        return "";
+    const char *text =
+        say(arena, "%s of the %s in %s matched a row.", say_count(arena, join->matched),
+            say_counted(arena, join->results, "result"), text_printable(arena, join->name));
+    if (join->superseded == 0)
+        return text;
+    return say(arena, "%s Another %s gave way to a later result for the same row.", text,
+               say_count(arena, join->superseded));
+}

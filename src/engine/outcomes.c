@@ -198,13 +198,16 @@ static bool study_fault(Inquiry *inquiry, int index, DriverList *signs, Error *e
     const Analysis *analysis = inquiry->analysis;
     const Findings *findings = &analysis->findings;
     Arena *arena = &inquiry->arena;
-    bool *suspected = NEW(arena, bool, findings->source->schema.width);
-    for (int k = 0; suspected && k < findings->faults[index].column_count; k++)
-        suspected[findings->faults[index].columns[k]] = true;
+    bool *left_out = NEW(arena, bool, findings->source->schema.width);
+    /* A setting does not move; it belongs in the fault's rule. */
+    for (int j = 0; left_out && j < findings->source->schema.width; j++)
+        left_out[j] = findings->screen.columns[j].role == ROLE_CATEGORY;
+    for (int k = 0; left_out && k < findings->faults[index].column_count; k++)
+        left_out[findings->faults[index].columns[k]] = true;
     /* A longer lead would often reach back to the event before. */
     int longest = (int)MIN(LONGEST_LEAD, findings->rows / findings->faults[index].events / 2);
     Bitmap onsets, quiet;
-    if (!suspected || !begin(inquiry, suspected) ||
+    if (!left_out || !begin(inquiry, left_out) ||
         !lagged_choose_lags(1, longest, MOST_LEADS, &inquiry->lagged, arena) ||
         !bitmap_init(&onsets, findings->source->rows, arena) ||
         !rows_without(analysis->view.rows, &analysis->flagged, &quiet, arena))

@@ -153,6 +153,12 @@ static bool adapt_to_target(const Inquiry *inquiry, Block *with, RuleSearch *sea
                             Error *error) {
     const Analysis *analysis = inquiry->analysis;
     const Source *source = analysis->view.source;
+    const TargetFindings *target = &analysis->findings.target;
+    bool is_delayed = false;
+    for (int k = 0; k < target->drivers.count; k++)
+        is_delayed |= target->drivers.items[k].lag > 0;
+    if (!is_delayed && target->tested == analysis->findings.rows)
+        return true;
     Block *tested = NEW(scratch, Block, 1);
     Bitmap drawn;
     if (!tested ||
@@ -163,7 +169,7 @@ static bool adapt_to_target(const Inquiry *inquiry, Block *with, RuleSearch *sea
                       error))
         return false;
     profile_blank_codes(analysis->profiles, tested);
-    search->rows = analysis->findings.target.tested;
+    search->rows = target->tested;
     return delay_drivers(inquiry->job, analysis, with, error) &&
            delay_drivers(inquiry->job, analysis, tested, error) &&
            make_sample(analysis, tested, &search->background, scratch, error);

@@ -15,6 +15,11 @@ enum { MOST_RELATIONS = 5, MOST_DIFFERENCES = 200 };
 /* Student's t on 14 degrees of freedom passes this once in 5,000 tries, and about one random walk
  * in 100 does. */
 static const double LEAST_T = 5;
+/* A change that comes partway through one side counts as that side's wander. So the steadier side
+ * may stand for both, at a stricter t for its 7 degrees of freedom and for being picked. */
+static const double LEAST_T_OF_ONE = 15;
+/* Its stretches must differ by less than this share of its variance, as a drift's do not. */
+static const double STEADY_SHARE = 0.5;
 /* Smaller changes do not show in a plot: in standard deviations, and as a ratio of them. */
 static const double LEAST_SHIFT = 0.25, LEAST_RATIO = 1.5;
 /* A regression is inexact by about its own error, so a relation must move by more than that. */
@@ -72,15 +77,26 @@ static int nearest_cohort(const Study *study, int cohort, bool of_spread, double
     return nearest;
 }
 
+/* The largest gap between two means that their wander accounts for. */
+static double allowance(double a_doubt, double b_doubt, bool one_is_steady) {
+    double of_one = one_is_steady ? LEAST_T_OF_ONE * sqrt(2 * fmin(a_doubt, b_doubt)) : INFINITY;
+    return fmin(LEAST_T * sqrt(a_doubt + b_doubt), of_one);
+}
+
+static bool is_steady(Wander side) {
+    return side.level_doubt * WANDER_STRETCHES <= STEADY_SHARE * side.spread * side.spread;
+}
+
 static Change test(Wander a, Wander b, int cohort, double least_shift) {
     Change change = {.cohort = NONE};
+    bool steady = is_steady(a.level_doubt < b.level_doubt ? a : b);
     double shift = fabs(b.level - a.level),
            ratio = fmax(a.spread, b.spread) / fmin(a.spread, b.spread);
-    if (shift > LEAST_T * sqrt(a.level_doubt + b.level_doubt) && shift > least_shift * a.spread)
+    if (shift > allowance(a.level_doubt, b.level_doubt, steady) && shift > least_shift * a.spread)
         change = (Change){cohort, false, a.level, b.level, fmin(shift / a.spread, LARGEST_SIZE)};
     double growth = copysign(1, b.spread - a.spread) * (b.log_spread - a.log_spread);
     if (ratio > LEAST_RATIO && fmin(ratio - 1, LARGEST_SIZE) > change.size &&
-        growth > LEAST_T * sqrt(a.log_spread_doubt + b.log_spread_doubt))
+        growth > allowance(a.log_spread_doubt, b.log_spread_doubt, steady))
         change = (Change){cohort, true, a.spread, b.spread, fmin(ratio - 1, LARGEST_SIZE)};
     return change;
 }

@@ -7,6 +7,8 @@
 /* A curve has a best range if it comes back from its turn by this share of its height on both
  * sides, and the range is where it stays within that share of the turn. */
 static const double TURN_SHARE = 0.25;
+/* On a plot, a change of less than this share of the height looks flat. */
+static const double FLAT_SHARE = 0.1;
 
 /* The roundest number that parts the level from the next about as well as its top does. */
 static double edge_above(const Levels *levels, int level) {
@@ -55,13 +57,20 @@ static bool describe_range(const Levels *levels, const LevelSums *sums, const Cu
     return true;
 }
 
+/* Whether half of the levels are at about the height of one end, so that no slope would be true. */
+static bool levels_off(const Levels *levels, const Curve *curve, double height) {
+    double middle = curve->effects[levels->count / 2];
+    return fmin(fabs(middle - curve->effects[0]),
+                fabs(middle - curve->effects[levels->count - 1])) < FLAT_SHARE * height;
+}
+
+/* At the first level that is past half of the curve's height. */
 static void describe_threshold(const Levels *levels, const LevelSums *sums, const Curve *curve,
-                               Driver *driver) {
+                               double halfway, Driver *driver) {
     const double *effects = curve->effects;
     int below = 0;
-    for (int k = 1; k + 1 < levels->count; k++)
-        if (fabs(effects[k + 1] - effects[k]) > fabs(effects[below + 1] - effects[below]))
-            below = k;
+    while (below + 2 < levels->count && (effects[below + 1] > halfway) == (effects[0] > halfway))
+        below++;
     driver->shape = SHAPE_THRESHOLD;
     driver->low = edge_above(levels, below);
     driver->size = -contrast(levels, sums, 0, below);
@@ -80,8 +89,9 @@ void driver_describe(const Levels *levels, const LevelSums *sums, const Curve *c
     } else if (describe_range(levels, sums, curve, lowest, height, driver) ||
                describe_range(levels, sums, curve, highest, height, driver)) {
         return;
-    } else if (curve->kind == CURVE_STEPS) {
-        describe_threshold(levels, sums, curve, driver);
+    } else if (curve->kind == CURVE_STEPS ||
+               (curve->kind == CURVE_PARABOLA && levels_off(levels, curve, height))) {
+        describe_threshold(levels, sums, curve, curve->effects[lowest] + height / 2, driver);
     } else {
         driver->shape = SHAPE_SLOPE;
         driver->size = curve_slope(levels, sums);

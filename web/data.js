@@ -1,6 +1,6 @@
 // Reading the page's data, and looking things up in it.
 
-/** @returns {Table | Scan} */
+/** @returns {Table | Scan | Comparison} */
 export const loadReport = () => JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /** @param {Table} report @returns {report is Scan} */

@@ -5,6 +5,8 @@ import { announcer, button, h } from "./dom.js";
 import { followLinks } from "./links.js";
 import { columnsSection } from "./sections/columns.js";
 import { healthSection, methodSection } from "./sections/details.js";
+import { differencesSection } from "./sections/differences.js";
+import { driversSection } from "./sections/drivers.js";
 import { faultsSection } from "./sections/faults.js";
 import { findingsSection } from "./sections/findings.js";
 import { suspectsSection } from "./sections/suspects.js";
@@ -35,26 +37,50 @@ function layOutForPaper(printing) {
     .forEach((chart) => (printing || chart.firstChild) && render(chart));
 }
 
-const report = loadReport();
-const scanned = isScan(report);
-const sections = [
-  findingsSection(report),
-  ...(scanned ? [timelineSection(report), faultsSection(report), suspectsSection(report)] : []),
-  columnsSection(report),
-  healthSection(report),
-  methodSection(report),
-].filter((section) => section !== null);
+/** @param {Table} report */
+function tablePage(report) {
+  const scanned = isScan(report);
+  const baseline = scanned && report.model.baseline;
+  return {
+    kind: scanned ? "Outlier report" : "Column report",
+    name: report.words.title,
+    about: `${report.words.table}${baseline ? ", judged against a baseline" : ""}`,
+    sections: [
+      findingsSection(report),
+      ...(scanned
+        ? [
+            driversSection(report),
+            timelineSection(report),
+            faultsSection(report),
+            suspectsSection(report),
+          ]
+        : []),
+      columnsSection(report),
+      healthSection(report),
+      methodSection(report),
+    ].filter((section) => section !== null),
+  };
+}
 
-const baseline = scanned && report.model.baseline;
-const kind = scanned ? "Outlier report" : "Column report";
+/** @param {Comparison} report */
+const comparisonPage = (report) => ({
+  kind: "Comparison",
+  name: report.name,
+  about: report.summary.sides,
+  sections: [differencesSection(report)],
+});
+
+const report = loadReport();
+const { kind, name, about, sections } =
+  "differences" in report ? comparisonPage(report) : tablePage(report);
 const title = h(
   "header",
   "title",
   h("p", "kind", h("span", "on-paper", "astray · "), kind),
-  h("h1", { title: report.name }, report.words.title),
-  h("p", "", report.words.table, baseline && ", judged against a baseline"),
+  h("h1", { title: report.name }, name),
+  h("p", "", about),
 );
-document.title = `${report.words.title} · ${kind}`;
+document.title = `${name} · ${kind}`;
 document.body.prepend(navigation(sections));
 document.querySelector("main")?.append(title, ...sections, announcer);
 followLinks();

@@ -86,12 +86,14 @@ interface Fault {
   widespread: boolean;
   readings_text: string;
   place_text: string;
+  early_signs_text: string;
 }
 
 interface Condition {
   column: string;
   op: ">" | "<=" | "==" | "!=";
   value: number | string;
+  lag_rows?: number;
 }
 
 interface Rule {
@@ -169,7 +171,15 @@ interface Mode {
 
 interface Scan extends Table {
   summary: Record<
-    "headline" | "shifts" | "target" | "levels_meaning" | "modes" | "model" | "advice" | "baseline",
+    | "headline"
+    | "shifts"
+    | "target"
+    | "levels_meaning"
+    | "modes"
+    | "model"
+    | "advice"
+    | "baseline"
+    | "join",
     string
   >;
   levels: Levels;
@@ -194,5 +204,31 @@ interface Scan extends Table {
   timeline: Timeline;
   trends: Trend[];
   trend_rows: number;
-  target?: { condition: string };
+  target?: { condition: string; is_number: boolean };
+  drivers: Driver[];
+}
+
+interface Driver {
+  column: string;
+  shape: "slope" | "threshold" | "range" | "category";
+  low: number | string | null;
+  high: number | string | null;
+  text: string;
+  points: { value: number | string; outcome: number }[];
+}
+
+interface Difference {
+  column: string;
+  unit: string;
+  kind: "level" | "spread" | "relation";
+  text: string;
+  /** Before and after, bucket by bucket. */
+  tracks: { name: string; means: Series; spreads: Series }[];
+}
+
+interface Comparison {
+  name: string;
+  summary: Record<"sides" | "headline" | "left_out", string>;
+  differences: Difference[];
+  warnings: string[];
 }

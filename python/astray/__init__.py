@@ -8,16 +8,17 @@
 """
 
 from . import _library
-from ._analysis import columns, cut_points, scan
+from ._analysis import columns, compare, cut_points, scan
 from ._library import AstrayError, AstrayWarning, InputError, OptionError
 from ._model import Model, fit, load
-from ._results import Explanation, Result, Screen
+from ._results import Comparison, Explanation, Result, Screen
 
 __version__ = _library.text(_library.lib.astray_version())
 
 __all__ = [
     "AstrayError",
     "AstrayWarning",
+    "Comparison",
     "Explanation",
     "InputError",
     "Model",
@@ -25,6 +26,7 @@ __all__ = [
     "Result",
     "Screen",
     "columns",
+    "compare",
     "cut_points",
     "fit",
     "load",

@@ -4,9 +4,9 @@ import numpy as np
 import numpy.typing as npt
 
 from ._input import Data, Table, from_readings, open_table
-from ._library import InputError, lib, make
+from ._library import InputError, ffi, lib, make
 from ._options import Options, Progress, takes_options
-from ._results import Result, Screen
+from ._results import Comparison, Result, Screen
 
 
 @takes_options("scan")
@@ -20,6 +20,19 @@ def scan(data: Data, *, progress: Progress | None = None, **options: object) -> 
     table = open_table(data, options.get("time"))
     settings = Options("scan", options, table, progress)
     return Result(make("result", lib.astray_scan, table.input, settings.pointer), table, settings)
+
+
+@takes_options("compare")
+def compare(before: Data, after: Data | None = None, *, progress: Progress | None = None, **options: object) -> Comparison:
+    """Finds what differs between two tables, each given as for `scan`.
+
+    With one table, `baseline` sets a period against the rest, or `by` each group against the others.
+    """
+    table = open_table(before, options.get("time"))
+    second = None if after is None else open_table(after, options.get("time"))
+    settings = Options("compare", options, table, progress)
+    inputs = table.input, second.input if second else ffi.NULL
+    return Comparison(make("result", lib.astray_compare, *inputs, settings.pointer), table, settings, second)
 
 
 def screen(table: Table, options: dict[str, object], progress: Progress | None) -> Screen:

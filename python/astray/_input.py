@@ -51,6 +51,7 @@ class Table:
 
     input: Pointer = field(default_factory=lambda: ffi.new("astray_input *"))
     kept: list[object] = field(default_factory=list)
+    data: object = None  # as it was given
     name: str | None = None
     zone: str | None = None
     index: "pd.Index[Any] | None" = None
@@ -76,6 +77,12 @@ def open_table(data: Data, time: object, name_positions: bool = True) -> Table:
 
     Without `name_positions`, a bare array's columns have no names, and so take a model's.
     """
+    table = open_data(data, time, name_positions)
+    table.data = data.copy(deep=False) if isinstance(data, pd.DataFrame | pd.Series) else data
+    return table
+
+
+def open_data(data: Data, time: object, name_positions: bool) -> Table:
     parts = data if isinstance(data, list | tuple) else [data]
     paths = [part for part in parts if isinstance(part, str | os.PathLike)]
     if paths and len(paths) == len(parts):

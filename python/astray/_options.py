@@ -27,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 COMMANDS = {
     "scan": lib.ASTRAY_SCAN,
     "columns": lib.ASTRAY_COLUMNS,
+    "compare": lib.ASTRAY_COMPARE,
     "fit": lib.ASTRAY_FIT,
     "score": lib.ASTRAY_SCORE,
 }

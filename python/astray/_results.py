@@ -1,6 +1,7 @@
 """Findings as data frames, text and reports."""
 
 import datetime as dt
+import io
 import json
 import os
 from collections.abc import Hashable
@@ -11,7 +12,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from . import _notebook
+from . import _cleaning, _notebook
 from ._frames import as_times, read_frame
 from ._input import FilePath, Table
 from ._library import (
@@ -91,22 +92,36 @@ class Explanation(Findings):
     """
 
 
-class Screen(Findings):
-    """What was found in each column by itself, as data frames.
+class Reported(Findings):
+    """Findings that have warnings and a report."""
 
-    columns   Each column's role, range, missing cells, cut points and outlying values
-    health    Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock
-    period    The first and last of the rows that were analysed, and of their times
-    """
-
-    def __init__(self, pointer: Pointer, table: Table, options: Options) -> None:
-        super().__init__(pointer, table, options)
+    def __init__(self, pointer: Pointer, table: Table, *kept: object) -> None:
+        super().__init__(pointer, table, *kept)
         for message in items(lib.astray_warning, pointer):
             warn(message)
 
     def report(self, path: FilePath) -> None:
         """Writes the findings and their charts as one HTML page."""
         call(lib.astray_save, self._pointer, lib.ASTRAY_REPORT, c_text(os.path.expanduser(path)))
+
+    def _page(self) -> str:
+        return written(self._pointer, lib.ASTRAY_REPORT).decode(errors="replace")
+
+    def _repr_html_(self) -> str:
+        return _notebook.view(repr(self), self._page())
+
+
+class Comparison(Reported):
+    """What `compare` found. The data frame `differences` has the largest first."""
+
+
+class Screen(Reported):
+    """What was found in each column by itself, as data frames.
+
+    columns   Each column's role, range, missing cells, cut points and outlying values
+    health    Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock
+    period    The first and last of the rows that were analysed, and of their times
+    """
 
     def plot(self, column: Hashable) -> "Figure":
         """A matplotlib figure of a column's histogram, with its cut points and outlying groups."""
@@ -120,12 +135,6 @@ class Screen(Findings):
             raise OptionError(f"the column {column!r} has no readings to plot")
         return _plots.column_figure(self._plot_data, place)
 
-    def _page(self) -> str:
-        return written(self._pointer, lib.ASTRAY_REPORT).decode(errors="replace")
-
-    def _repr_html_(self) -> str:
-        return _notebook.view(repr(self), self._page())
-
 
 class Result(Screen):
     """What `scan` or `Model.score` found. Beside a `Screen`'s data frames, it has these.
@@ -134,6 +143,7 @@ class Result(Screen):
     events    Runs of outliers that are close in time
     faults    Events that share their suspects, the most serious first
     rules     The conditions under which a fault, any outlier or the `target` occurs
+    drivers   What goes with the `target`, the strongest first, each with its delay and share
     causes    The columns that are suspected most
 
     The column `row` counts from 1, as the summary and the report do. The index of `outliers` and
@@ -160,6 +170,24 @@ class Result(Screen):
     def rows(self) -> pd.DataFrame:
         """The verdict on every row that was analysed."""
         return self._verdicts(all_rows=True)
+
+    @cached_property
+    def corrections(self) -> pd.DataFrame:
+        """The cells that `cleaned` changes, each with its reading and its expected value."""
+        return read_frame(self._pointer, "corrections", self._label)
+
+    def cleaned(self, fill: bool = False) -> Any:  # noqa: ANN401
+        """A copy of the table with its suspect cells and missing-value codes blank.
+
+        With `fill` they hold their expected values. A numpy array or a pandas, polars or pyarrow
+        table comes back as such, and anything else as a pandas data frame.
+        """
+        if _cleaning.can_clean(self._table.data, self.table_rows):
+            return _cleaning.clean(self._table.data, self.corrections, fill)
+        cells = written(self._pointer, lib.ASTRAY_FILLED if fill else lib.ASTRAY_CLEANED)
+        roles = self.columns["role"]
+        words = dict.fromkeys(roles.index[roles.isin(["category", "text"])], str)
+        return pd.read_csv(io.BytesIO(cells), dtype=words, keep_default_na=False, na_values=[""], float_precision="round_trip")
 
     def explain(
         self,

@@ -66,6 +66,8 @@ expected_frame <- function(answer, rows) {
 # A rule's conditions, as R code.
 condition_code <- function(conditions) {
   columns <- vapply(lapply(conditions$column, as.name), deparse, "", backtick = TRUE)
+  lags <- conditions$lag_rows
+  columns[lags > 0] <- sprintf("c(rep(NA, %1$d), head(%2$s, -%1$d))", lags, columns)[lags > 0]
   values <- encodeString(conditions$label, quote = "\"")
   is_number <- is.na(conditions$label)
   values[is_number] <- number_code(conditions$value[is_number])

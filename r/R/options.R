@@ -1,7 +1,7 @@
 # Options come from the library's own table, and it spells their values.
 
 # The values of astray_command.
-commands <- c(scan = 1L, columns = 2L, fit = 16L, score = 32L)
+commands <- c(scan = 1L, columns = 2L, fit = 16L, score = 32L, compare = 64L)
 
 option_table <- function(command) {
   options <- list()
@@ -14,7 +14,7 @@ option_table <- function(command) {
   options
 }
 
-astray_options <- function(command = c("scan", "columns", "fit", "score")) {
+astray_options <- function(command = c("scan", "columns", "fit", "score", "compare")) {
   options <- Filter(function(option) !option$for_front, option_table(match.arg(command)))
   keys <- c(name = "name", value = "value", help = "help")
   list2DF(lapply(keys, function(key) vapply(options, `[[`, "", key, USE.NAMES = FALSE)))

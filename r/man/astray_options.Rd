@@ -6,7 +6,7 @@
   lists them from the library's own table.
 }
 \usage{
-astray_options(command = c("scan", "columns", "fit", "score"))
+astray_options(command = c("scan", "columns", "fit", "score", "compare"))
 }
 \arguments{
   \item{command}{Whose options to list. \code{\link{cut_points}} takes those of \code{"columns"},

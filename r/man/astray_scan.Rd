@@ -50,6 +50,7 @@ astray_scan(x, ..., all_rows = FALSE, expected = NULL, report = NULL, json = NUL
   \item{rules}{When a fault, any outlier or the \code{target} happens. \code{condition} is R code,
     and \code{conditions} has its parts.
     A rule shows what goes together; it does not prove a cause.}
+  \item{drivers}{What goes with the \code{target}, the strongest first, with each delay and share.}
   \item{causes}{The suspect columns, with the rows that each is blamed for.}
   \item{health}{Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock.}
   \item{period}{The first and last of the rows that were analysed, and of their times.}

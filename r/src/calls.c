@@ -76,8 +76,9 @@ static SEXP get_findings(Session *session) {
 }
 
 static SEXP get_result(Session *session) {
-    const char *names[] = {"names",    "time_column", "time_is_number", "warnings", "verdicts",
-                           "findings", "summary",     "frames",         "modes",    "expected",
+    const char *names[] = {"names",    "time_column", "time_is_number", "warnings",
+                           "verdicts", "findings",    "summary",        "frames",
+                           "modes",    "expected",    "corrections",    "table_rows",
                            ""};
     const astray_result *result = session->result;
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
@@ -94,6 +95,9 @@ static SEXP get_result(Session *session) {
         SET_VECTOR_ELT(list, 9, get_expected(session, rows, Rf_xlength(VECTOR_ELT(list, 0))));
     if (wants(session, "frames"))
         SET_VECTOR_ELT(list, 7, frames_of_result(session));
+    if (wants(session, "corrections"))
+        SET_VECTOR_ELT(list, 10, frame_of_result(session, "corrections"));
+    SET_VECTOR_ELT(list, 11, Rf_ScalarReal((double)astray_table_row_count(result)));
     if (wants(session, "story")) {
         SET_VECTOR_ELT(list, 5, get_findings(session));
         SET_VECTOR_ELT(list, 6, value_of_text(session_write(session, ASTRAY_SUMMARY)));
@@ -132,6 +136,13 @@ static void revive_model(Session *session) {
 
 /* ---- Commands ---- */
 
+static astray_status compare(Session *session, const astray_input *before) {
+    SEXP second = list_get(session->request, "second");
+    astray_input after = Rf_isNull(second) ? (astray_input){0} : input_of(second);
+    return astray_compare(before, Rf_isNull(second) ? NULL : &after, session->options,
+                          &session->result, &session->error);
+}
+
 static astray_status run_command(Session *session, astray_command command,
                                  const astray_input *input) {
     astray_error *error = &session->error;
@@ -141,6 +152,8 @@ static astray_status run_command(Session *session, astray_command command,
     case ASTRAY_SCORE:
         revive_model(session);
         return astray_score(session->model, input, session->options, &session->result, error);
+    case ASTRAY_COMPARE:
+        return compare(session, input);
     case ASTRAY_COLUMNS:
         return astray_columns(input, session->options, &session->result, error);
     default:

@@ -59,15 +59,18 @@ static const char *frame_name(const void *result, int index) {
     return astray_frame_name(result, index);
 }
 
+SEXP frame_of_result(Session *session, const char *name) {
+    astray_frame_free(session->frame);
+    session_check(session,
+                  astray_frame_new(session->result, name, &session->frame, &session->error));
+    return list_of_frame(session, session->frame);
+}
+
 SEXP frames_of_result(Session *session) {
     SEXP names = PROTECT(strings_of_texts(session->result, frame_name));
     SEXP list = PROTECT(Rf_allocVector(VECSXP, XLENGTH(names)));
-    for (int k = 0; k < Rf_length(names); k++) {
-        astray_frame_free(session->frame);
-        session_check(session, astray_frame_new(session->result, frame_name(session->result, k),
-                                                &session->frame, &session->error));
-        SET_VECTOR_ELT(list, k, list_of_frame(session, session->frame));
-    }
+    for (int k = 0; k < Rf_length(names); k++)
+        SET_VECTOR_ELT(list, k, frame_of_result(session, frame_name(session->result, k)));
     Rf_setAttrib(list, R_NamesSymbol, names);
     UNPROTECT(2);
     return list;

@@ -26,7 +26,8 @@ const nameOf = (condition) => (condition.column === "(mode)" ? "Mode" : conditio
 
 /** @param {Condition} condition @param {string} unit */
 const sayCondition = (condition, unit) =>
-  `${nameOf(condition)} ${SIGNS[condition.op]} ${withUnit(spell(condition.value), unit)}`;
+  `${nameOf(condition)} ${SIGNS[condition.op]} ${withUnit(spell(condition.value), unit)}` +
+  (condition.lag_rows ? ` (${counted(condition.lag_rows, "row")} earlier)` : "");
 
 /** @param {Condition} condition @param {ConditionPlot} plot @param {string} unit
  * @param {string} outcome @returns {import("./chart.js").Drawing} */

@@ -22,6 +22,7 @@ function faultItem(scan, fault, place) {
     h("span", "rank", String(place)),
     h("h3", "", h("a", { href: `#fault-${place}` }, symptom)),
     paragraph(rule?.text, "when"),
+    paragraph(fault.early_signs_text, "when"),
     h(
       "p",
       "note",
@@ -35,7 +36,8 @@ function faultItem(scan, fault, place) {
 function scanFindings(scan) {
   const leading = scan.faults.slice(0, LEADING_FAULTS);
   const lesser = scan.faults_total - leading.length;
-  const target = scan.summary.target && (findRule(scan, "target")?.text ?? "No pattern found.");
+  const patternless = scan.summary.target && scan.drivers.length === 0 && "No pattern found.";
+  const target = findRule(scan, "target")?.text ?? patternless;
   return [
     paragraph(scan.summary.headline, "headline"),
     leading.length > 0 &&
@@ -47,7 +49,9 @@ function scanFindings(scan) {
     paragraph(scan.unusual.length > 0 && "The most unusual, though within the limit:", "note"),
     h("ul", "plain", ...scan.unusual.map(({ text }) => h("li", "", capitalised(text)))),
     paragraph(scan.summary.target),
+    ...scan.drivers.map(({ text }, i) => paragraph(`${i + 1}. ${text}`, "when")),
     paragraph(target, "when"),
+    paragraph(scan.summary.join, "note"),
   ];
 }
 

@@ -26,6 +26,9 @@ static int run_analysis(Analyse analyse, const Request *request) {
 }
 
 static int run_scan(const Request *request) {
+    if (astray_options_get(request->options, "batches") &&
+        !astray_options_get(request->options, "batch"))
+        return console_misuse("--batches needs --batch COLUMN, or a condition that starts a batch");
     return run_analysis(astray_scan, request);
 }
 
@@ -48,8 +51,10 @@ static astray_status scan_or_score(const Request *request, const Delivery *deliv
 }
 
 static int run_explain(const Request *request) {
-    static const char *const picks[] = {
-        [ASTRAY_BY_ROW] = "row", [ASTRAY_BY_TIME] = "at", [ASTRAY_BY_EVENT] = "event"};
+    static const char *const picks[] = {[ASTRAY_BY_ROW] = "row",
+                                        [ASTRAY_BY_TIME] = "at",
+                                        [ASTRAY_BY_EVENT] = "event",
+                                        [ASTRAY_BY_BATCH] = "id"};
     int given = 0, by = 0;
     for (int i = 0; i < COUNT_OF(picks); i++)
         if (astray_options_get(request->options, picks[i])) {
@@ -57,8 +62,8 @@ static int run_explain(const Request *request) {
             by = i;
         }
     if (given != 1)
-        return console_misuse(
-            "say which row to explain, with one of --row N, --at TIME and --event N");
+        return console_misuse("say which row to explain, with one of --row N, --at TIME and "
+                              "--event N, or which batch, with --id");
     Delivery delivery;
     int status = delivery_plan(request, &delivery);
     if (status != EXIT_DONE)
@@ -141,6 +146,7 @@ static const Command commands[] = {
      "  astray scan jan.csv feb.csv.gz --rows outliers.csv --json findings.json\n"
      "  astray scan line3.csv --where 'state==RUN' --ignore 'setpoint_*'\n"
      "  astray scan line3.csv --target 'scrap==1'\n"
+     "  astray scan press.csv --batch shot --batches shots.csv\n"
      "  astray scan line3.csv --baseline 2026-01-05..2026-01-07\n",
      run_scan},
     {"columns", ASTRAY_COLUMNS, true, "FILE...",
@@ -153,7 +159,8 @@ static const Command commands[] = {
      "Show one row's readings beside the expected ones",
      "  astray explain line3.csv --row 48210\n"
      "  astray explain line3.csv --at '2026-03-02 14:30'\n"
-     "  astray explain line3.csv --event 12\n",
+     "  astray explain line3.csv --event 12\n"
+     "  astray explain press.csv --batch shot --id 412\n",
      run_explain},
     {"fit", ASTRAY_FIT, true, "FILE... -o MODEL.json",
      "Learn normal operation from a baseline period",

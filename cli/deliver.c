@@ -37,6 +37,7 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
+    add(delivery, ASTRAY_BATCHES, astray_options_get(options, "batches"));
     add(delivery, all_rows ? ASTRAY_ALL_ROWS : ASTRAY_OUTLIER_ROWS, rows);
     for (int i = 0; i < delivery->count; i++)
         delivery->has_summary &= !is_standard_output(delivery->paths[i]);
@@ -75,8 +76,10 @@ int status_for_outliers(const astray_options *options, int64_t outliers) {
 
 int deliver_and_free(const Request *request, const Delivery *delivery, astray_result *result) {
     int status = deliver(delivery, result);
+    int64_t batches = astray_batch_outlier_count(result);
     if (status == EXIT_DONE)
-        status = status_for_outliers(request->options, astray_outlier_count(result));
+        status = status_for_outliers(request->options,
+                                     batches < 0 ? astray_outlier_count(result) : batches);
     astray_result_free(result);
     return status;
 }

@@ -48,7 +48,7 @@ static bool is_live(const Request *request, const Delivery *delivery) {
     astray_format format = delivery->formats[0];
     return delivery->count == 0 || (is_standard_output(delivery->paths[0]) &&
                                     (format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS ||
-                                     format == ASTRAY_ALL_ROWS));
+                                     format == ASTRAY_ALL_ROWS || format == ASTRAY_BATCHES));
 }
 
 static int print_at_once(void *user, const char *bytes, size_t size) {

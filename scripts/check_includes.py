@@ -16,6 +16,7 @@ LAYERS = [
     "table",
     "input",
     "screen",
+    "batch",
     "model",
     "explain",
     "engine",

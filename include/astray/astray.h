@@ -202,10 +202,10 @@ astray_status astray_scan(const astray_input *input, const astray_options *optio
 astray_status astray_columns(const astray_input *input, const astray_options *options,
                              astray_result **result, astray_error *error);
 
-typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT } astray_pick;
+typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT, ASTRAY_BY_BATCH } astray_pick;
 
 /* One row of a scan in full, as a result with a summary and JSON. `which` is a row or event
- * number from 1, or a time. The scan must outlive the explanation. */
+ * number from 1, a time, or a batch's name. The scan must outlive the explanation. */
 astray_status astray_explain(const astray_result *scan, astray_pick by, const char *which,
                              astray_result **explanation, astray_error *error);
 
@@ -214,6 +214,8 @@ void astray_result_free(astray_result *result);
 /* The rows that were analysed, and the outliers among them. */
 int64_t astray_row_count(const astray_result *result);
 int64_t astray_outlier_count(const astray_result *result);
+/* The unusual batches, or -1 if no batches were judged. */
+int64_t astray_batch_outlier_count(const astray_result *result);
 /* All the table's rows, with those that the options left out. */
 int64_t astray_table_row_count(const astray_result *result);
 
@@ -323,7 +325,8 @@ typedef enum {
     ASTRAY_REPORT, /* one HTML page; not for an explanation */
     /* The JSON that the report draws from or, for an explanation, that of its event alone. It is
      * for the packages' own plots, and may change in any version. */
-    ASTRAY_PLOTS
+    ASTRAY_PLOTS,
+    ASTRAY_BATCHES /* CSV; it needs the option "batch", or a model that was fitted with it */
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "engine/batch_inspect.h"
 #include "input/input.h"
 #include "input/memory/zone.h"
 #include "output/story.h"
@@ -36,7 +37,7 @@ static bool keep_warnings(astray_result *result, Error *error) {
     const Findings *findings = result->subject.findings;
     Speaker speaker = speaker_for(findings, &result->arena);
     result->warnings = api_printable(findings->warnings, &result->arena);
-    result->advice = findings->faults ? story_advice(&speaker) : "";
+    result->advice = findings->faults && !findings->batches ? story_advice(&speaker) : "";
     return !result->arena.failed || FAIL_MEMORY(error);
 }
 
@@ -136,6 +137,9 @@ static bool fill_explanation(const astray_result *scan, astray_pick by, const ch
     if (!explanation)
         return FAIL_MEMORY(error);
     result->subject.explanation = explanation;
+    if (by == ASTRAY_BY_BATCH)
+        return analysis_explain_batch(scan->subject.analysis, which, explanation, &result->arena,
+                                      error);
     PickKind kind = by == ASTRAY_BY_ROW ? PICK_ROW : by == ASTRAY_BY_TIME ? PICK_TIME : PICK_EVENT;
     return analysis_explain(scan->subject.job, scan->subject.analysis, kind, which, explanation,
                             &result->arena, error);
@@ -167,6 +171,11 @@ int64_t astray_row_count(const astray_result *result) {
 
 int64_t astray_outlier_count(const astray_result *result) {
     return findings_outlier_count(result->subject.findings);
+}
+
+int64_t astray_batch_outlier_count(const astray_result *result) {
+    const BatchFindings *found = result->subject.findings->batches;
+    return found ? found->outliers : NONE;
 }
 
 int64_t astray_table_row_count(const astray_result *result) {

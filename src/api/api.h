@@ -78,6 +78,15 @@ typedef struct {
 
 bool api_call_writer(void *context, const void *bytes, size_t size, Error *error);
 
+/* For a live run: whether the options suit one, and handing its warnings to the listener. */
+bool api_check_live(const Options *options, astray_format format, Error *error);
+bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error);
+
+/* astray_watch, where it is batches that are to be written. */
+bool api_watches_batches(const astray_model *model, astray_format format);
+astray_status api_watch_batches(const astray_model *model, const char *path, const Options *options,
+                                const astray_listener *listener, int64_t *outliers, Error *error);
+
 /* The last step of a public function: makes any message printable, and gives the status. */
 astray_status api_conclude(bool ok, Error *error);
 

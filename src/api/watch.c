@@ -4,7 +4,7 @@
 #include "input/input.h"
 #include "output/monitoring.h"
 
-static bool pass_on(TextList warnings, const astray_listener *listener, Error *error) {
+bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error) {
     Arena arena = {0};
     warnings = api_printable(warnings, &arena);
     bool ok = !arena.failed || FAIL_MEMORY(error);
@@ -19,10 +19,10 @@ static bool relay(Live *live, const Stream *stream, const astray_listener *liste
     Sink sink = {&(Callback){listener->writer, listener->user}, api_call_writer};
     Buffer text = {0};
     output_live_opening(findings, listener->format, &text);
-    bool ok = pass_on(stream->warnings, listener, error) && sink_drain(&sink, &text, error);
+    bool ok = api_pass_on(stream->warnings, listener, error) && sink_drain(&sink, &text, error);
     while (ok && !stream->ended) {
         Arrival arrival;
-        ok = live_next(live, &arrival, error) && pass_on(arrival.warnings, listener, error);
+        ok = live_next(live, &arrival, error) && api_pass_on(arrival.warnings, listener, error);
         if (ok)
             output_live_rows(findings, listener->format, &arrival, &text);
         if (ok && stream->ended)
@@ -33,7 +33,7 @@ static bool relay(Live *live, const Stream *stream, const astray_listener *liste
     return ok;
 }
 
-static bool check_request(const Options *options, astray_format format, Error *error) {
+bool api_check_live(const Options *options, astray_format format, Error *error) {
     if (options->mask.words)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--where cannot have a flag for each row of a live run");
@@ -47,11 +47,13 @@ static bool check_request(const Options *options, astray_format format, Error *e
 astray_status astray_watch(const astray_model *model, const char *path,
                            const astray_options *options, const astray_listener *listener,
                            int64_t *outliers, astray_error *error) {
+    if (api_watches_batches(model, listener->format))
+        return api_watch_batches(model, path, options, listener, outliers, error);
     Options own;
     Stream *stream = NULL;
     Live *live = NULL;
     bool ok = api_copy_options(&own, options, model, error) &&
-              check_request(&own, listener->format, error);
+              api_check_live(&own, listener->format, error);
     Job job = api_job(&own);
     ok = ok && input_open_stream(path, &own, &model->saved.origin.schema, &job, &stream, error) &&
          live_begin(&job, &own, stream, &model->saved, &live, error) &&

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "output/batches.h"
+
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
            FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
@@ -41,6 +43,8 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
         return subject->findings->model ? output_summary(subject, sink, error)
                                         : output_columns(subject, sink, error);
     case ASTRAY_JSON:
+        if (subject->explanation && subject->explanation->batch)
+            return output_batch_explanation_json(subject, sink, error);
         return subject->explanation ? output_explanation_json(subject, sink, error)
                                     : output_findings_json(subject, sink, error);
     case ASTRAY_OUTLIER_ROWS:
@@ -49,6 +53,8 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
                output_rows(subject, format == ASTRAY_ALL_ROWS, sink, error);
     case ASTRAY_EVENTS:
         return require_scan(subject, error) && output_events(subject, sink, error);
+    case ASTRAY_BATCHES:
+        return require_scan(subject, error) && output_batches(subject, sink, error);
     case ASTRAY_REPORT:
         return subject->explanation ? FAIL(error, ASTRAY_BAD_USAGE, "an explanation has no report")
                                     : output_report(subject, sink, error);
@@ -82,11 +88,9 @@ bool api_check_named_outputs(const Options *options, Error *error) {
     static const struct {
         const char *option;
         OutputKind kind;
-    } outputs[] = {{"report", OUTPUT_REPORT},
-                   {"json", OUTPUT_JSON},
-                   {"rows", OUTPUT_ROWS},
-                   {"events", OUTPUT_EVENTS},
-                   {"output", OUTPUT_MODEL}};
+    } outputs[] = {{"report", OUTPUT_REPORT},   {"json", OUTPUT_JSON},
+                   {"rows", OUTPUT_ROWS},       {"events", OUTPUT_EVENTS},
+                   {"batches", OUTPUT_BATCHES}, {"output", OUTPUT_MODEL}};
     for (int i = 0; !options->force && i < COUNT_OF(outputs); i++) {
         const char *path = options_get(options, outputs[i].option);
         bool is_count = options->command == ASTRAY_DEMO && outputs[i].kind == OUTPUT_ROWS;
@@ -109,6 +113,8 @@ static OutputKind kind_of(astray_format format) {
         return OUTPUT_ROWS;
     case ASTRAY_EVENTS:
         return OUTPUT_EVENTS;
+    case ASTRAY_BATCHES:
+        return OUTPUT_BATCHES;
     case ASTRAY_REPORT:
         return OUTPUT_REPORT;
     default:

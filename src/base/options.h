@@ -48,6 +48,7 @@ typedef struct astray_options {
     double gap_multiplier, gap_quantile;
     double alpha, drop_correlated; /* 0 if not given */
     const char *by;
+    const char *batch, *step;
     ModeSearch modes;
     double event_gap; /* seconds, or rows without a time column; NaN to find out */
     bool verdicts_only;

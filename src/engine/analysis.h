@@ -28,7 +28,8 @@ struct Analysis {
     Spool memberships;  /* an int64_t for each of those: the place of its event */
     int *cadences;      /* by column: the rows from one reading to the next */
     Trends trends;
-    bool clustered; /* flagged rows come in runs, so their order matters */
+    BatchFindings *batches; /* NULL without --batch */
+    bool clustered;         /* flagged rows come in runs, so their order matters */
     Arena arena;
 };
 

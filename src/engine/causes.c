@@ -109,7 +109,8 @@ static bool list_mild_rows(Analysis *analysis, Error *error) {
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     const Schema *schema = &findings->source->schema;
-    Pace pace = {.gap = options->event_gap};
+    Pace pace = {.gap = options->event_gap,
+                 .starts = analysis->batches ? &analysis->batches->starts : NULL};
     if (!find_step(analysis, &pace.step) || !find_cadences(analysis))
         return FAIL_MEMORY(error);
     /* Shuffled times are far apart even in neighbouring rows, and say nothing of the pace. */

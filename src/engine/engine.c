@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "engine/analysis.h"
+#include "engine/batches.h"
 #include "table/selection.h"
 
 /* Without a time in seconds, "5min" would quietly become 300 rows, or 300 of the time's own units.
@@ -21,7 +21,7 @@ static bool check_event_gap(const Options *options, const Schema *schema, Error 
 
 static bool choose(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     return check_event_gap(options, &analysis->findings.source->schema, error) &&
-           choose_columns(options, analysis, error) &&
+           choose_columns(options, analysis, error) && choose_batches(options, analysis, error) &&
            selection_choose(job, options, analysis->findings.source, &analysis->view,
                             &analysis->arena, error);
 }
@@ -35,7 +35,8 @@ static const SamplePlan FOR_SCAN = {1, 32}, FOR_BASELINE = {1, 256}, FOR_SCORE =
 static bool fit(const Job *job, const Options *options, View view, bool for_new_rows,
                 Analysis *analysis, Error *error) {
     if (!take_sample(job, options, view, for_new_rows ? FOR_BASELINE : FOR_SCAN, analysis, error) ||
-        !require_numbers(analysis, error))
+        !require_numbers(analysis, error) ||
+        !plan_batches(job, options, view, for_new_rows, analysis, error))
         return false;
     Training training = {view, &analysis->sample, analysis->profiles, analysis->findings.in_order,
                          for_new_rows};
@@ -53,8 +54,9 @@ static bool fit_baseline(const Job *job, const Options *options, Analysis *analy
 }
 
 static bool interpret(const Job *job, const Options *options, Analysis *analysis, Error *error) {
-    return rank_causes(analysis, error) && group_events(job, options, analysis, error) &&
-           find_shifts(analysis, error) && find_rules(job, analysis, error);
+    return judge_batches(job, analysis, error) && rank_causes(analysis, error) &&
+           group_events(job, options, analysis, error) && find_shifts(analysis, error) &&
+           find_rules(job, analysis, error);
 }
 
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -91,7 +93,7 @@ static bool score(const Job *job, const Options *options, Analysis *analysis, Er
     analysis->findings.model = model_summary(analysis->model);
     analysis->findings.baseline = analysis->saved->origin.name;
     choose_model_columns(analysis);
-    return monitor(job, options, analysis, error);
+    return bind_batches(options, analysis, error) && monitor(job, options, analysis, error);
 }
 
 static bool screen(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -137,7 +139,7 @@ bool engine_fit(const Job *job, const Options *options, const Source *source, An
 bool analysis_write_model(const Analysis *analysis, const char *name, const Options *options,
                           Buffer *text) {
     Origin origin = {name, view_count(analysis->view), analysis->view.source->schema,
-                     options->missing};
+                     options->missing, analysis->batches ? &analysis->batches->reference : NULL};
     return model_write(analysis->model, &origin, text);
 }
 
@@ -159,6 +161,8 @@ void analysis_free(Analysis *analysis) {
         return;
     spool_free(&analysis->findings.events);
     spool_free(&analysis->outliers);
+    if (analysis->batches)
+        batch_table_free(&analysis->batches->table);
     spool_free(&analysis->memberships);
     spool_free(&analysis->scores);
     model_free(analysis->model);

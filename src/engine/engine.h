@@ -61,6 +61,7 @@ typedef struct {
     int64_t event;          /* the one that the row is in, or NONE */
     const Suspect *columns; /* one for each column, the largest share first */
     Blame blame;
+    const BatchDetail *batch; /* if it is a batch that is explained, and nothing else is set */
 } Explanation;
 
 /* `pick` is the user's text: a row or event number from 1, or a time. An event means its peak. */

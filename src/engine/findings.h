@@ -1,6 +1,7 @@
 /* All that an analysis found: what every output is made from. Rows count from 0 here. */
 #pragma once
 
+#include "engine/batch_findings.h"
 #include "explain/faults.h"
 #include "explain/rules.h"
 #include "explain/shifts.h"
@@ -60,6 +61,8 @@ typedef struct {
     int shift_count;
     Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no fault */
     int unusual_count;
+    const BatchFindings *batches; /* NULL without --batch */
+    const char *batch_column;     /* or else one that looks like a batch number, if any */
 } Findings;
 
 /* Against a baseline: how many of the rows its false-alarm rate would flag. */

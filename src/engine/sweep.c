@@ -1,7 +1,7 @@
 /* The full pass, on which the screen, the scorer and the target all ride. */
 #include <math.h>
 
-#include "engine/analysis.h"
+#include "engine/batches.h"
 
 typedef struct {
     Scorer *scorer;
@@ -20,6 +20,7 @@ typedef struct {
     Sweeper *sweepers;
     History *history;
     TrendRecorder *trends;  /* NULL if there will be no timeline */
+    BatchRecorder *batches; /* NULL without --batch */
     RowScore *batch_scores; /* by place, for the commit in hand */
     int batch_rows;
 } Sweep;
@@ -63,6 +64,8 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
         return false;
     if (pass->trends)
         trends_visit(pass->trends, worker, block);
+    if (pass->batches)
+        batch_recorder_visit(pass->batches, worker, block);
     if (analysis->model)
         score_block(sweeper, block, pass->batch_rows);
     return true;
@@ -84,6 +87,7 @@ static bool commit(void *context, int worker, RowRange batch, Error *error) {
     if (pass->trends)
         trends_commit(pass->trends, worker);
     return (!pass->analysis->model || keep_scores(pass, &pass->sweepers[worker], rows, error)) &&
+           (!pass->batches || batch_recorder_commit(pass->batches, worker, error)) &&
            screen_commit(pass->screen, worker, error);
 }
 
@@ -136,6 +140,7 @@ static bool run(const Job *job, Sweep *context, Error *error) {
     add_up(context->sweepers, job->threads, analysis, mode_rows);
     return (!context->history || history_revise(context->history, &analysis->scores, error)) &&
            (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
+           (!context->batches || batch_recorder_finish(context->batches, error)) &&
            screen_finish(context->screen, &findings->screen, &analysis->arena, error);
 }
 
@@ -151,6 +156,7 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     if (analysis->model && !options->verdicts_only)
         context.trends = trends_begin(job, analysis->view, analysis->profiles, &analysis->trends,
                                       &analysis->arena, &scratch);
+    context.batches = record_batches(job, analysis, &scratch);
     bool ok = !scratch.failed && !analysis->arena.failed && (!analysis->model || context.history);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);

@@ -45,6 +45,8 @@ static int cadence_of(Pace pace, int column) {
 }
 
 static bool is_near(Pace pace, int cadence, Moment earlier, const Outlier *later) {
+    if (pace.starts && bitmap_next(pace.starts, earlier.row + 1, later->row + 1) <= later->row)
+        return false;
     double rows = (double)(later->row - earlier.row), apart = fabs(later->time - earlier.time);
     /* Where time starts again, as with a file for each run, like times can be far apart. */
     apart = isnan(apart) ? rows * pace.step : fmax(apart, (rows - 1) * pace.step / MOST_HASTE);

@@ -20,6 +20,7 @@ typedef struct {
     double gap;  /* the most within an event */
     /* By column, or NULL: the rows from one reading to the next, by which its gap is multiplied. */
     const int *cadences;
+    const Bitmap *starts; /* of batches, which no event straddles; or NULL */
 } Pace;
 
 /* An event, with the evidence by which it is matched to others. */

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/options_table.h"
+#include "output/batches.h"
 #include "output/story.h"
 
 enum { FORMAT = 1 };
@@ -137,6 +138,7 @@ void document_add_findings(Document *document, const Subject *subject) {
     json_put_count(&document->json, "outliers", findings_outlier_count(findings));
     if (findings->model)
         document_add_scan(document);
+    document_add_batches(document);
     document_add_table(document);
 }
 

@@ -40,6 +40,7 @@ void document_put_stretch(Document *document, int64_t first, int64_t last, doubl
 /* A figure that was estimated, without the digits that mean nothing. */
 void document_put_estimate(Document *document, const char *key, double value);
 void document_put_levels(Document *document, const char *key, const LevelCounts *levels);
+void document_put_condition(Document *document, const Condition *condition);
 /* A row's place, score and suspects, as members of the open object. */
 void document_put_row(Document *document, const Outlier *row);
 /* Likewise for an event. */

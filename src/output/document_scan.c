@@ -141,7 +141,7 @@ const char *rule_op_name(RuleOp op) {
     return ops[op];
 }
 
-static void put_condition(Document *document, const Condition *condition) {
+void document_put_condition(Document *document, const Condition *condition) {
     Json *json = &document->json;
     json_open_object(json, NULL);
     if (condition->column == NONE)
@@ -174,7 +174,7 @@ static void put_rule(Document *document, int index) {
     document_put_place(document, "fault_number", fault ? rule->fault : NONE);
     json_open_array(json, "conditions");
     for (int i = 0; i < rule->condition_count; i++)
-        put_condition(document, &rule->conditions[i]);
+        document_put_condition(document, &rule->conditions[i]);
     json_close(json);
     document_put_estimate(document, "precision", rule->precision);
     document_put_estimate(document, "recall", rule->recall);

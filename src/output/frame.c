@@ -153,3 +153,10 @@ bool frame_finish(Frame *frame, astray_frame *finished) {
         (astray_frame){.row_count = frame->rows, .fields = fields, .field_count = frame->width};
     return !frame->speaker->arena->failed;
 }
+
+void frame_put_stretch(Frame *frame, int64_t first, int64_t last, double start, double end) {
+    frame_put_count(frame, "first_row", first + 1);
+    frame_put_count(frame, "last_row", last + 1);
+    frame_put_time(frame, "start", start, first);
+    frame_put_time(frame, "end", end, last);
+}

@@ -14,6 +14,15 @@ struct Field {
     const Field *items; /* for ASTRAY_FIELD_LIST */
 };
 
+#define FIELD(label, kind)                                                                         \
+    { .name = (label), .type = ASTRAY_FIELD_##kind }
+#define OPTIONAL(label, kind)                                                                      \
+    { .name = (label), .type = ASTRAY_FIELD_##kind, .is_optional = true }
+#define LIST(label, fields)                                                                        \
+    { .name = (label), .type = ASTRAY_FIELD_LIST, .items = (fields) }
+#define STRETCH                                                                                    \
+    FIELD("first_row", COUNT), FIELD("last_row", COUNT), FIELD("start", TIME), FIELD("end", TIME)
+
 typedef struct Frame Frame;
 
 /* It lives in the arena of the speaker, who outlives the building. NULL if memory runs out. */
@@ -32,6 +41,8 @@ void frame_put_place(Frame *frame, const char *name, int64_t index);
 void frame_put_time(Frame *frame, const char *name, double time, int64_t row);
 void frame_put_text(Frame *frame, const char *name, const char *text);
 void frame_put_column(Frame *frame, const char *name, int column);
+/* The fields of STRETCH. */
+void frame_put_stretch(Frame *frame, int64_t first, int64_t last, double start, double end);
 
 /* Adds an item to the row's list, and gives the frame in whose last row to put it. */
 Frame *frame_add_item(Frame *frame, const char *name);

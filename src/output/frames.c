@@ -7,16 +7,8 @@
 
 #include "output/document.h"
 #include "output/frame.h"
+#include "output/frames_batches.h"
 #include "output/story.h"
-
-#define FIELD(label, kind)                                                                         \
-    { .name = (label), .type = ASTRAY_FIELD_##kind }
-#define OPTIONAL(label, kind)                                                                      \
-    { .name = (label), .type = ASTRAY_FIELD_##kind, .is_optional = true }
-#define LIST(label, fields)                                                                        \
-    { .name = (label), .type = ASTRAY_FIELD_LIST, .items = (fields) }
-#define STRETCH                                                                                    \
-    FIELD("first_row", COUNT), FIELD("last_row", COUNT), FIELD("start", TIME), FIELD("end", TIME)
 
 /* What a frame is filled from. */
 typedef struct {
@@ -35,13 +27,6 @@ static void put_suspects(Frame *frame, const int *columns, int count) {
         frame_put_column(frame_add_item(frame, "columns"), "column", columns[i]);
 }
 
-static void put_stretch(Frame *frame, int64_t first, int64_t last, double start, double end) {
-    frame_put_count(frame, "first_row", first + 1);
-    frame_put_count(frame, "last_row", last + 1);
-    frame_put_time(frame, "start", start, first);
-    frame_put_time(frame, "end", end, last);
-}
-
 /* ---- The table ---- */
 
 static const Field period_fields[] = {STRETCH, {0}};
@@ -49,7 +34,7 @@ static const Field period_fields[] = {STRETCH, {0}};
 static bool fill_period(Frame *frame, const Filling *from) {
     RowRange span = analysis_span(from->subject->analysis);
     frame_add_row(frame);
-    put_stretch(frame, span.first, span.end - 1, from->findings->start, from->findings->end);
+    frame_put_stretch(frame, span.first, span.end - 1, from->findings->start, from->findings->end);
     return true;
 }
 
@@ -118,7 +103,7 @@ static bool fill_health(Frame *frame, const Filling *from) {
         frame_put_text(frame, "kind", health_kind_name(health->kind));
         frame_put_count(frame, "spells", health->spells);
         frame_put_count(frame, "rows", health->rows);
-        put_stretch(frame, health->first_row, health->last_row, health->start, health->end);
+        frame_put_stretch(frame, health->first_row, health->last_row, health->start, health->end);
         frame_put_number(frame, "value", health->value);
         frame_put_text(frame, "text", story_health(&from->speaker, health));
     }
@@ -137,7 +122,7 @@ static bool put_event(void *frame, const ListedEvent *listed, Error *error) {
     const Event *event = &listed->event;
     frame_add_row(frame);
     frame_put_place(frame, "event", listed->index);
-    put_stretch(frame, event->first_row, event->last_row, event->start, event->end);
+    frame_put_stretch(frame, event->first_row, event->last_row, event->start, event->end);
     frame_put_count(frame, "rows", event->rows);
     frame_put_estimate(frame, "peak", event->peak);
     frame_put_place(frame, "peak_row", event->peak_row);
@@ -176,7 +161,7 @@ static bool fill_faults(Frame *frame, const Filling *from) {
         frame_put_count(frame, "rows", fault->rows);
         frame_put_count(frame, "events", fault->events);
         frame_put_estimate(frame, "seconds", fault->seconds);
-        put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
+        frame_put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
         frame_put_place(frame, "worst_row", fault->peak_row);
         frame_put_number(frame, "ongoing", fault->course == COURSE_ONGOING);
         frame_put_text(frame, "text", story_fault(&from->speaker, fault));
@@ -260,10 +245,31 @@ static bool fill_readings(Frame *frame, const Filling *from) {
     return true;
 }
 
+/* ---- Batches ---- */
+
+static bool fill_batches(Frame *frame, const Filling *from) {
+    frame_add_batches(frame, &from->speaker);
+    return true;
+}
+
+static bool fill_batch_faults(Frame *frame, const Filling *from) {
+    frame_add_batch_faults(frame, &from->speaker);
+    return true;
+}
+
+static bool fill_batch_features(Frame *frame, const Filling *from) {
+    frame_add_batch_features(frame, &from->speaker, from->subject->explanation->batch);
+    return true;
+}
+
 /* ---- The list of frames ---- */
 
 static bool is_explanation(const Subject *subject) {
-    return subject->explanation;
+    return subject->explanation && !subject->explanation->batch;
+}
+
+static bool explains_batch(const Subject *subject) {
+    return subject->explanation && subject->explanation->batch;
 }
 
 static bool is_table(const Subject *subject) {
@@ -272,6 +278,10 @@ static bool is_table(const Subject *subject) {
 
 static bool is_scan(const Subject *subject) {
     return is_table(subject) && subject->findings->model;
+}
+
+static bool has_batches(const Subject *subject) {
+    return is_table(subject) && subject->findings->batches;
 }
 
 static const struct {
@@ -289,6 +299,9 @@ static const struct {
     {"health", is_table, health_fields, fill_health, .has_key = false},
     {"period", is_table, period_fields, fill_period, .has_key = false},
     {"columns", is_explanation, reading_fields, fill_readings, .has_key = true},
+    {"batches", has_batches, batch_fields, fill_batches, .has_key = false},
+    {"batch_faults", has_batches, batch_fault_fields, fill_batch_faults, .has_key = true},
+    {"features", explains_batch, batch_feature_fields, fill_batch_features, .has_key = false},
 };
 
 const char *output_frame_name(const Subject *subject, int index) {

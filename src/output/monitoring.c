@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "output/output.h"
 #include "output/story.h"
+#include "output/story_batches.h"
 
 enum { MOST_NAMED = 3, SCORE_DIGITS = 3 };
 
@@ -66,12 +67,14 @@ const char *output_model_summary(const SavedModel *saved, Arena *arena) {
     Findings findings = {.source = &source, .model = model_summary(saved->model)};
     Speaker speaker = speaker_for(&findings, arena);
     return say(arena,
-               "%s: a baseline of %s, %s\n%s%s%s"
+               "%s: a baseline of %s, %s\n%s%s%s%s"
                "About %s normal rows will be flagged by chance; --alpha sets that rate.\n",
                text_printable(arena, origin->name), say_counted(arena, origin->rows, "row"),
                say_counted(arena, origin->schema.width, "column"),
                say_signals(&speaker, model_fences(saved->model)), say_modes(&speaker),
                say_order(&speaker, saved->model),
+               origin->batches ? say(arena, "%s\n", story_batch_basis(origin->batches->plan, arena))
+                               : "",
                say_rate(arena, model_limit(saved->model, 0).p_value));
 }
 

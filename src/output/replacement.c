@@ -18,6 +18,7 @@ static const struct {
     [OUTPUT_JSON] = {"file of findings", "JSON", "{\n  \"format\": *\"version\": *\"options\": *"},
     [OUTPUT_ROWS] = {"list of rows", "CSV", "row,time,score,d2,*"},
     [OUTPUT_EVENTS] = {"list of events", "CSV", "event,first_row,last_row,*"},
+    [OUTPUT_BATCHES] = {"list of batches", "CSV", "batch,first_row,last_row,score,*"},
     [OUTPUT_REPORT] = {"report", "HTML", "<!doctype html>*<title>astray report</title>*"},
     [OUTPUT_MODEL] = {"model", "JSON", "{\n  \"type\": \"astray model\"*"}};
 

@@ -11,6 +11,7 @@ typedef enum {
     OUTPUT_JSON,
     OUTPUT_ROWS,
     OUTPUT_EVENTS,
+    OUTPUT_BATCHES,
     OUTPUT_REPORT,
     OUTPUT_MODEL
 } OutputKind;

@@ -14,5 +14,6 @@ typedef bool ReportPart(Document *document, const Subject *subject, Error *error
 ReportPart report_add_words, report_add_histograms;
 /* For a scan. */
 ReportPart report_add_rule_plots, report_add_timeline, report_add_trends, report_add_events;
+ReportPart report_add_batches;
 /* For an explanation: `events`, with its own or none. */
 ReportPart report_add_explained_event;

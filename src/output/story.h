@@ -63,6 +63,8 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault);
 const Rule *story_find_rule(const Findings *findings, RuleSubject subject, int fault);
 /* "When oil_temp > 61.8 and recipe = B, 97% of rows show it; otherwise 0.01%." */
 const char *story_rule(const Speaker *speaker, const Rule *rule);
+/* Likewise, where its cases are not "rows". */
+const char *story_rule_over(const Speaker *speaker, const Rule *rule, const char *cases);
 
 /* "flow_02 has been stuck at 14.2 since 11 Jan 03:10." */
 const char *story_health(const Speaker *speaker, const Health *health);

@@ -193,6 +193,10 @@ static const char *say_condition(const Speaker *speaker, const Condition *condit
 }
 
 const char *story_rule(const Speaker *speaker, const Rule *rule) {
+    return story_rule_over(speaker, rule, "rows");
+}
+
+const char *story_rule_over(const Speaker *speaker, const Rule *rule, const char *cases) {
     static const char *const outcomes[] = {[RULE_FOR_FAULT] = "show it",
                                            [RULE_FOR_OUTLIERS] = "are outliers",
                                            [RULE_FOR_TARGET] = "meet it"};
@@ -201,9 +205,9 @@ const char *story_rule(const Speaker *speaker, const Rule *rule) {
     for (int i = 0; i < rule->condition_count; i++)
         conditions[i] = say_condition(speaker, &rule->conditions[i]);
     const char *text =
-        say(arena, "When %s, %s of rows %s; otherwise %s.",
+        say(arena, "When %s, %s of %s %s; otherwise %s.",
             say_list(arena, conditions, rule->condition_count, rule->condition_count),
-            say_percent(arena, rule->precision), outcomes[rule->subject],
+            say_percent(arena, rule->precision), cases, outcomes[rule->subject],
             rule->otherwise > 0 ? say_percent(arena, rule->otherwise) : "none do");
     if (rule->recall >= 0.9)
         return text;

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/batches.h"
 #include "output/digits.h"
 #include "output/grid.h"
 #include "output/story.h"
+#include "output/story_batches.h"
 
 /* What fits on one screen; the JSON has the rest. */
 enum { SHOWN_FAULTS = 4, DETAILED_FAULTS = 2, SHOWN_HEALTH = 3, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
@@ -142,8 +144,20 @@ static bool hides_suspects(const Findings *findings) {
            (findings->fault_count > 0 && findings->faults[0].scattered_columns > 0);
 }
 
+static bool summarise_batches(const Subject *subject, const Sink *sink, Error *error) {
+    Page page;
+    begin_page(&page, subject);
+    output_batch_summary(&page.speaker, &page.text);
+    put_health(&page, SHOWN_HEALTH);
+    if (subject->findings->target.text)
+        put_target(&page);
+    return end_page(&page, sink, error);
+}
+
 bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     const Findings *findings = subject->findings;
+    if (findings->batches)
+        return summarise_batches(subject, sink, error);
     Page page;
     const Speaker *speaker = &page.speaker;
     begin_page(&page, subject);
@@ -167,6 +181,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     put_line(&page, "", story_basis(speaker));
     put_line(&page, "", story_status_text(speaker));
     put_line(&page, "", story_order(speaker));
+    put_line(&page, "", story_batch_suggestion(speaker));
     put_line(&page, "",
              has_rule ? "A rule shows what goes together; it does not prove a cause." : "");
     put_paragraph(&page, story_advice(speaker));
@@ -296,6 +311,10 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
     Page page;
     const Speaker *speaker = &page.speaker;
     begin_page(&page, subject);
+    if (explanation->batch) {
+        output_batch_explanation(speaker, explanation->batch, &page.text);
+        return end_page(&page, sink, error);
+    }
     put_verdict(&page, explanation);
     if (explanation->verdict.level != LEVEL_NONE)
         put_suspects(&page, &explanation->blame);

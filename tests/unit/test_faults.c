@@ -52,7 +52,7 @@ static const Fault *find_at(Log *log, Pace pace) {
 }
 
 static const Fault *find(Log *log) {
-    return find_at(log, (Pace){1, GAP, NULL});
+    return find_at(log, (Pace){.step = 1, .gap = GAP});
 }
 
 static Event event_at(const Log *log, int64_t place) {
@@ -93,7 +93,7 @@ TEST(a_pause_in_the_log_ends_an_event_and_a_missing_time_does_not) {
     const double times[] = {0, 0.2, NAN, 0.6, 3600, 3600.2, 3600.4};
     for (int i = 0; i < COUNT_OF(times); i++)
         add_at(&log, i, times[i], one(1, 2));
-    const Fault *faults = find_at(&log, (Pace){0.2, 2, NULL});
+    const Fault *faults = find_at(&log, (Pace){.step = 0.2, .gap = 2});
     assert_int_equal(log.events.count, 2);
     assert_near(event_at(&log, 0).end, 0.6, 0);
     assert_near(faults[0].seconds, 1.4, 1e-9);
@@ -104,7 +104,7 @@ TEST(the_same_time_in_another_run_is_another_event) {
     Log log = log_new();
     add_at(&log, 300, 60, one(1, 2));
     add_at(&log, 900, 60, one(1, 2));
-    find_at(&log, (Pace){0.2, 2, NULL});
+    find_at(&log, (Pace){.step = 0.2, .gap = 2});
     assert_int_equal(log.events.count, 2);
     log_free(&log);
 }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "batch/reference.h"
 #include "model/monitor.h"
 
 /* What a file may have, and what its parsed tree may take. A default fit needs under a third. */
@@ -12,7 +13,8 @@ typedef struct {
     const char *name;
     int64_t rows;
     Schema schema;
-    TextList missing; /* as given to --missing */
+    TextList missing;              /* as given to --missing */
+    const BatchReference *batches; /* NULL unless it was fitted with --batch */
 } Origin;
 
 /* A model that was read from a file. Its columns are those of its origin. */

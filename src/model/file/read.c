@@ -248,6 +248,10 @@ static bool read_model(Loader *loader, Node root, long long format) {
     model->alpha = node_number(node_member(root, "alpha"), DBL_TRUE_MIN, nextafter(1, 0));
     read_origin(loader, node_member(root, "baseline"));
     read_summary(loader, root);
+    Origin *origin = &loader->saved->origin;
+    if (!node_is_null(node_member(root, "batches")))
+        origin->batches =
+            batch_reference_read(node_member(root, "batches"), &origin->schema, loader->arena);
     read_groups(loader, node_member(root, "by"));
     loader->arena->failed |=
         !mixture_init(&model->mixture, model->signals.count, model->signals.leaders);

@@ -250,5 +250,7 @@ bool model_write(const Model *model, const Origin *origin, Buffer *text) {
         put_changes(&writer, &model->changes);
     if (model->chart.smoothing > 0)
         put_chart(json, &model->chart, model->signals.count);
+    if (origin->batches)
+        batch_reference_write(origin->batches, json);
     return json_finish(json, text);
 }

@@ -1,0 +1,102 @@
+/* From a pipe to a callback, batch by batch. */
+#include "api/api.h"
+
+#include "base/text.h"
+#include "engine/live_batches.h"
+#include "input/input.h"
+#include "output/batches.h"
+#include "output/story_batches.h"
+
+enum { SCORE_DIGITS = 3 };
+
+typedef struct {
+    const astray_listener *listener;
+    Source source;
+    Findings findings; /* as much as a speaker needs */
+    const BatchPlan *plan;
+    int64_t batches, outliers;
+    Buffer text;
+    Arena arena; /* for one line */
+} Relay;
+
+static bool in_sentences(const Relay *relay) {
+    return relay->listener->format == ASTRAY_SUMMARY;
+}
+
+static bool send(Relay *relay, Error *error) {
+    Sink sink = {&(Callback){relay->listener->writer, relay->listener->user}, api_call_writer};
+    relay->text.failed |= relay->arena.failed;
+    arena_free(&relay->arena);
+    return sink_drain(&sink, &relay->text, error);
+}
+
+static bool begin(void *context, const BatchPlan *plan, Error *error) {
+    Relay *relay = context;
+    relay->plan = plan;
+    if (in_sentences(relay))
+        text_format(&relay->text, "Watching %s. Each %s is judged when the next one starts.\n",
+                    text_printable(&relay->arena, relay->source.name), batch_noun(plan)->one);
+    else
+        text_put(&relay->text, BATCHES_HEADER);
+    return send(relay, error);
+}
+
+static bool take(void *context, const Batch *batch, const BatchVerdict *verdict, Error *error) {
+    Relay *relay = context;
+    Arena *arena = &relay->arena;
+    Speaker speaker = speaker_for(&relay->findings, arena);
+    relay->batches++;
+    relay->outliers += verdict->outlier;
+    if (!in_sentences(relay))
+        output_batch_line(&speaker, relay->plan, batch, verdict, NONE, &relay->text);
+    else if (verdict->outlier)
+        text_format(&relay->text, "%s, score %s: %s\n", say_batch(relay->plan, batch, arena),
+                    say_number(arena, verdict->score, SCORE_DIGITS),
+                    story_batch(relay->plan, verdict, arena));
+    return send(relay, error);
+}
+
+static bool warn(void *context, TextList warnings, Error *error) {
+    return api_pass_on(warnings, ((const Relay *)context)->listener, error);
+}
+
+static bool end(void *context, Error *error) {
+    Relay *relay = context;
+    if (in_sentences(relay))
+        text_format(&relay->text, "%s among %s.\n",
+                    say_batches(relay->plan, relay->outliers, "unusual ", &relay->arena),
+                    say_count(&relay->arena, relay->batches));
+    return send(relay, error);
+}
+
+static bool check_request(const astray_model *model, const Options *options, Error *error) {
+    if (!model->saved.origin.batches)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--batches needs a model that was fitted with --batch");
+    return api_check_live(options, ASTRAY_SUMMARY, error);
+}
+
+bool api_watches_batches(const astray_model *model, astray_format format) {
+    return format == ASTRAY_BATCHES || (format == ASTRAY_SUMMARY && model->saved.origin.batches);
+}
+
+astray_status api_watch_batches(const astray_model *model, const char *path, const Options *options,
+                                const astray_listener *listener, int64_t *outliers, Error *error) {
+    Options own;
+    Stream *stream = NULL;
+    Relay relay = {.listener = listener, .findings.source = &relay.source};
+    bool ok = api_copy_options(&own, options, model, error) && check_request(model, &own, error);
+    Job job = api_job(&own);
+    ok = ok && input_open_stream(path, &own, &model->saved.origin.schema, &job, &stream, error);
+    if (ok) {
+        relay.source = (Source){.name = stream->name, .schema = stream->schema};
+        ok = live_batches_run(&own, stream, &model->saved,
+                              &(BatchListener){&relay, begin, take, warn, end}, error);
+        stream->close(stream);
+    }
+    if (outliers)
+        *outliers = relay.outliers;
+    buffer_free(&relay.text);
+    options_free(&own);
+    return api_conclude(ok, error);
+}

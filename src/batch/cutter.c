@@ -1,0 +1,146 @@
+#include "batch/cutter.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A batch that outgrows these is thinned to every second row, as often as it takes. */
+enum { MOST_HELD_ROWS = 1 << 15, MOST_HELD_CELLS = 1 << 22, FEWEST_HELD_ROWS = 256 };
+
+struct Cutter {
+    const BatchPlan *plan;
+    BatchSink sink;
+    Batch batch; /* the open one, if it has rows */
+    int64_t closed, ticks;
+    double key, elapsed;
+    int phase;
+    double *records, *summary, *weights;
+    int held, room;
+    int64_t thinning; /* a power of two: one row in so many is held */
+};
+
+Cutter *cutter_new(const BatchPlan *plan, BatchSink sink, Arena *arena) {
+    Cutter *cutter = NEW(arena, Cutter, 1);
+    if (!cutter)
+        return NULL;
+    int room = CLAMP(MOST_HELD_CELLS / record_size(plan), FEWEST_HELD_ROWS, MOST_HELD_ROWS) / 2 * 2;
+    *cutter = (Cutter){.plan = plan,
+                       .sink = sink,
+                       .records = NEW(arena, double, (size_t)room *record_size(plan)),
+                       .summary = NEW(arena, double, summary_size(plan)),
+                       .weights = NEW(arena, double, feature_count(plan)),
+                       .room = room};
+    return arena->failed ? NULL : cutter;
+}
+
+static void copy_column(const Block *block, int column, double *cells, size_t stride) {
+    const double *values = column == NONE ? NULL : block_column(block, column);
+    for (int i = 0; i < block->count; i++)
+        cells[i * stride] = values ? values[i] : NAN;
+}
+
+void batch_records(const BatchPlan *plan, const Block *block, double *records) {
+    enum { CHUNK = 64 }; /* rows whose records stay in the first cache */
+    size_t stride = (size_t)record_size(plan);
+    for (int first = 0; first < block->count; first += CHUNK, records += CHUNK * stride) {
+        Block part = block_part(block, first, MIN(CHUNK, block->count - first));
+        bool holds[CHUNK];
+        double keys[CHUNK], *cells = records + RECORD_SENSORS;
+        batch_plan_keys(plan, &part, holds, keys);
+        for (int i = 0; i < part.count; i++) {
+            records[i * stride + RECORD_ROW] = (double)part.row[i];
+            records[i * stride + RECORD_KEY] = keys[i];
+        }
+        copy_column(&part, plan->schema->time, records + RECORD_TIME, stride);
+        copy_column(&part, plan->step_column, records + RECORD_PHASE, stride);
+        for (int s = 0; s < plan->sensor_count; s++)
+            copy_column(&part, plan->sensors[s].column, cells++, stride);
+        for (int k = 0; k < plan->label_count; k++)
+            copy_column(&part, plan->labels[k], cells++, stride);
+    }
+}
+
+static bool close_batch(Cutter *cutter, bool at_end, Error *error) {
+    Batch *batch = &cutter->batch;
+    bool timed = cutter->plan->timed;
+    double rows = (double)batch->rows;
+    batch->closes = at_end;
+    batch->last_phase = cutter->phase;
+    batch->tick = !timed ? 1 : cutter->ticks ? cutter->elapsed / (double)cutter->ticks : 0;
+    /* The last row lasts as long as the others. */
+    double duration = timed ? cutter->elapsed * rows / fmax(rows - 1, 1) : rows;
+    batch_summarise(cutter->plan, (BatchRows){cutter->records, cutter->held, duration},
+                    cutter->summary, cutter->weights);
+    cutter->closed++;
+    bool ok = cutter->sink.take(cutter->sink.context, batch, cutter->summary, error);
+    batch->rows = 0;
+    return ok;
+}
+
+static void open_batch(Cutter *cutter, const double *record) {
+    bool by_condition = cutter->plan->column == NONE;
+    cutter->batch = (Batch){.key = by_condition ? (double)cutter->closed + 1 : record[RECORD_KEY],
+                            .first_row = (int64_t)record[RECORD_ROW],
+                            .start = NAN,
+                            .end = NAN,
+                            .opens = cutter->closed == 0,
+                            .headless = by_condition && record[RECORD_KEY] != 1};
+    cutter->held = 0;
+    cutter->ticks = 0;
+    cutter->elapsed = 0;
+    cutter->thinning = 1;
+    cutter->phase = NONE;
+}
+
+static void hold(Cutter *cutter, const double *record) {
+    size_t stride = (size_t)record_size(cutter->plan), size = stride * sizeof *record;
+    if (cutter->held == cutter->room) {
+        cutter->held /= 2;
+        cutter->thinning *= 2;
+        for (size_t i = 1; i < (size_t)cutter->held; i++)
+            memcpy(cutter->records + i * stride, cutter->records + 2 * i * stride, size);
+    }
+    double *copy = cutter->records + (size_t)cutter->held++ * stride;
+    memcpy(copy, record, size);
+    copy[RECORD_PHASE] = cutter->phase;
+}
+
+static void extend_batch(Cutter *cutter, const double *record) {
+    Batch *batch = &cutter->batch;
+    double time = record[RECORD_TIME];
+    if (time > batch->end) { /* a clock that is set back takes no time away */
+        cutter->elapsed += time - batch->end;
+        cutter->ticks++;
+    }
+    batch->start = isnan(batch->start) ? time : batch->start;
+    batch->end = isnan(time) ? batch->end : time;
+    batch->last_row = (int64_t)record[RECORD_ROW];
+    if (!isnan(record[RECORD_PHASE]))
+        cutter->phase = batch_plan_phase(cutter->plan, record[RECORD_PHASE]);
+    if (batch->rows == 0)
+        batch->first_phase = cutter->phase;
+    if ((batch->rows++ & (cutter->thinning - 1)) == 0)
+        hold(cutter, record);
+}
+
+bool cutter_add(Cutter *cutter, const double *records, int count, Error *error) {
+    const BatchPlan *plan = cutter->plan;
+    for (int i = 0; i < count; i++) {
+        const double *record = records + (size_t)i * record_size(plan);
+        double key = record[RECORD_KEY];
+        if (isnan(key) && plan->column != NONE)
+            continue; /* a row with no batch number is in no batch */
+        key = isnan(key) ? cutter->key : key;
+        if (cutter->batch.rows > 0 && batch_starts(plan, cutter->key, key) &&
+            !close_batch(cutter, false, error))
+            return false;
+        if (cutter->batch.rows == 0)
+            open_batch(cutter, record);
+        cutter->key = key;
+        extend_batch(cutter, record);
+    }
+    return true;
+}
+
+bool cutter_finish(Cutter *cutter, Error *error) {
+    return cutter->batch.rows == 0 || close_batch(cutter, true, error);
+}

@@ -1,0 +1,31 @@
+/* Cuts a series of rows into batches and summarises each, in constant memory. */
+#pragma once
+
+#include "batch/summary.h"
+
+typedef struct {
+    double key; /* the batch column's cell or, for a condition, its number from 1 */
+    int64_t first_row, last_row, rows;
+    double start, end; /* NaN without a time column */
+    double tick;       /* the usual advance of the time column, or 1 for rows */
+    int first_phase, last_phase;
+    bool opens, closes; /* it is the table's first or last, and so may be cut off */
+    bool headless;      /* its rows come before the condition first holds */
+} Batch;
+
+typedef struct {
+    void *context;
+    bool (*take)(void *context, const Batch *batch, const double *summary, Error *error);
+} BatchSink;
+
+typedef struct Cutter Cutter;
+
+/* It lives in the arena. NULL if memory runs out. */
+Cutter *cutter_new(const BatchPlan *plan, BatchSink sink, Arena *arena);
+
+/* Turns a block, whose missing-value codes are blanked, into records. Any thread may. */
+void batch_records(const BatchPlan *plan, const Block *block, double *records);
+
+bool cutter_add(Cutter *cutter, const double *records, int count, Error *error);
+/* Ends the last batch. */
+bool cutter_finish(Cutter *cutter, Error *error);

@@ -1,0 +1,212 @@
+/* Learning a reference from batches of which some are bad: once from all, with many neighbours to
+ * outvote the bad ones, and again without those that stood out. */
+#include <math.h>
+#include <string.h>
+
+#include "batch/factors.h"
+#include "math/sort.h"
+
+enum {
+    NEIGHBOURS = 8,    /* enough for a steady median, and few enough to stay within a recipe */
+    FEWEST_VALUES = 5, /* of a feature, for it to have a spread */
+    REFITS = 2
+};
+
+/* A spread is from the 90% point of the departures' sizes, which is 1.645 for a normal variable.
+ * The median would miss the long tails that real batches have. */
+static const double SPREAD_QUANTILE = 0.9, SPREAD_DEVIATE = 1.645;
+/* Roughness within a tenth of the usual, and a duration within half a row, are as usual. */
+static const double LEAST_ROUGHNESS = 0.1, LEAST_TICKS = 0.5;
+/* Three spreads hold nearly all of a normal variable, and one holds most of it. */
+static const double CLIP = 3, SHORT_BY = 3, SLIGHTLY_SHORT_BY = 1;
+/* The limit is this many deviations above the median of the scores' logarithms. The deviation is
+ * measured downwards, to the 16% point, where no bad batch is. */
+static const double LIMIT_DEVIATIONS = 3, LOWER_QUANTILE = 0.16;
+/* The largest of a million normal features is about 5, and spreads are only estimates. */
+static const double LEAST_LIMIT = 6;
+/* However many stand out, this share of the batches stays in the reference. */
+static const double LEAST_KEPT = 0.7;
+
+typedef struct {
+    BatchReference *reference;
+    int features, linked;
+    int count;         /* of the candidates */
+    double *summaries; /* theirs, with NaN for a missing feature */
+    Comparing *comparisons;
+    double *scores;
+    int *kept; /* the candidates that are in the reference */
+    double tick;
+    double values[MOST_REFERENCES];
+} Learner;
+
+static const double *summary_of(const Learner *learner, int candidate) {
+    return learner->summaries + (size_t)candidate * learner->features;
+}
+
+static double quantile_of(double *values, int count, double share) {
+    return select_rank(values, count, (int)(share * count));
+}
+
+static double least_spread(const Learner *learner, int f) {
+    const BatchPlan *plan = learner->reference->plan;
+    Feature feature = feature_at(plan, f);
+    return feature.kind == FEATURE_LEVEL      ? plan->sensors[feature.sensor].least
+           : feature.kind == FEATURE_DURATION ? LEAST_TICKS * learner->tick
+                                              : LEAST_ROUGHNESS;
+}
+
+/* From the sizes of a feature's departures, in the learner's `values`. */
+static double weight_of(Learner *learner, int count, double least) {
+    if (count < FEWEST_VALUES)
+        return 0;
+    double spread = quantile_of(learner->values, count, SPREAD_QUANTILE) / SPREAD_DEVIATE;
+    double weight = 1 / fmax(spread, least);
+    return isfinite(weight) ? weight : 0;
+}
+
+/* Copies a feature of the kept batches, where it has a value. */
+static int gather(Learner *learner, int f) {
+    int count = 0;
+    for (int r = 0; r < learner->reference->count; r++)
+        if (!isnan(summary_of(learner, learner->kept[r])[f]))
+            learner->values[count++] = summary_of(learner, learner->kept[r])[f];
+    return count;
+}
+
+static void fill_reference(Learner *learner) {
+    BatchReference *reference = learner->reference;
+    int whole = learner->linked - reference->plan->sensor_count - 1;
+    for (int f = 0; f < learner->features; f++) {
+        int count = gather(learner, f);
+        double median = count > 0 ? select_median(learner->values, count) : 0;
+        for (int r = 0; r < reference->count; r++) {
+            double value = summary_of(learner, learner->kept[r])[f];
+            reference->summaries[(size_t)r * learner->features + f] = isnan(value) ? median : value;
+        }
+        if (f < whole || f >= learner->linked)
+            continue;
+        for (int i = 0; i < count; i++)
+            learner->values[i] = fabs(learner->values[i] - median);
+        reference->likeness[f - whole] = weight_of(learner, count, least_spread(learner, f));
+    }
+}
+
+/* The weight of a feature's departures or, if `given`, of what the factors leave of them. */
+static double weigh(Learner *learner, int f, bool given) {
+    const BatchReference *reference = learner->reference;
+    int count = 0;
+    for (int r = 0; r < reference->count; r++) {
+        const Comparing *comparing = &learner->comparisons[learner->kept[r]];
+        double value = summary_of(learner, learner->kept[r])[f];
+        if (!isnan(value))
+            learner->values[count++] =
+                fabs(given ? comparing->residuals[f] : value - comparing->expected[f]);
+    }
+    return weight_of(learner, count,
+                     least_spread(learner, f) * (given ? reference->weights[f] : 1));
+}
+
+static void depart_all(const Learner *learner) {
+    for (int i = 0; i < learner->count; i++)
+        batch_depart(learner->reference, summary_of(learner, i), &learner->comparisons[i]);
+}
+
+static double score_quantile(Learner *learner, double share) {
+    memcpy(learner->values, learner->scores, (size_t)learner->count * sizeof(double));
+    return quantile_of(learner->values, learner->count, share);
+}
+
+static void set_limit(Learner *learner) {
+    for (int i = 0; i < learner->count; i++)
+        learner->scores[i] = batch_score(learner->reference, &learner->comparisons[i]);
+    double median = score_quantile(learner, 0.5);
+    double lower = fmax(score_quantile(learner, LOWER_QUANTILE), 1);
+    learner->reference->limit = fmax(median * pow(median / lower, LIMIT_DEVIATIONS), LEAST_LIMIT);
+}
+
+static bool learn_from_kept(Learner *learner, int neighbours) {
+    BatchReference *reference = learner->reference;
+    reference->neighbours = neighbours;
+    reference->rank = 0;
+    fill_reference(learner);
+    for (int i = 0; i < learner->count; i++)
+        batch_expect(reference, summary_of(learner, i), learner->comparisons[i].expected);
+    for (int f = 0; f < learner->features; f++)
+        reference->weights[f] = weigh(learner, f, false);
+    depart_all(learner);
+    const double *departures[MOST_REFERENCES];
+    for (int r = 0; r < reference->count; r++)
+        departures[r] = learner->comparisons[learner->kept[r]].departures;
+    if (!batch_factors_find(reference, departures))
+        return false;
+    depart_all(learner);
+    for (int f = 0; f < learner->linked; f++)
+        reference->given_weights[f] = reference->weights[f] > 0 ? weigh(learner, f, true) : 0;
+    set_limit(learner);
+    return true;
+}
+
+static bool learn(Learner *learner) {
+    BatchReference *reference = learner->reference;
+    int neighbours = MIN(NEIGHBOURS, learner->count / 3);
+    for (reference->count = 0; reference->count < learner->count; reference->count++)
+        learner->kept[reference->count] = reference->count;
+    if (!learn_from_kept(learner, CLAMP(learner->count / 4, neighbours, MOST_NEIGHBOURS)))
+        return false;
+    double most = fmax(reference->limit, score_quantile(learner, LEAST_KEPT));
+    reference->count = 0;
+    for (int i = 0; i < learner->count; i++)
+        if (learner->scores[i] <= most)
+            learner->kept[reference->count++] = i;
+    return learn_from_kept(learner, neighbours);
+}
+
+/* One from each equal stretch, at a place that the golden ratio keeps out of step with any rota of
+ * recipes. The first and last batches may be cut off, and are left out. */
+static bool read_candidates(const BatchTable *table, Learner *learner, Error *error) {
+    static const double GOLDEN = 0.6180339887498949;
+    int64_t inner = batch_count(table) - 2;
+    for (int i = 0; i < learner->count; i++) {
+        int64_t first = inner * i / learner->count, end = inner * (i + 1) / learner->count;
+        int64_t index = 1 + first + (int64_t)(fmod(i * GOLDEN, 1) * (double)(end - first));
+        learner->values[i] = batch_at(table, index)->tick;
+        /* Its labels land where the next one will be read, or in the room after the last. */
+        if (!batch_read(table, index, learner->summaries + (size_t)i * learner->features, error))
+            return false;
+    }
+    learner->tick = select_median(learner->values, learner->count);
+    return true;
+}
+
+bool batch_reference_learn(const BatchTable *table, BatchReference *reference, Arena *arena,
+                           Error *error) {
+    const BatchPlan *plan = &table->plan;
+    int count = (int)MIN(batch_count(table) - 2, MOST_REFERENCES);
+    int features = feature_count(plan), linked = linked_feature_count(plan);
+    size_t cells = (size_t)count * features;
+    *reference = (BatchReference){.plan = plan,
+                                  .summaries = NEW(arena, double, cells),
+                                  .likeness = NEW(arena, double, plan->sensor_count + 1),
+                                  .weights = NEW(arena, double, features),
+                                  .factors = NEW(arena, double, MOST_FACTORS *linked),
+                                  .given_weights = NEW(arena, double, linked),
+                                  .clip = CLIP,
+                                  .refits = REFITS,
+                                  .short_by = SHORT_BY,
+                                  .slightly_short_by = SLIGHTLY_SHORT_BY};
+    Arena scratch = {0};
+    Learner learner = {.reference = reference,
+                       .features = features,
+                       .linked = linked,
+                       .count = count,
+                       .summaries = NEW(&scratch, double, cells + plan->label_count),
+                       .comparisons = NEW(&scratch, Comparing, count),
+                       .scores = NEW(&scratch, double, count),
+                       .kept = NEW(&scratch, int, count)};
+    for (int i = 0; !scratch.failed && i < count; i++)
+        comparing_init(&learner.comparisons[i], plan, &scratch);
+    bool ok = ((!scratch.failed && !arena->failed) || FAIL_MEMORY(error)) &&
+              read_candidates(table, &learner, error) && (learn(&learner) || FAIL_MEMORY(error));
+    arena_free(&scratch);
+    return ok;
+}

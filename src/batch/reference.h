@@ -1,0 +1,77 @@
+/* What usual batches are like, and how far one batch is from that.
+ *
+ * Each feature is compared with its median over the most similar reference batches, which allows
+ * for recipes and drift. Levels and durations are then tested again, less what the main components
+ * of those departures explain, which shows a small fault among sensors that move together. */
+#pragma once
+
+#include "base/json.h"
+#include "batch/table.h"
+
+enum { MOST_REFERENCES = 256, MOST_NEIGHBOURS = 16, MOST_FACTORS = 24 };
+
+/* A weight is one over a spread, or 0 for a feature that is not judged. */
+typedef struct {
+    const BatchPlan *plan;
+    int count, neighbours, rank;
+    double *summaries;     /* the features of each reference batch, with none missing */
+    double *likeness;      /* weights for the whole batch's levels and duration, in distances */
+    double *weights;       /* by feature */
+    double *factors;       /* `rank` unit vectors over the linked features */
+    double *given_weights; /* by linked feature: for what the factors leave */
+    double clip;           /* spreads beyond which a feature pulls no harder */
+    int refits;            /* of a batch's place along the factors */
+    double short_by, slightly_short_by; /* spreads, by which a batch at an end is partial */
+    double limit;
+} BatchReference;
+
+/* It lives in the arena, and points to the table's plan. */
+bool batch_reference_learn(const BatchTable *table, BatchReference *reference, Arena *arena,
+                           Error *error);
+
+/* As the member "batches" of a model file. */
+void batch_reference_write(const BatchReference *reference, Json *json);
+/* The tree remembers a problem. The plan is good only for batch_plan_bind. */
+const BatchReference *batch_reference_read(Node node, const Schema *schema, Arena *arena);
+
+/* ---- Judging ---- */
+
+/* One batch's features against the reference. */
+typedef struct {
+    double *expected, *departures; /* by feature; a departure is in spreads, and 0 if not judged */
+    double *residuals;             /* by linked feature: what the factors leave of those */
+    double *scratch;
+} Comparing;
+
+/* False if memory runs out. */
+bool comparing_init(Comparing *comparing, const BatchPlan *plan, Arena *arena);
+
+/* How unlike two batches are. */
+double batch_distance(const BatchReference *reference, const double *one, const double *other);
+
+/* The two stages of a comparison. A reference batch is not its own neighbour. */
+void batch_expect(const BatchReference *reference, const double *summary, double *expected);
+void batch_depart(const BatchReference *reference, const double *summary, Comparing *comparing);
+
+/* A feature by the test that it fails worse. Values are in its own units. */
+typedef struct {
+    Feature feature;
+    double value, expected;
+    double score; /* in spreads, with a sign */
+} Deviation;
+
+Deviation batch_deviation(const BatchReference *reference, const double *summary,
+                          const Comparing *comparing, int feature);
+
+/* The largest score of any feature, without its sign. */
+double batch_score(const BatchReference *reference, const Comparing *comparing);
+
+typedef struct {
+    double score; /* 0 for a partial batch */
+    bool outlier, partial;
+    Deviation cause;
+} BatchVerdict;
+
+/* Leaves the comparison in `comparing`. */
+BatchVerdict batch_judge(const BatchReference *reference, const Batch *batch, const double *summary,
+                         Comparing *comparing);

@@ -1,0 +1,68 @@
+#include "batch/table.h"
+
+#include "table/pass.h"
+
+/* Of the job's memory, as divisors. */
+enum { SUMMARY_SHARE = 16, LIST_SHARE = 8 };
+
+typedef struct {
+    double *records;
+    int count;
+} Pending;
+
+struct BatchRecorder {
+    BatchTable *table;
+    Cutter *cutter;
+    Pending *pending; /* by worker */
+    size_t list_budget;
+};
+
+void batch_table_free(BatchTable *table) {
+    buffer_free(&table->batches);
+    spool_free(&table->summaries);
+}
+
+static bool keep(void *context, const Batch *batch, const double *summary, Error *error) {
+    const BatchRecorder *recorder = context;
+    BatchTable *table = recorder->table;
+    if (table->batches.size > recorder->list_budget)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--batch %s gives more batches than fit in memory; if that is right, raise "
+                    "--memory",
+                    table->plan.by);
+    return (buffer_append(&table->batches, batch, sizeof *batch) || FAIL_MEMORY(error)) &&
+           spool_append(&table->summaries, summary, 1, error);
+}
+
+BatchRecorder *batch_recorder_new(const Job *job, BatchTable *table, Arena *arena) {
+    const BatchPlan *plan = &table->plan;
+    BatchRecorder *recorder = NEW(arena, BatchRecorder, 1);
+    Pending *pending = NEW(arena, Pending, job->threads);
+    if (!recorder || !pending)
+        return NULL;
+    size_t cells = (size_t)pass_batch_rows(plan->schema->width) * record_size(plan);
+    for (int i = 0; i < job->threads; i++)
+        pending[i].records = NEW(arena, double, cells);
+    table->summaries = spool_make(summary_size(plan) * sizeof(double), job->memory / SUMMARY_SHARE);
+    *recorder = (BatchRecorder){table, cutter_new(plan, (BatchSink){recorder, keep}, arena),
+                                pending, job->memory / LIST_SHARE};
+    return arena->failed ? NULL : recorder;
+}
+
+void batch_recorder_visit(BatchRecorder *recorder, int worker, const Block *block) {
+    const BatchPlan *plan = &recorder->table->plan;
+    Pending *pending = &recorder->pending[worker];
+    batch_records(plan, block, pending->records + (size_t)pending->count * record_size(plan));
+    pending->count += block->count;
+}
+
+bool batch_recorder_commit(BatchRecorder *recorder, int worker, Error *error) {
+    Pending *pending = &recorder->pending[worker];
+    int count = pending->count;
+    pending->count = 0;
+    return cutter_add(recorder->cutter, pending->records, count, error);
+}
+
+bool batch_recorder_finish(BatchRecorder *recorder, Error *error) {
+    return cutter_finish(recorder->cutter, error);
+}

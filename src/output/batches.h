@@ -1,0 +1,23 @@
+/* The outputs about whole batches. */
+#pragma once
+
+#include "output/document.h"
+
+#define BATCHES_HEADER                                                                             \
+    "batch,first_row,last_row,score,outlier,cause,phase,"                                          \
+    "kind,value,expected,partial,fault,start,end\n"
+
+/* One line of that CSV. `fault` may be NONE. */
+void output_batch_line(const Speaker *speaker, const BatchPlan *plan, const Batch *batch,
+                       const BatchVerdict *verdict, int fault, Buffer *text);
+bool output_batches(const Subject *subject, const Sink *sink, Error *error);
+
+/* For the terminal, after the page's first line. */
+void output_batch_summary(const Speaker *speaker, Buffer *text);
+void output_batch_explanation(const Speaker *speaker, const BatchDetail *detail, Buffer *text);
+
+/* The member "batches", or else any suggestion of a batch column. */
+void document_add_batches(Document *document);
+/* A batch and its verdict, as members of the open object. */
+void document_put_batch(Document *document, int64_t index);
+bool output_batch_explanation_json(const Subject *subject, const Sink *sink, Error *error);

@@ -5,7 +5,7 @@
 #include "batch/reference.h"
 #include "math/ranking.h"
 
-enum { CHUNK = 32 }; /* features whose medians are found side by side */
+enum { CHUNK = 32 }; /* features whose means are found side by side */
 
 bool comparing_init(Comparing *comparing, const BatchPlan *plan, Arena *arena) {
     int features = feature_count(plan), linked = linked_feature_count(plan);
@@ -70,14 +70,19 @@ void batch_expect(const BatchReference *reference, const double *summary, double
     const double *neighbours[MOST_NEIGHBOURS];
     double values[MOST_NEIGHBOURS][CHUNK] = {{0}};
     int count = find_neighbours(reference, summary, neighbours);
+    int trim = MIN(reference->trim, (count - 1) / 2);
     int features = feature_count(reference->plan);
     for (int first = 0; first < features; first += CHUNK) {
         int width = MIN(CHUNK, features - first);
         for (int k = 0; k < count; k++)
             memcpy(values[k], neighbours[k] + first, (size_t)width * sizeof(double));
-        sort_each(values, count);
+        if (trim > 0)
+            sort_each(values, count);
+        for (int k = trim + 1; k < count - trim; k++)
+            for (int f = 0; f < CHUNK; f++)
+                values[trim][f] += values[k][f];
         for (int f = 0; f < width; f++)
-            expected[first + f] = (values[(count - 1) / 2][f] + values[count / 2][f]) / 2;
+            expected[first + f] = values[trim][f] / (count - 2 * trim);
     }
 }
 

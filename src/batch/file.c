@@ -49,6 +49,7 @@ void batch_reference_write(const BatchReference *reference, Json *json) {
     put_plan(plan, json);
     json_put_number(json, "limit", reference->limit);
     json_put_count(json, "neighbours", reference->neighbours);
+    json_put_count(json, "trim", reference->trim);
     json_put_number(json, "clip", reference->clip);
     json_put_count(json, "refits", reference->refits);
     json_put_number(json, "short_by", reference->short_by);
@@ -125,6 +126,7 @@ const BatchReference *batch_reference_read(Node node, const Schema *schema, Aren
     made->rank = node_length(factors, 0, MOST_FACTORS);
     made->limit = node_number(node_member(node, "limit"), DBL_MIN, DBL_MAX);
     made->neighbours = (int)node_count(node_member(node, "neighbours"), 1, MOST_NEIGHBOURS);
+    made->trim = (int)node_count(node_member(node, "trim"), 0, MOST_NEIGHBOURS);
     made->clip = node_number(node_member(node, "clip"), 0, DBL_MAX);
     made->refits = (int)node_count(node_member(node, "refits"), 0, MOST_REFITS);
     made->short_by = node_number(node_member(node, "short_by"), 0, DBL_MAX);

@@ -6,8 +6,9 @@
 /* A step of the wrong length disturbs its levels too, so it is blamed at this share of the worst
  * score. */
 static const double DURATION_SHARE = 0.25;
-/* A phase shares in a fault if it is off by this share of the worst phase, in the same units. */
-static const double SHARED_SIZE = 0.4;
+/* A phase shares in a fault if it is off by this share of the worst phase, in the same units,
+ * and by more spreads than chance would often give. */
+static const double SHARED_SIZE = 0.4, SHARED_SCORE = 2;
 
 typedef struct {
     const BatchReference *reference;
@@ -54,7 +55,8 @@ static Deviation place_cause(const Trial *trial, Feature feature) {
             worst = each[feature.phase];
     }
     for (int p = 0; worst.score != 0 && p < phases; p++)
-        alike += (each[p].value - each[p].expected) / (worst.value - worst.expected) > SHARED_SIZE;
+        alike += fabs(each[p].score) > SHARED_SCORE &&
+                 (each[p].value - each[p].expected) / (worst.value - worst.expected) > SHARED_SIZE;
     Deviation whole = each[phases];
     bool throughout = 2 * alike > phases && whole.score * worst.score > 0;
     return throughout || fabs(worst.score) <= fabs(whole.score) / 2 ? whole : worst;

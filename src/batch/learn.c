@@ -1,5 +1,5 @@
-/* Learning a reference from batches of which some are bad: once from all, with many neighbours to
- * outvote the bad ones, and again without those that stood out. */
+/* Learning a reference from batches of which some are bad: once from all, with the median of many
+ * neighbours to outvote the bad ones, and again without those that stood out. */
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "math/sort.h"
 
 enum {
-    NEIGHBOURS = 8,    /* enough for a steady median, and few enough to stay within a recipe */
+    NEIGHBOURS = 8,    /* enough for a steady mean, and few enough to stay within a recipe */
     FEWEST_VALUES = 5, /* of a feature, for it to have a spread */
     REFITS = 2
 };
@@ -20,10 +20,11 @@ static const double LEAST_ROUGHNESS = 0.1, LEAST_TICKS = 0.5;
 /* Three spreads hold nearly all of a normal variable, and one holds most of it. */
 static const double CLIP = 3, SHORT_BY = 3, SLIGHTLY_SHORT_BY = 1;
 /* The limit is this many deviations above the median of the scores' logarithms. The deviation is
- * measured downwards, to the 16% point, where no bad batch is. */
-static const double LIMIT_DEVIATIONS = 3, LOWER_QUANTILE = 0.16;
-/* The largest of a million normal features is about 5, and spreads are only estimates. */
-static const double LEAST_LIMIT = 6;
+ * measured below the median, where no bad batch is. */
+static const double LIMIT_DEVIATIONS = 3;
+/* The largest of n normal variables is about sqrt(2 ln n). The limit is at least this far beyond
+ * that, since the spreads are only estimates. */
+static const double LEAST_MARGIN = 1.6;
 /* However many stand out, this share of the batches stays in the reference. */
 static const double LEAST_KEPT = 0.7;
 
@@ -34,7 +35,8 @@ typedef struct {
     double *summaries; /* theirs, with NaN for a missing feature */
     Comparing *comparisons;
     double *scores;
-    int *kept; /* the candidates that are in the reference */
+    int *kept;      /* the candidates that are in the reference */
+    double batches; /* in the whole table */
     double tick;
     double values[MOST_REFERENCES];
 } Learner;
@@ -120,13 +122,19 @@ static void set_limit(Learner *learner) {
     for (int i = 0; i < learner->count; i++)
         learner->scores[i] = batch_score(learner->reference, &learner->comparisons[i]);
     double median = score_quantile(learner, 0.5);
-    double lower = fmax(score_quantile(learner, LOWER_QUANTILE), 1);
-    learner->reference->limit = fmax(median * pow(median / lower, LIMIT_DEVIATIONS), LEAST_LIMIT);
+    double squares = 0;
+    for (int i = 0; i < learner->count; i++)
+        if (learner->scores[i] < median && median > 1)
+            squares += pow(log(median / fmax(learner->scores[i], 1)), 2);
+    double deviation = sqrt(2 * squares / learner->count);
+    double least = sqrt(2 * log(learner->batches * learner->features)) + LEAST_MARGIN;
+    learner->reference->limit = fmax(median * exp(LIMIT_DEVIATIONS * deviation), least);
 }
 
-static bool learn_from_kept(Learner *learner, int neighbours) {
+static bool learn_from_kept(Learner *learner, int neighbours, int trim) {
     BatchReference *reference = learner->reference;
     reference->neighbours = neighbours;
+    reference->trim = trim;
     reference->rank = 0;
     fill_reference(learner);
     for (int i = 0; i < learner->count; i++)
@@ -140,8 +148,11 @@ static bool learn_from_kept(Learner *learner, int neighbours) {
     if (!batch_factors_find(reference, departures))
         return false;
     depart_all(learner);
+    /* The factors fit the batches that they were found in better than they will fit others. */
+    double unfitted = 1 - (double)reference->rank / reference->count;
     for (int f = 0; f < learner->linked; f++)
-        reference->given_weights[f] = reference->weights[f] > 0 ? weigh(learner, f, true) : 0;
+        reference->given_weights[f] =
+            reference->weights[f] > 0 ? unfitted * weigh(learner, f, true) : 0;
     set_limit(learner);
     return true;
 }
@@ -151,14 +162,15 @@ static bool learn(Learner *learner) {
     int neighbours = MIN(NEIGHBOURS, learner->count / 3);
     for (reference->count = 0; reference->count < learner->count; reference->count++)
         learner->kept[reference->count] = reference->count;
-    if (!learn_from_kept(learner, CLAMP(learner->count / 4, neighbours, MOST_NEIGHBOURS)))
+    int many = CLAMP(learner->count / 4, neighbours, MOST_NEIGHBOURS);
+    if (!learn_from_kept(learner, many, (many - 1) / 2))
         return false;
     double most = fmax(reference->limit, score_quantile(learner, LEAST_KEPT));
     reference->count = 0;
     for (int i = 0; i < learner->count; i++)
         if (learner->scores[i] <= most)
             learner->kept[reference->count++] = i;
-    return learn_from_kept(learner, neighbours);
+    return learn_from_kept(learner, neighbours, 0);
 }
 
 /* One from each equal stretch, at a place that the golden ratio keeps out of step with any rota of
@@ -199,6 +211,7 @@ bool batch_reference_learn(const BatchTable *table, BatchReference *reference, A
                        .features = features,
                        .linked = linked,
                        .count = count,
+                       .batches = (double)batch_count(table),
                        .summaries = NEW(&scratch, double, cells + plan->label_count),
                        .comparisons = NEW(&scratch, Comparing, count),
                        .scores = NEW(&scratch, double, count),

@@ -1,6 +1,6 @@
 /* What usual batches are like, and how far one batch is from that.
  *
- * Each feature is compared with its median over the most similar reference batches, which allows
+ * Each feature is compared with its mean over the most similar reference batches, which allows
  * for recipes and drift. Levels and durations are then tested again, less what the main components
  * of those departures explain, which shows a small fault among sensors that move together. */
 #pragma once
@@ -14,6 +14,7 @@ enum { MOST_REFERENCES = 256, MOST_NEIGHBOURS = 16, MOST_FACTORS = 24 };
 typedef struct {
     const BatchPlan *plan;
     int count, neighbours, rank;
+    int trim;              /* neighbours left out of their mean, at each end */
     double *summaries;     /* the features of each reference batch, with none missing */
     double *likeness;      /* weights for the whole batch's levels and duration, in distances */
     double *weights;       /* by feature */

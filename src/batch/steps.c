@@ -46,28 +46,26 @@ static Sequence follow(const BatchPlan *plan, const Block *sample, const double 
     return sequence;
 }
 
-/* Numbers must also count upwards, or a valve or a set-point would pass for steps. */
-static bool is_orderly(const Sequence *sequence, bool numeric) {
+static bool is_orderly(const Sequence *sequence) {
     int usual = 0;
     for (int from = 0; from < sequence->count; from++) {
         int most = 0;
         for (int to = 0; to < sequence->count; to++)
-            if (!numeric || sequence->values[to] == sequence->values[from] + 1)
-                most = MAX(most, sequence->moves[from][to]);
+            most = MAX(most, sequence->moves[from][to]);
         usual += most;
     }
     return sequence->count > 2 && usual >= ORDERLY_SHARE * sequence->changes &&
            sequence->changes <= 2 * (sequence->starts + 1) * sequence->count;
 }
 
-/* 0 for no step column. A telling name beats any number of steps. */
+/* 0 for no step column. Numbers need a telling name, or a set-point would pass for steps. */
 static int merit_of(const Sequence *sequence, const Column *column) {
     if (sequence->changes == 0 || 2 * sequence->changes < sequence->starts ||
         2 * sequence->changes > sequence->pairs)
         return 0;
     if (is_named_like_step(column->name))
         return MOST_PHASES + sequence->count;
-    return is_orderly(sequence, column->kind == KIND_NUMBER) ? sequence->count : 0;
+    return column->kind == KIND_CATEGORY && is_orderly(sequence) ? sequence->count : 0;
 }
 
 static int find_step_column(const BatchPlan *plan, const Block *sample, const double *keys,

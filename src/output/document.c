@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/options_table.h"
+#include "output/batches.h"
 #include "output/comparison.h"
 #include "output/story.h"
 
@@ -142,6 +143,7 @@ void document_add_findings(Document *document, const Subject *subject) {
     }
     if (findings->model)
         document_add_scan(document);
+    document_add_batches(document);
     document_add_table(document);
 }
 

@@ -19,6 +19,7 @@ static const struct {
     [OUTPUT_ROWS] = {"list of rows", "CSV", "row,time,score,d2,*"},
     [OUTPUT_EVENTS] = {"list of events", "CSV", "event,first_row,last_row,*"},
     [OUTPUT_TABLE] = {"cleaned table", "CSV", NULL}, /* it looks just like the user's own logs */
+    [OUTPUT_BATCHES] = {"list of batches", "CSV", "batch,first_row,last_row,score,*"},
     [OUTPUT_REPORT] = {"report", "HTML", "<!doctype html>*<title>astray report</title>*"},
     [OUTPUT_MODEL] = {"model", "JSON", "{\n  \"type\": \"astray model\"*"}};
 

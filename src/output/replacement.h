@@ -12,6 +12,7 @@ typedef enum {
     OUTPUT_ROWS,
     OUTPUT_EVENTS,
     OUTPUT_TABLE,
+    OUTPUT_BATCHES,
     OUTPUT_REPORT,
     OUTPUT_MODEL
 } OutputKind;

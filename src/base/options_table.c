@@ -85,7 +85,7 @@ static const OptionEntry table[] = {
     {LIBRARY(target, "target", "OUTCOME", TEXT, JUDGING | EXPLAIN, choice_group,
              "Find what drives a column, or a condition like 'scrap==1'")},
     {LIBRARY(join, "join", "FILE", PATH, JUDGING | EXPLAIN, choice_group,
-             "Add a file of lab results for --target, matched by time")},
+             "Add lab results for --target, matched by time or batch")},
 
     {LIBRARY(time, "time", "COLUMN", TEXT, READING, machine_group,
              "The time column (default: found)")},

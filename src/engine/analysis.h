@@ -36,7 +36,7 @@ struct Analysis {
 };
 
 /* The shares of the job's memory, as divisors. The profiles and the model each copy the sample. */
-enum { SAMPLE_SHARE = 6, SPOOL_SHARE = 32 };
+enum { SAMPLE_SHARE = 6, SPOOL_SHARE = 32, LAGGED_SHARE = 16 };
 
 /* Applies --columns, --ignore and --target. */
 bool choose_columns(const Options *options, Analysis *analysis, Error *error);
@@ -100,6 +100,11 @@ bool set_target(const Options *options, Analysis *analysis, Error *error);
 void want_target(Analysis *analysis);
 void mark_target(Analysis *analysis, const Block *block, bool *holds);
 void count_target(Analysis *analysis);
+
+/* A numeric target in some tested rows, with its ends pulled in, and NaN for a missing-value code.
+ */
+bool read_outcomes(const Job *job, const Analysis *analysis, const Bitmap *rows, double *outcomes,
+                   Error *error);
 
 /* 1, or -1 if the newest row comes first. */
 int time_direction(const Analysis *analysis);

@@ -19,6 +19,9 @@ BatchRecorder *record_batches(const Job *job, Analysis *analysis, Arena *scratch
 
 bool judge_batches(const Job *job, Analysis *analysis, Error *error);
 
+/* What goes with the --target, among the batches' features. It needs batches. */
+bool find_batch_drivers(const Job *job, Analysis *analysis, Error *error);
+
 /* The last steps of that. The first is false if memory runs out. */
 bool group_batch_faults(BatchFindings *found, Arena *arena);
 bool find_batch_rules(Analysis *analysis, Error *error);

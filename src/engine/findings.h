@@ -29,6 +29,9 @@ typedef struct {
     int column;       /* the outcome, if it is a number; NONE for a condition */
     int64_t tested, tested_outliers; /* rows whose outcome is known, whatever it is */
     DriverList drivers;
+    /* With --batch, a driver's column is one of these: a feature, or after those a label. */
+    const Schema *features;
+    int64_t tested_batches;
 } TargetFindings;
 
 typedef struct {

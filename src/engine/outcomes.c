@@ -3,14 +3,12 @@
 #include <stdlib.h>
 
 #include "base/cursor.h"
-#include "engine/analysis.h"
+#include "engine/batches.h"
 #include "explain/drivers.h"
 #include "math/sort.h"
 
 enum {
-    MOST_CASES = 4096,   /* a driver with a share of 1% then stands out */
     FEWEST_CASES = 1024, /* in a large table; delays are thinned out before cases are */
-    LAGGED_SHARE = 16,   /* of the job's memory, as a divisor */
     LONGEST_LAG = 4096,  /* over an hour at a row a second */
     ROWS_PER_LAG = 20,   /* so that few cases lack a reading at the longest delay */
     MOST_LAGS = 384
@@ -45,9 +43,9 @@ static bool begin(Inquiry *inquiry, const bool *left_out) {
     const Schema *schema = &analysis->view.source->schema;
     Arena *arena = &inquiry->arena;
     bool *usable = NEW(arena, bool, schema->width);
-    inquiry->rows = NEW(arena, int64_t, MOST_CASES);
-    inquiry->outcomes = NEW(arena, double, MOST_CASES);
-    inquiry->weights = NEW(arena, double, MOST_CASES);
+    inquiry->rows = NEW(arena, int64_t, MOST_DRIVER_CASES);
+    inquiry->outcomes = NEW(arena, double, MOST_DRIVER_CASES);
+    inquiry->weights = NEW(arena, double, MOST_DRIVER_CASES);
     for (int j = 0; usable && j < schema->width; j++) {
         Role role = analysis->findings.screen.columns[j].role;
         usable[j] =
@@ -109,35 +107,45 @@ static bool draw_condition(Inquiry *inquiry, int64_t wanted) {
 
 /* ---- Measurements ---- */
 
-static int sort_readings(const double *values, int count, double *sorted) {
-    int kept = 0;
-    for (int i = 0; i < count; i++)
+static void clean_outcomes(double *values, int count, double *sorted) {
+    int kept = sort_present(values, count, sorted);
+    Codes codes = codes_find(sorted, kept, &(Codes){0});
+    codes_blank(&codes, values, count);
+    kept = sort_present(values, count, sorted);
+    int clipped = (int)ceil(CLIPPED_SHARE * kept);
+    for (int i = 0; kept >= FEWEST_FOR_DRIVERS && i < count; i++)
         if (!isnan(values[i]))
-            sorted[kept++] = values[i];
-    sort_doubles(sorted, kept, sorted + count);
-    return kept;
+            values[i] = CLAMP(values[i], sorted[clipped], sorted[kept - 1 - clipped]);
+}
+
+bool read_outcomes(const Job *job, const Analysis *analysis, const Bitmap *rows, double *outcomes,
+                   Error *error) {
+    Arena arena = {0};
+    Block block;
+    double *sorted = NEW(&arena, double, 2 * bitmap_count(rows));
+    bool ok =
+        (sorted || FAIL_MEMORY(error)) && pass_collect(job, (View){analysis->view.source, rows},
+                                                       "Reading outcomes", &block, &arena, error);
+    for (int i = 0; ok && i < block.count; i++)
+        outcomes[i] = block_column(&block, analysis->findings.target.column)[i];
+    if (ok)
+        clean_outcomes(outcomes, block.count, sorted);
+    arena_free(&arena);
+    return ok;
 }
 
 static bool draw_measurements(Inquiry *inquiry, int64_t wanted, Error *error) {
     const Analysis *analysis = inquiry->analysis;
-    const Source *source = analysis->view.source;
-    Arena *arena = &inquiry->arena;
     Bitmap drawn;
-    Block block;
-    double *sorted = NEW(arena, double, 2 * MOST_CASES);
-    if (!sorted || !sample_rows((View){source, &analysis->tested_rows}, wanted, 1, &drawn, arena))
+    if (!sample_rows((View){analysis->view.source, &analysis->tested_rows}, wanted, 1, &drawn,
+                     &inquiry->arena))
         return FAIL_MEMORY(error);
-    if (!pass_collect(inquiry->job, (View){source, &drawn}, "Reading delays", &block, arena, error))
+    if (!read_outcomes(inquiry->job, analysis, &drawn, inquiry->outcomes, error))
         return false;
-    double *values = block_column(&block, analysis->findings.target.column);
-    Codes codes = codes_find(sorted, sort_readings(values, block.count, sorted), &(Codes){0});
-    codes_blank(&codes, values, block.count);
-    int count = sort_readings(values, block.count, sorted);
-    int clipped = (int)ceil(CLIPPED_SHARE * count);
-    for (int i = 0; count >= FEWEST_FOR_DRIVERS && i < block.count; i++)
-        if (!isnan(values[i]))
-            add_case(inquiry, block.row[i],
-                     CLAMP(values[i], sorted[clipped], sorted[count - 1 - clipped]), 1);
+    for (int64_t row = 0, i = 0; (row = bitmap_next(&drawn, row, drawn.size)) < drawn.size;
+         row++, i++)
+        if (!isnan(inquiry->outcomes[i]))
+            add_case(inquiry, row, inquiry->outcomes[i], 1);
     return true;
 }
 
@@ -155,8 +163,8 @@ static bool study_target(Inquiry *inquiry, DriverList *drivers, Error *error) {
     if (!lagged_choose_lags(0, longest, (int)CLAMP(lags, 1, MOST_LAGS), &inquiry->lagged,
                             &inquiry->arena))
         return FAIL_MEMORY(error);
-    int64_t cases =
-        fits ? MOST_CASES : CLAMP(room / inquiry->lagged.lag_count, FEWEST_CASES, MOST_CASES);
+    int64_t cases = fits ? MOST_DRIVER_CASES
+                         : CLAMP(room / inquiry->lagged.lag_count, FEWEST_CASES, MOST_DRIVER_CASES);
     return (findings->target.column == NONE ? draw_condition(inquiry, cases) || FAIL_MEMORY(error)
                                             : draw_measurements(inquiry, cases, error)) &&
            search(inquiry, drivers, error);
@@ -167,6 +175,8 @@ bool find_drivers(const Job *job, Analysis *analysis, Error *error) {
     if (!target->text)
         return true;
     count_target(analysis);
+    if (analysis->batches)
+        return find_batch_drivers(job, analysis, error);
     if (target->tested < FEWEST_FOR_DRIVERS ||
         (target->column == NONE && target->rows < FEWEST_FOR_RULE))
         return true;

@@ -4,8 +4,10 @@
 #include "explain/driver.h"
 #include "explain/lagged.h"
 
-/* Fewer cases cannot fill enough stretches to confirm anything. */
-enum { FEWEST_FOR_DRIVERS = 32 };
+enum {
+    FEWEST_FOR_DRIVERS = 32, /* fewer cases cannot fill enough stretches to confirm anything */
+    MOST_DRIVER_CASES = 4096 /* a driver with a share of 1% then stands out */
+};
 
 typedef struct {
     const Lagged *lagged;

@@ -101,19 +101,21 @@ static int place_of(const Reading *reading, int64_t row) {
     return 1 + reading->before[row >> 6] + __builtin_popcountll(earlier);
 }
 
+static void store_row(const Lagged *lagged, const Block *block, int i, uint8_t *cells, int place) {
+    cells += (size_t)place * (size_t)lagged->width;
+    for (int c = 0; c < lagged->width; c++) {
+        const Levels *levels = &lagged->columns[c];
+        cells[c] = (uint8_t)level_of(levels, block_column(block, levels->column)[i]);
+    }
+}
+
 static bool visit(void *context, int worker, Block *block, Error *error) {
     (void)worker, (void)error;
     const Reading *reading = context;
     const Lagged *lagged = reading->lagged;
     profile_blank_codes(reading->rows->profiles, block);
-    for (int i = 0; i < block->count; i++) {
-        uint8_t *cells =
-            reading->cells + (size_t)place_of(reading, block->row[i]) * (size_t)lagged->width;
-        for (int c = 0; c < lagged->width; c++) {
-            const Levels *levels = &lagged->columns[c];
-            cells[c] = (uint8_t)level_of(levels, block_column(block, levels->column)[i]);
-        }
-    }
+    for (int i = 0; i < block->count; i++)
+        store_row(lagged, block, i, reading->cells, place_of(reading, block->row[i]));
     return true;
 }
 
@@ -152,4 +154,33 @@ bool lagged_read(const Job *job, const LaggedRows *rows, Lagged *lagged, Arena *
         wanted[lagged->columns[c].column] = true;
     Pass pass = {.stage = "Reading delays", .wanted = wanted, .context = &reading, .visit = visit};
     return pass_run(job, (View){source, &reading.needed}, &pass, error);
+}
+
+bool lagged_from_block(const Schema *schema, const Block *cases, Lagged *lagged, Arena *arena) {
+    Profile *profiles = NEW(arena, Profile, schema->width);
+    bool *usable = NEW(arena, bool, schema->width);
+    int *places = NEW(arena, int, cases->count);
+    uint8_t *cells = NEW(arena, uint8_t, (int64_t)cases->count * schema->width);
+    /* Each column's scratch is the next one's room. */
+    double *sorted = NEW(arena, double, (int64_t)cases->count *(schema->width + 1));
+    if (arena->failed)
+        return false;
+    for (int j = 0; j < schema->width; j++, sorted += cases->count) {
+        profiles[j] = (Profile){
+            .sorted = sorted, .count = sort_present(block_column(cases, j), cases->count, sorted)};
+        for (int i = 0; i < profiles[j].count; i++)
+            profiles[j].distinct += i == 0 || sorted[i] != sorted[i - 1];
+        usable[j] = true;
+    }
+    if (!lagged_choose_columns(schema, cases, profiles, usable, lagged, arena) ||
+        !lagged_choose_lags(0, 0, 1, lagged, arena))
+        return false;
+    for (int i = 0; i < cases->count; i++) {
+        places[i] = i;
+        store_row(lagged, cases, i, cells, i);
+    }
+    lagged->count = cases->count;
+    lagged->places = places;
+    lagged->cells = cells;
+    return true;
 }

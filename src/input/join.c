@@ -15,8 +15,8 @@ enum { RESULTS_SHARE = 8 }; /* of the job's memory, as a divisor */
 
 /* A result, and the row that it goes to. */
 typedef struct {
-    double time;
-    int place; /* among the results */
+    double time; /* or its batch, as the results have it */
+    int place;   /* among the results */
     int64_t row;
 } Match;
 
@@ -24,6 +24,8 @@ typedef struct {
     Source source;
     Source *log, *lab;
     Join join;
+    int log_key, lab_key; /* the columns that are matched */
+    bool by_batch;
     Block results;
     int *added;     /* the results' columns that the table gains */
     Match *matches; /* by row, once they are found */
@@ -127,6 +129,32 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     return true;
 }
 
+/* The log's cell as the results would have it; NaN if they have no such batch. */
+static double batch_key(const Joined *table, double cell) {
+    const Column *own = &table->log->schema.columns[table->log_key];
+    if (own->kind != KIND_CATEGORY || isnan(cell))
+        return cell;
+    const char *name = dictionary_name(own->categories, (int)cell);
+    int code =
+        dictionary_find(table->lab->schema.columns[table->lab_key].categories, name, strlen(name));
+    return code == NONE ? NAN : (double)code;
+}
+
+static bool visit_batches(void *context, int worker, Block *block, Error *error) {
+    (void)error;
+    const Matching *matching = context;
+    int count = matching->table->match_count;
+    const double *cells = block_column(block, matching->table->log_key);
+    for (int i = 0; i < block->count; i++) {
+        bool ends = i + 1 == block->count || cells[i + 1] != cells[i];
+        double key = ends ? batch_key(matching->table, cells[i]) : NAN;
+        int64_t k = isnan(key) ? count : sorted_count_below(matching->times, count, key);
+        if (k < count && matching->times[k] == key)
+            keep_later(&matching->matchers[worker].latest[k], (Moment){0, block->row[i]});
+    }
+    return true;
+}
+
 static int by_row_and_time(const void *a, const void *b) {
     const Match *x = a, *y = b;
     int order = x->row != y->row ? ORDER(x->row, y->row) : ORDER(x->time, y->time);
@@ -164,12 +192,22 @@ static bool settle(Joined *table, const Matching *matching, int workers, Error *
     Moment latest = {-INFINITY, NONE};
     double start = INFINITY;
     for (int k = 0; k <= count; k++) {
+        if (table->by_batch && k > 0 && k < count && matching->times[k] != matching->times[k - 1])
+            latest = (Moment){-INFINITY, NONE};
         for (int w = 0; w < workers; w++) {
             keep_later(&latest, matching->matchers[w].latest[k]);
             start = MIN(start, matching->matchers[w].start);
         }
         if (k < count)
             table->matches[k].row = latest.row;
+    }
+    if (table->by_batch) {
+        keep_matched(table, INFINITY);
+        return table->match_count > 0 ||
+               FAIL(error, ASTRAY_BAD_INPUT,
+                    "--join: no result matches a row, since no '%s' of %s occurs in %s",
+                    table->lab->schema.columns[table->lab_key].name, table->lab->name,
+                    table->log->name);
     }
     /* The last row stands for one more step, and not for all later time. */
     keep_matched(table, latest.time + (latest.time - start) / (double)MAX(table->log->rows - 1, 1));
@@ -182,7 +220,7 @@ static bool settle(Joined *table, const Matching *matching, int workers, Error *
                 spell_time(table, start), spell_time(table, latest.time));
 }
 
-static bool match_by_time(Joined *table, const Job *job, Arena *scratch, Error *error) {
+static bool match_results(Joined *table, const Job *job, Arena *scratch, Error *error) {
     int count = table->match_count;
     Matching matching = {table, NEW(scratch, double, count), NEW(scratch, Matcher, job->threads)};
     bool *wanted = NEW(scratch, bool, table->log->schema.width);
@@ -196,8 +234,11 @@ static bool match_by_time(Joined *table, const Job *job, Arena *scratch, Error *
         return FAIL_MEMORY(error);
     for (int k = 0; k < count; k++)
         matching.times[k] = table->matches[k].time;
-    wanted[table->log->schema.time] = true;
-    Pass pass = {.stage = "Joining", .wanted = wanted, .context = &matching, .visit = visit};
+    wanted[table->log_key] = true;
+    Pass pass = {.stage = "Joining",
+                 .wanted = wanted,
+                 .context = &matching,
+                 .visit = table->by_batch ? visit_batches : visit};
     return pass_run(job, (View){table->log, NULL}, &pass, error) &&
            settle(table, &matching, job->threads, error);
 }
@@ -205,10 +246,25 @@ static bool match_by_time(Joined *table, const Job *job, Arena *scratch, Error *
 /* ---- Opening ---- */
 
 static bool require_time(const Source *source, Error *error) {
-    return source->schema.time != NONE ||
+    return source->schema.time != NONE || FAIL(error, ASTRAY_BAD_INPUT,
+                                               "--join: results are matched to rows by time or by "
+                                               "the --batch column, but %s has neither",
+                                               source->name);
+}
+
+static bool choose_keys(Joined *table, const char *batch, Error *error) {
+    const Schema *own = &table->log->schema, *theirs = &table->lab->schema;
+    table->by_batch =
+        batch && schema_find(own, batch) != NONE && schema_find(theirs, batch) != NONE;
+    table->log_key = table->by_batch ? schema_find(own, batch) : own->time;
+    table->lab_key = table->by_batch ? schema_find(theirs, batch) : theirs->time;
+    if (!table->by_batch && !(require_time(table->log, error) && require_time(table->lab, error)))
+        return false;
+    return own->columns[table->log_key].kind == theirs->columns[table->lab_key].kind ||
            FAIL(error, ASTRAY_BAD_INPUT,
-                "--join: results are matched to rows by time, but %s has no time column",
-                source->name);
+                "--join: '%s' in %s and '%s' in %s hold different kinds of value",
+                own->columns[table->log_key].name, table->log->name,
+                theirs->columns[table->lab_key].name, table->lab->name);
 }
 
 static bool read_results(Joined *table, const Job *job, Error *error) {
@@ -223,13 +279,14 @@ static bool read_results(Joined *table, const Job *job, Error *error) {
     table->matches = NEW(&table->arena, Match, table->results.count);
     if (!table->matches)
         return FAIL_MEMORY(error);
-    const double *times = block_column(&table->results, lab->schema.time);
+    const double *times = block_column(&table->results, table->lab_key);
     for (int i = 0; i < table->results.count; i++)
         if (!isnan(times[i]))
             table->matches[table->match_count++] = (Match){times[i], i, NONE};
     qsort(table->matches, (size_t)table->match_count, sizeof(Match), by_row_and_time);
     return table->match_count > 0 ||
-           FAIL(error, ASTRAY_BAD_INPUT, "--join: %s has no result with a time", lab->name);
+           FAIL(error, ASTRAY_BAD_INPUT, "--join: %s has no result with a value of '%s'", lab->name,
+                lab->schema.columns[table->lab_key].name);
 }
 
 static void add_column(Joined *table, int j) {
@@ -255,7 +312,7 @@ static bool add_columns(Joined *table, Error *error) {
         return FAIL_MEMORY(error);
     memcpy(schema->columns, own->columns, (size_t)own->width * sizeof(Column));
     for (int j = 0; j < theirs->width; j++)
-        if (j != theirs->time)
+        if (j != theirs->time && j != table->lab_key)
             add_column(table, j);
     for (int k = 0; k < table->lab->warnings.count; k++)
         source_add_warning(&table->source, table->lab->warnings.items[k], &table->arena);
@@ -294,9 +351,9 @@ bool join_results(Source **source, const Options *options, const Job *job, Error
     table->source.close = close_joined;
     table->source.join = &table->join;
     Arena scratch = {0};
-    bool ok = require_time(table->log, error) && open_lab(table, options, job, error) &&
-              require_time(table->lab, error) && add_columns(table, error) &&
-              read_results(table, job, error) && match_by_time(table, job, &scratch, error);
+    bool ok = open_lab(table, options, job, error) && choose_keys(table, options->batch, error) &&
+              add_columns(table, error) && read_results(table, job, error) &&
+              match_results(table, job, &scratch, error);
     arena_free(&scratch);
     if (!ok) {
         table->log = NULL;

@@ -184,3 +184,12 @@ int64_t sorted_count_below(const double *sorted, int64_t count, double bound) {
 int64_t sorted_count_up_to(const double *sorted, int64_t count, double bound) {
     return sorted_count_below(sorted, count, nextafter(bound, INFINITY));
 }
+
+int sort_present(const double *values, int count, double *sorted) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            sorted[kept++] = values[i];
+    sort_doubles(sorted, kept, sorted + count);
+    return kept;
+}

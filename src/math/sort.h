@@ -6,6 +6,9 @@
 /* Ascending, in linear time. `scratch` has room for `count` values. */
 void sort_doubles(double *values, int64_t count, double *scratch);
 
+/* Sorts a copy of those that are not NaN, and counts them. `sorted` has room for twice `count`. */
+int sort_present(const double *values, int count, double *sorted);
+
 /* The value that sorting would put at `rank` (from 0). Reorders `values`. */
 double select_rank(double *values, int64_t count, int64_t rank);
 

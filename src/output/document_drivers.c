@@ -48,17 +48,21 @@ static void put_join(Json *json, const Join *join) {
 void document_add_drivers(Document *document) {
     Json *json = &document->json;
     const Findings *findings = document->speaker.findings;
+    Speaker table = document->speaker;
+    document->speaker = speaker_for_drivers(&table);
     json_open_array(json, "drivers");
     for (int k = 0; k < findings->target.drivers.count; k++) {
         const Driver *driver = &findings->target.drivers.items[k];
         json_open_object(json, NULL);
         put_shape(document, driver);
+        json_put_text(json, "phase", driver_phase_name(&document->speaker, driver->column));
         document_put_estimate(document, "share", driver->share);
         json_put_text(json, "text", story_driver(&document->speaker, driver));
         put_points(document, driver);
         json_close(json);
     }
     json_close(json);
+    document->speaker = table;
     if (findings->source->join)
         put_join(json, findings->source->join);
 }

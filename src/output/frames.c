@@ -227,24 +227,29 @@ static bool fill_causes(Frame *frame, const Filling *from) {
 
 /* ---- Drivers, differences and cleaning ---- */
 
-static const Field driver_fields[] = {
-    FIELD("column", COLUMN),     FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER),
-    FIELD("share", NUMBER),      FIELD("shape", TEXT),     FIELD("size", NUMBER),
-    LIST("copies", column_item), FIELD("text", TEXT),      {0}};
+static const Field driver_fields[] = {FIELD("column", COLUMN),  FIELD("phase", TEXT),
+                                      FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER),
+                                      FIELD("share", NUMBER),   FIELD("shape", TEXT),
+                                      FIELD("size", NUMBER),    LIST("copies", column_item),
+                                      FIELD("text", TEXT),      {0}};
 
 static bool fill_drivers(Frame *frame, const Filling *from) {
+    Speaker speaker = speaker_for_drivers(&from->speaker);
+    const Column *columns = speaker.schema->columns;
     for (int i = 0; i < from->findings->target.drivers.count; i++) {
         const Driver *driver = &from->findings->target.drivers.items[i];
         frame_add_row(frame);
-        frame_put_column(frame, "column", driver->column);
+        frame_put_text(frame, "column", columns[driver->column].name);
+        frame_put_text(frame, "phase", driver_phase_name(&speaker, driver->column));
         frame_put_count(frame, "lag_rows", driver->lag);
         frame_put_estimate(frame, "lag_seconds", lag_seconds(from->findings, driver->lag));
         frame_put_estimate(frame, "share", driver->share);
         frame_put_text(frame, "shape", driver_shape_name(driver->shape));
         frame_put_estimate(frame, "size", driver->size);
         for (int k = 0; k < driver->copy_count; k++)
-            frame_put_column(frame_add_item(frame, "copies"), "column", driver->copies[k]);
-        frame_put_text(frame, "text", story_driver(&from->speaker, driver));
+            frame_put_text(frame_add_item(frame, "copies"), "column",
+                           columns[driver->copies[k]].name);
+        frame_put_text(frame, "text", story_driver(&speaker, driver));
     }
     return true;
 }

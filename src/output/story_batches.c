@@ -57,7 +57,7 @@ static const char *say_step(const BatchPlan *plan, int phase, Arena *arena) {
                : say(arena, "the %s step", name);
 }
 
-static const char *say_where(const BatchPlan *plan, int phase, Arena *arena) {
+const char *say_where(const BatchPlan *plan, int phase, Arena *arena) {
     if (phase == plan->phases)
         return "throughout";
     if (plan->step_column != NONE)

@@ -19,6 +19,8 @@ const char *say_batches(const BatchPlan *plan, int64_t count, const char *adject
 /* "shot 412" */
 const char *say_batch(const BatchPlan *plan, const Batch *batch, Arena *arena);
 
+/* "in the hold step" */
+const char *say_where(const BatchPlan *plan, int phase, Arena *arena);
 /* "cyc_02 runs about 3.6 too low in the hold step" */
 const char *say_deviation(const BatchPlan *plan, const Deviation *deviation, Arena *arena);
 /* That for its cause, or that it is partial. */

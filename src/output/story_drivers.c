@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/story_batches.h"
 
 enum { SIZE_DIGITS = 2 };
 
@@ -21,12 +22,47 @@ const char *story_lag(const Speaker *speaker, int lag) {
                               : say_duration(speaker->arena, seconds));
 }
 
+Speaker speaker_for_drivers(const Speaker *speaker) {
+    const Schema *features = speaker->findings->target.features;
+    return (Speaker){speaker->findings, features ? features : speaker->schema, speaker->arena};
+}
+
+/* NULL unless the column is one of the batches' features. */
+static const BatchPlan *plan_behind(const Speaker *speaker, int column) {
+    if (speaker->schema != speaker->findings->target.features)
+        return NULL;
+    const BatchPlan *plan = &speaker->findings->batches->table.plan;
+    return column < linked_feature_count(plan) ? plan : NULL;
+}
+
+const char *driver_phase_name(const Speaker *speaker, int column) {
+    const BatchPlan *plan = plan_behind(speaker, column);
+    return plan ? batch_phase_name(plan, feature_at(plan, column).phase, speaker->arena) : NULL;
+}
+
+static const char *say_name(const Speaker *speaker, int column) {
+    const BatchPlan *plan = plan_behind(speaker, column);
+    if (!plan)
+        return say_column(speaker, column);
+    return say(speaker->arena, "%s %s", say_column(speaker, column),
+               say_where(plan, feature_at(plan, column).phase, speaker->arena));
+}
+
+static const char *say_copies(const Speaker *speaker, const Driver *driver) {
+    enum { SHOWN = 3 };
+    const char *names[SHOWN] = {0};
+    for (int k = 0; k < MIN(driver->copy_count, SHOWN); k++)
+        names[k] = say_name(speaker, driver->copies[k]);
+    return say_list(speaker->arena, names, MIN(driver->copy_count, SHOWN), driver->copy_count);
+}
+
 /* "3 g more", or for a condition "12 points more often". */
 static const char *say_effect(const Speaker *speaker, double size) {
     int column = speaker->findings->target.column;
+    Speaker table = speaker_for(speaker->findings, speaker->arena);
     const char *way = size > 0 ? "more" : "less";
     if (column != NONE)
-        return say(speaker->arena, "%s %s", say_quantity(speaker, column, fabs(size), SIZE_DIGITS),
+        return say(speaker->arena, "%s %s", say_quantity(&table, column, fabs(size), SIZE_DIGITS),
                    way);
     return say(speaker->arena, "%s percentage points %s often",
                say_number(speaker->arena, 100 * fabs(size), SIZE_DIGITS), way);
@@ -36,7 +72,7 @@ static const char *say_effect(const Speaker *speaker, double size) {
 static const char *say_subject(const Speaker *speaker, const Driver *driver) {
     Arena *arena = speaker->arena;
     int j = driver->column;
-    const char *name = say_column(speaker, j);
+    const char *name = say_name(speaker, j);
     switch (driver->shape) {
     case SHAPE_THRESHOLD:
         return say(arena, "%s above %s", name, say_quantity(speaker, j, driver->low, 0));
@@ -81,8 +117,7 @@ const char *story_driver(const Speaker *speaker, const Driver *driver) {
             say_percent(arena, driver->share));
     if (driver->copy_count == 0)
         return text;
-    return say(arena, "%s; %s %s with it", text,
-               say_columns(speaker, driver->copies, driver->copy_count),
+    return say(arena, "%s; %s %s with it", text, say_copies(speaker, driver),
                agreeing(driver->copy_count, "moves", "move"));
 }
 

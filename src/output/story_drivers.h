@@ -8,7 +8,13 @@ const char *story_lag(const Speaker *speaker, int lag);
 /* The same in seconds; NaN without a clock. */
 double lag_seconds(const Findings *findings, int lag);
 
-/* "melt_temp, 50 minutes earlier: 2.0 g more for each degC (44%)" */
+/* One for the columns that the target's drivers refer to: with --batch, those are features. */
+Speaker speaker_for_drivers(const Speaker *speaker);
+/* The part of a batch that such a column was measured in, or NULL. */
+const char *driver_phase_name(const Speaker *speaker, int column);
+
+/* The speaker is from speaker_for_drivers.
+ * "melt_temp, 50 minutes earlier: 2.0 g more for each degC (44%)" */
 const char *story_driver(const Speaker *speaker, const Driver *driver);
 /* "Before its events: oil_temp is high 2 minutes earlier." */
 const char *story_early_signs(const Speaker *speaker, int fault);

@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "output/story_batches.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -341,7 +342,10 @@ const char *story_target(const Speaker *speaker) {
     const char *name = text_printable(arena, target->text);
     const char *tested = say_counted(arena, target->tested, "tested row");
     if (target->column != NONE)
-        return say(arena, "What goes with %s (%s):", name, tested);
+        return say(arena, "What goes with %s (%s):", name,
+                   findings->batches ? say_batches(&findings->batches->table.plan,
+                                                   target->tested_batches, "tested ", arena)
+                                     : tested);
     const char *rows = target->tested < findings->rows
                            ? say(arena, "%s of %s", say_count(arena, target->rows), tested)
                            : say_counted(arena, target->rows, "row");

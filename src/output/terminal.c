@@ -139,9 +139,9 @@ static bool put_target(Page *page) {
                       say_counted(&page->arena, findings->target.spells, "spell"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_TARGET, NONE);
     put_line(page, "\n", story_target(&page->speaker));
+    Speaker of_drivers = speaker_for_drivers(&page->speaker);
     for (int k = 0; k < drivers->count; k++)
-        text_format(&page->text, "%d. %s\n", k + 1,
-                    story_driver(&page->speaker, &drivers->items[k]));
+        text_format(&page->text, "%d. %s\n", k + 1, story_driver(&of_drivers, &drivers->items[k]));
     if (rule || drivers->count == 0)
         put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
     put_line(page, "",
@@ -164,6 +164,8 @@ static bool summarise_batches(const Subject *subject, const Sink *sink, Error *e
     put_health(&page, SHOWN_HEALTH);
     if (subject->findings->target.text)
         put_target(&page);
+    put_line(&page, "", story_join(&page.speaker));
+    put_line(&page, "", story_cleaning(&page.speaker, subject->options));
     return end_page(&page, sink, error);
 }
 

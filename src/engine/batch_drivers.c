@@ -1,0 +1,119 @@
+/* Drivers of batches: the search that rows have, on a table with a row for each tested batch. Its
+ * columns are each phase's levels and duration, and then the labels. */
+#include <math.h>
+
+#include "engine/batches.h"
+#include "explain/drivers.h"
+
+typedef struct {
+    const Analysis *analysis;
+    const BatchPlan *plan;
+    int64_t *batches;  /* those that were drawn */
+    Bitmap last_tests; /* each one's last tested row */
+    double *outcomes;
+    int count;
+    Block features;
+    Arena arena;
+} Inquiry;
+
+static Column feature_column(const BatchPlan *plan, int j) {
+    const Schema *schema = plan->schema;
+    if (j >= linked_feature_count(plan))
+        return schema->columns[plan->labels[j - linked_feature_count(plan)]];
+    Feature feature = feature_at(plan, j);
+    if (feature.sensor != NONE)
+        return schema->columns[plan->sensors[feature.sensor].column];
+    const Column *time = plan->timed ? &schema->columns[schema->time] : NULL;
+    const char *unit = !time ? "rows" : time->kind == KIND_TIME ? "s" : time->unit;
+    return (Column){.name = "duration", .unit = unit, .kind = KIND_NUMBER};
+}
+
+static const Schema *feature_schema(const BatchPlan *plan, Arena *arena) {
+    int width = linked_feature_count(plan) + plan->label_count;
+    Schema schema = {.columns = NEW(arena, Column, width), .width = width, .time = NONE};
+    for (int j = 0; schema.columns && j < width; j++)
+        schema.columns[j] = feature_column(plan, j);
+    return schema.columns ? arena_copy(arena, &schema, 1, sizeof schema) : NULL;
+}
+
+/* NONE if the batch has none, or is partial. */
+static int64_t last_test(const Analysis *analysis, int64_t index) {
+    const Batch *batch = batch_at(&analysis->batches->table, index);
+    for (int64_t row = batch->last_row; row >= batch->first_row; row--)
+        if (bitmap_has(&analysis->tested_rows, row))
+            return analysis->batches->verdicts[index].partial ? NONE : row;
+    return NONE;
+}
+
+/* A batch meets a condition if any of its rows does. */
+static void draw_batches(Inquiry *inquiry, int64_t tested, int64_t wanted) {
+    const Analysis *analysis = inquiry->analysis;
+    const BatchTable *table = &analysis->batches->table;
+    for (int64_t i = 0, met = 0; i < batch_count(table) && inquiry->count < wanted; i++) {
+        int64_t row = last_test(analysis, i), end = batch_at(table, i)->last_row + 1;
+        if (row == NONE || met++ * wanted < inquiry->count * tested)
+            continue;
+        bitmap_add(&inquiry->last_tests, row);
+        inquiry->outcomes[inquiry->count] =
+            bitmap_next(&analysis->target_rows, batch_at(table, i)->first_row, end) < end;
+        inquiry->batches[inquiry->count++] = i;
+    }
+}
+
+/* Leaves out the batches whose outcome turns out to be a missing-value code. */
+static bool read_features(Inquiry *inquiry, Error *error) {
+    const BatchPlan *plan = inquiry->plan;
+    Block *block = &inquiry->features;
+    int linked = linked_feature_count(plan);
+    double *summary = NEW(&inquiry->arena, double, summary_size(plan));
+    if (!summary || !block_init(block, linked + plan->label_count, inquiry->count, &inquiry->arena))
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < inquiry->count; i++) {
+        if (isnan(inquiry->outcomes[i]))
+            continue;
+        if (!batch_read(&inquiry->analysis->batches->table, inquiry->batches[i], summary, error))
+            return false;
+        for (int j = 0; j < block->width; j++)
+            block_column(block, j)[block->count] =
+                summary[j < linked ? j : feature_count(plan) + j - linked];
+        inquiry->outcomes[block->count++] = inquiry->outcomes[i];
+    }
+    return true;
+}
+
+static bool study(const Job *job, Inquiry *inquiry, TargetFindings *target, Error *error) {
+    Arena *arena = &inquiry->arena;
+    int64_t room = (int64_t)(job->memory / LAGGED_SHARE / sizeof(double)) / target->features->width;
+    int64_t wanted =
+        MIN(target->tested_batches, CLAMP(room, FEWEST_FOR_DRIVERS, MOST_DRIVER_CASES));
+    double *weights = NEW(arena, double, wanted);
+    inquiry->batches = NEW(arena, int64_t, wanted);
+    inquiry->outcomes = NEW(arena, double, wanted);
+    if (!bitmap_init(&inquiry->last_tests, inquiry->analysis->tested_rows.size, arena) ||
+        arena->failed)
+        return FAIL_MEMORY(error);
+    draw_batches(inquiry, target->tested_batches, wanted);
+    for (int i = 0; i < wanted; i++)
+        weights[i] = 1;
+    Lagged lagged = {0};
+    return (target->column == NONE || read_outcomes(job, inquiry->analysis, &inquiry->last_tests,
+                                                    inquiry->outcomes, error)) &&
+           read_features(inquiry, error) &&
+           (lagged_from_block(target->features, &inquiry->features, &lagged, arena) ||
+            FAIL_MEMORY(error)) &&
+           drivers_find(job, &(DriverSearch){&lagged, inquiry->outcomes, weights, true},
+                        &target->drivers, error);
+}
+
+bool find_batch_drivers(const Job *job, Analysis *analysis, Error *error) {
+    TargetFindings *target = &analysis->findings.target;
+    Inquiry inquiry = {.analysis = analysis, .plan = &analysis->batches->table.plan};
+    for (int64_t i = 0; i < batch_count(&analysis->batches->table); i++)
+        target->tested_batches += last_test(analysis, i) != NONE;
+    target->features = feature_schema(inquiry.plan, &analysis->arena);
+    if (!target->features)
+        return FAIL_MEMORY(error);
+    bool ok = target->tested_batches < FEWEST_FOR_DRIVERS || study(job, &inquiry, target, error);
+    arena_free(&inquiry.arena);
+    return ok;
+}

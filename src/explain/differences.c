@@ -207,8 +207,10 @@ static void compare_relations(Study *study, Regression *regression) {
             double size = regression_is_tied(regression, k)
                               ? change_of_relation(study, regression, k).size
                               : 0;
-            worst = size > largest ? k : worst;
-            largest = MAX(size, largest);
+            if (size > largest && regression_partner(regression, k) != NONE) {
+                worst = k;
+                largest = size;
+            }
         }
         if (worst == NONE)
             return;

@@ -5,8 +5,9 @@
 #include "math/symmetric.h"
 
 enum {
-    MOST_COLUMNS = 256, /* the work grows with their square */
-    ROWS_PER_COLUMN = 10
+    MOST_COLUMNS = 256,   /* the work grows with their square */
+    ROWS_PER_COLUMN = 10, /* with fewer, a regression mostly fits noise */
+    CHANGES = 64 /* along a cohort: long enough to outgrow noise, and too many to agree by chance */
 };
 
 /* A row counts only if it is complete, so a patchier column would cost too many. */
@@ -15,6 +16,8 @@ static const double MOST_MISSING = 0.02;
 static const double RIDGE = 1e-4;
 /* The share of a column's variance that the others must explain. */
 static const double TIED_SHARE = 0.5;
+/* Over five standard errors for the changes of two cohorts. */
+static const double PARTNER_CORRELATION = 0.5;
 
 /* The mean and the sum of squares about it. False if too many values are missing. */
 static bool measure(const double *values, int count, double *mean, double *squares) {
@@ -99,12 +102,33 @@ bool regression_is_tied(const Regression *regression, int k) {
     return line_of(regression, k)[k] * (1 - TIED_SHARE) > 1;
 }
 
+static double correlation_of_changes(const DifferenceSearch *search, int a, int b) {
+    double aa = 0, bb = 0, ab = 0;
+    for (const Cohort *cohort = search->cohorts; cohort < search->cohorts + search->cohort_count;
+         cohort++) {
+        const double *x = cohort->columns[a], *y = cohort->columns[b];
+        int gap = CEIL_DIV(cohort->count, CHANGES);
+        for (int i = gap; i < cohort->count; i++) {
+            double dx = x[i] - x[i - gap], dy = y[i] - y[i - gap];
+            if (!isnan(dx + dy))
+                aa += dx * dx, bb += dy * dy, ab += dx * dy;
+        }
+    }
+    return ab / sqrt(aa * bb);
+}
+
 int regression_partner(const Regression *regression, int k) {
-    const double *line = line_of(regression, k);
-    int best = k == 0;
-    for (int other = 0; other < regression->size; other++)
-        best = other != k && fabs(line[other]) > fabs(line[best]) ? other : best;
-    return regression->columns[best];
+    const int *columns = regression->columns;
+    int partner = NONE;
+    double best = PARTNER_CORRELATION;
+    for (int other = 0; other < regression->size; other++) {
+        if (other == k || line_of(regression, k)[other] == 0)
+            continue;
+        double tie = fabs(correlation_of_changes(regression->search, columns[k], columns[other]));
+        partner = tie > best ? columns[other] : partner;
+        best = fmax(tie, best);
+    }
+    return partner;
 }
 
 void regression_residuals(const Regression *regression, int k, const Cohort *cohort, double *out) {

@@ -21,7 +21,8 @@ bool regression_fit(const DifferenceSearch *search, const bool *excluded, Regres
 
 /* Whether the others say enough about it for there to be a relation. */
 bool regression_is_tied(const Regression *regression, int k);
-/* The column that it is most tied to. */
+/* The column whose changes go most with its own, or NONE. Columns that merely drift can fit one
+ * another closely, but have no partner. */
 int regression_partner(const Regression *regression, int k);
 /* Its readings less what the others imply; NaN where any is missing. */
 void regression_residuals(const Regression *regression, int k, const Cohort *cohort, double *out);

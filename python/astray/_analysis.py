@@ -23,16 +23,21 @@ def scan(data: Data, *, progress: Progress | None = None, **options: object) -> 
 
 
 @takes_options("compare")
-def compare(before: Data, after: Data | None = None, *, progress: Progress | None = None, **options: object) -> Comparison:
+def compare(
+    before: Data, after: Data | None = None, *, progress: Progress | None = None, **options: object
+) -> Comparison:
     """Finds what differs between two tables, each given as for `scan`.
 
-    With one table, `baseline` sets a period against the rest, or `by` each group against the others.
+    With one table, `baseline` sets a period against the rest, or `by` each group against the
+    others.
     """
     table = open_table(before, options.get("time"))
     second = None if after is None else open_table(after, options.get("time"))
     settings = Options("compare", options, table, progress)
     inputs = table.input, second.input if second else ffi.NULL
-    return Comparison(make("result", lib.astray_compare, *inputs, settings.pointer), table, settings, second)
+    return Comparison(
+        make("result", lib.astray_compare, *inputs, settings.pointer), table, settings, second
+    )
 
 
 def screen(table: Table, options: dict[str, object], progress: Progress | None) -> Screen:

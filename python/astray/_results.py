@@ -187,7 +187,13 @@ class Result(Screen):
         cells = written(self._pointer, lib.ASTRAY_FILLED if fill else lib.ASTRAY_CLEANED)
         roles = self.columns["role"]
         words = dict.fromkeys(roles.index[roles.isin(["category", "text"])], str)
-        return pd.read_csv(io.BytesIO(cells), dtype=words, keep_default_na=False, na_values=[""], float_precision="round_trip")
+        return pd.read_csv(
+            io.BytesIO(cells),
+            dtype=words,
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
 
     def explain(
         self,

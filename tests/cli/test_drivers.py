@@ -97,7 +97,10 @@ class Drivers(CausesTest):
 
     def test_lab_results_are_joined_by_time(self):
         times = [time + dt.timedelta(seconds=3) for time in self.log["time"][::10]]
-        lab = {"sampled": [*times, START + dt.timedelta(days=9)], "weight": [*self.weight()[::10], 1]}
+        lab = {
+            "sampled": [*times, START + dt.timedelta(days=9)],
+            "weight": [*self.weight()[::10], 1],
+        }
         command = ("scan", self.save(), "--target", "weight", "--join", "lab.csv")
         self.write("lab.csv", as_text(lab))
         result = self.json(*command)
@@ -142,7 +145,9 @@ class Comparisons(CausesTest):
         self.assertIn(b"Only in log.csv: old.", self.astray("compare", before, after))
 
     def test_wander_is_no_difference_but_a_step_partway_is(self):
-        self.assertIn(b"Nothing differs", self.astray("compare", self.save(), "--baseline", "..3000"))
+        self.assertIn(
+            b"Nothing differs", self.astray("compare", self.save(), "--baseline", "..3000")
+        )
         self.log["melt"][4000:] = [x + 8 for x in self.log["melt"][4000:]]
         self.assertEqual(self.differences(self.save(), "--baseline", "..3000"), [("melt", "level")])
 
@@ -172,10 +177,14 @@ class Cleaning(CommandTest):
     def test_only_bad_cells_change_and_they_are_counted(self):
         summary = self.astray("scan", "table.csv", "--clean", "clean.csv")
         pairs = enumerate(zip(self.rows, parse_csv(self.read("clean.csv")), strict=True))
-        changed = {(i, key): new[key] for i, (old, new) in pairs for key in old if new[key] != old[key]}
+        changed = {
+            (i, key): new[key] for i, (old, new) in pairs for key in old if new[key] != old[key]
+        }
         self.assertEqual(set(changed.values()), {""})
         self.assertLessEqual({(20, "current"), (SPIKE_ROW - 1, "temp")}, changed.keys())
-        self.assertIn(f"{len(changed) - 1} suspect cells and 1 missing-value code".encode(), summary)
+        self.assertIn(
+            f"{len(changed) - 1} suspect cells and 1 missing-value code".encode(), summary
+        )
 
     def test_filled_cells_hold_expected_values(self):
         rows = parse_csv(self.astray("scan", "table.csv", "--clean", "-", "--fill"))
@@ -192,12 +201,16 @@ class Cleaning(CommandTest):
         lines = table_text().replace(",", ";").replace(".", ",").splitlines()
         text = "".join(f"{line};{'=1+1' if i else 'note'}\n" for i, line in enumerate(lines))
         row = parse_csv(self.astray("scan", self.write("eu.csv", text), "--clean", "-"))[0]
-        self.assertEqual((float(row["speed"]), row["note"]), (float(self.rows[0]["speed"]), "'=1+1"))
+        self.assertEqual(
+            (float(row["speed"]), row["note"]), (float(self.rows[0]["speed"]), "'=1+1")
+        )
 
     def test_nothing_is_lost(self):
         self.write("other.csv", self.lines)
         self.refused(2, "--force", "scan", "table.csv", "--clean", "other.csv")
         self.refused(2, "--fill needs --clean", "scan", "table.csv", "--fill")
-        self.write("table.csv", self.lines + "1,2,3,4,5,6,7,8\n" + self.lines.splitlines()[1] + "\n")
+        self.write(
+            "table.csv", self.lines + "1,2,3,4,5,6,7,8\n" + self.lines.splitlines()[1] + "\n"
+        )
         self.refused(1, "would lack", "scan", "table.csv", "--clean", "clean.csv")
         self.assertNotIn("clean.csv", self.files())

@@ -56,7 +56,7 @@ def clean(data: Any, corrections: pd.DataFrame, fill: bool) -> Any:  # noqa: ANN
         return type(data)(clean_arrow(data.to_arrow(), corrections, fill))
     frame = clean_pandas(pd.DataFrame(data), corrections, fill)
     if isinstance(data, pd.Series):
-        return frame.iloc[:, 0].rename(data.name)
+        return pd.Series(frame.iloc[:, 0].array, frame.index, name=data.name)
     return frame.to_numpy().reshape(data.shape) if isinstance(data, np.ndarray) else frame
 
 

@@ -65,6 +65,8 @@ static bool list_subjects(Inquiry *inquiry) {
 }
 
 static bool mark_fault_rows(Inquiry *inquiry, Error *error) {
+    if (inquiry->fault_count < 1)
+        return true;
     Members members = members_of(inquiry->analysis);
     Event event = {.fault = NONE};
     int64_t known = NONE;
@@ -72,7 +74,7 @@ static bool mark_fault_rows(Inquiry *inquiry, Error *error) {
         if (members.event != known &&
             !spool_read(&inquiry->analysis->findings.events, members.event, 1, &event, error))
             return false;
-        if (event.fault >= 0 && event.fault < inquiry->fault_count)
+        if (event.fault != NONE && event.fault < inquiry->fault_count)
             bitmap_add(&inquiry->subjects[event.fault].rows, outlier->row);
     }
     return !members_failed(&members);

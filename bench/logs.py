@@ -10,6 +10,7 @@ import polars as pl
 
 CELLS_PER_CHUNK = 4_000_000
 ROWS_PER_MODE = 2_000
+STEPS = np.array(["close", "inject", "hold", "dose", "cool", "open"])
 FAULT_SIZE = 25  # in standard deviations of a sensor's own noise
 START = np.datetime64("2026-01-05", "ms")
 STEP = np.timedelta64(200, "ms")
@@ -23,6 +24,7 @@ class Log:
     modes: int = 1
     missing: float = 0
     outliers: float = 0.005
+    shot_rows: int = 0  # adds a shot number and a step, which the sensors follow
 
 
 def write(log: Log, path: Path) -> None:
@@ -42,10 +44,15 @@ def write(log: Log, path: Path) -> None:
             noise[faulty, rng.integers(log.sensors, size=len(faulty))] += FAULT_SIZE
             influences = rng.normal(size=(len(row), len(loadings)))
             cells = centres[mode] + influences @ loadings + 0.3 * noise
+            step = row * len(STEPS) // max(log.shot_rows, 1) % len(STEPS)
+            cells += step[:, None] * loadings[0]
             cells[rng.random(cells.shape) < log.missing] = np.nan
             table = pl.DataFrame(cells, schema=names, orient="row").fill_nan(None)
             table.insert_column(0, pl.Series("time", START + row * STEP))
             table.insert_column(1, pl.Series("recipe", recipes[mode]))
+            if log.shot_rows:
+                table.insert_column(2, pl.Series("shot", row // log.shot_rows + 1))
+                table.insert_column(3, pl.Series("step", STEPS[step]))
             table.write_csv(file, include_header=first == 0, float_precision=log.decimals)
 
 

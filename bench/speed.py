@@ -26,6 +26,7 @@ class Shape:
 
 
 SCAN = Shape.command
+SHOTS: dict[str, float | None] = {"sensors": 40, "shot_rows": 150}
 SHAPES = {
     "main": Shape(3_600_000),
     "small": Shape(2_000, {"sensors": 20}),
@@ -35,6 +36,8 @@ SHAPES = {
     "modes": Shape(log={"modes": 12}),
     "missing": Shape(log={"missing": 0.15}),
     "outliers": Shape(log={"outliers": 0.3}),
+    "shots": Shape(3_000_000, SHOTS),
+    "batches": Shape(3_000_000, SHOTS, f"{SCAN} --batch shot --batches /dev/null"),
     "gzip": Shape(gzip=True),
     "pipe": Shape(command="cat {log} | {astray} scan - --json /dev/null"),
     "all-rows": Shape(command=f"{SCAN} --rows /dev/null --all-rows"),

@@ -90,7 +90,8 @@ static int write_demo(const Request *request, const char *path) {
     astray_file *file = NULL;
     bool failed = astray_file_open(path, &file, &error) ||
                   demo_write(file, integer_option(request, "rows", DEMO_ROWS),
-                             (uint64_t)integer_option(request, "seed", 0), &error) ||
+                             (uint64_t)integer_option(request, "seed", 0),
+                             flag_is_set(request->options, "shots"), &error) ||
                   astray_file_commit(file, &error);
     astray_file_close(file);
     return failed ? console_report(&error) : EXIT_DONE;
@@ -100,6 +101,9 @@ static int write_demo(const Request *request, const char *path) {
 static int scan_demo(const Request *request, const Delivery *delivery) {
     astray_error error;
     if (astray_options_set(request->options, "name", "Simulated moulding machine", &error))
+        return console_report(&error);
+    if (flag_is_set(request->options, "shots") && !astray_options_get(request->options, "batch") &&
+        astray_options_set(request->options, "batch", "shot", &error))
         return console_report(&error);
     FILE *log = tmpfile();
     if (!log) {
@@ -175,6 +179,7 @@ static const Command commands[] = {
      run_score},
     {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
      "  astray demo --report demo.html\n"
+     "  astray demo --shots --report shots.html\n"
      "  astray demo -o machine.csv --rows 1000000\n",
      run_demo},
 };

@@ -8,7 +8,7 @@
 
 #include "console.h"
 #include "deliver.h"
-#include "machine.h"
+#include "press.h"
 
 enum { CHUNK_BYTES = 1 << 16, LONGEST_LINE = 1024 };
 
@@ -37,24 +37,55 @@ static char *put_word(char *end, const char *word) {
     return stpcpy(stpcpy(end, ","), word);
 }
 
-static char *put_header(char *end) {
-    end = stpcpy(end, "time,resin,shift");
-    for (int j = 0; j < SENSOR_COUNT; j++)
-        end = put_word(end, sensors[j].name);
-    end = stpcpy(end, ",scrap\n,,");
-    for (int j = 0; j < SENSOR_COUNT; j++)
-        end = put_word(end, sensors[j].unit);
-    return stpcpy(end, ",\n");
+static char *put_header(char *end, bool in_shots) {
+    const Sensor *logged = in_shots ? press_sensors : sensors;
+    int count = in_shots ? PRESS_SENSOR_COUNT : SENSOR_COUNT;
+    end = stpcpy(end, in_shots ? "time,shot,step,resin" : "time,resin,shift");
+    for (int j = 0; j < count; j++)
+        end = put_word(end, logged[j].name);
+    end = stpcpy(end, in_shots ? "\n,,," : ",scrap\n,,");
+    for (int j = 0; j < count; j++)
+        end = put_word(end, logged[j].unit);
+    return stpcpy(end, in_shots ? "\n" : ",\n");
 }
 
-static char *put_shot(char *end, int64_t index, const Shot *shot) {
-    time_t when = FIRST_SHOT + index * SHOT_SECONDS;
+static char *put_time(char *end, int64_t seconds) {
+    time_t when = FIRST_SHOT + seconds;
     struct tm calendar;
-    end += strftime(end, LONGEST_LINE, "%F %T", gmtime_r(&when, &calendar));
-    end = put_word(put_word(end, shot->resin), shot->shift);
+    return end + strftime(end, LONGEST_LINE, "%F %T", gmtime_r(&when, &calendar));
+}
+
+static char *put_press_row(char *end, int64_t index, Press *press) {
+    PressRow row;
+    press_advance(press, &row);
+    end = put_time(end, index / PRESS_ROWS_PER_SECOND);
+    *end++ = '.';
+    *end++ = (char)('0' + index % PRESS_ROWS_PER_SECOND * 10 / PRESS_ROWS_PER_SECOND);
+    end = put_word(put_word(put_reading(end, (double)row.shot, 0), row.step), row.resin);
+    for (int j = 0; j < PRESS_SENSOR_COUNT; j++)
+        end = put_reading(end, row.readings[j], press_sensors[j].decimals);
+    return stpcpy(end, "\n");
+}
+
+static char *put_shot(char *end, int64_t index, Machine *machine) {
+    Shot shot;
+    machine_shoot(machine, &shot);
+    end = put_time(end, index * SHOT_SECONDS);
+    end = put_word(put_word(end, shot.resin), shot.shift);
     for (int j = 0; j < SENSOR_COUNT; j++)
-        end = put_reading(end, shot->readings[j], sensors[j].decimals);
-    return stpcpy(put_word(end, shot->scrap ? "yes" : "no"), "\n");
+        end = put_reading(end, shot.readings[j], sensors[j].decimals);
+    return stpcpy(put_word(end, shot.scrap ? "yes" : "no"), "\n");
+}
+
+static bool is_earlier_log(const char *path, bool in_shots) {
+    char header[LONGEST_LINE], found[LONGEST_LINE];
+    size_t length = (size_t)(put_header(header, in_shots) - header);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    bool is_log = fread(found, 1, length, file) == length && memcmp(found, header, length) == 0;
+    fclose(file);
+    return is_log;
 }
 
 bool demo_would_destroy(const char *path) {
@@ -62,24 +93,17 @@ bool demo_would_destroy(const char *path) {
     if (is_standard_output(path) || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
         about.st_size == 0)
         return false;
-    char header[LONGEST_LINE], found[LONGEST_LINE];
-    size_t length = (size_t)(put_header(header) - header);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return true;
-    bool is_log = fread(found, 1, length, file) == length && memcmp(found, header, length) == 0;
-    fclose(file);
-    return !is_log;
+    return !is_earlier_log(path, false) && !is_earlier_log(path, true);
 }
 
-astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, astray_error *error) {
+astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, bool in_shots,
+                         astray_error *error) {
     char chunk[CHUNK_BYTES + LONGEST_LINE];
-    char *end = put_header(chunk);
+    char *end = put_header(chunk, in_shots);
     Machine machine = machine_start(rows, seed);
+    Press press = press_start(seed);
     for (int64_t i = 0; i < rows; i++) {
-        Shot shot;
-        machine_shoot(&machine, &shot);
-        end = put_shot(end, i, &shot);
+        end = in_shots ? put_press_row(end, i, &press) : put_shot(end, i, &machine);
         if (end - chunk < CHUNK_BYTES && i + 1 < rows)
             continue;
         if (astray_file_write(file, chunk, (size_t)(end - chunk), error))

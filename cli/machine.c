@@ -49,16 +49,16 @@ static const double SPIKE_RATE = 0.0006, STICKS_AT = 0.88;
 static const double SCRAP_RATE = 0.004, LEAK_SCRAP_RATE = 0.6;
 
 /* SplitMix64 (Steele, Lea and Flood 2014); strictly between 0 and 1. */
-static double uniform(Machine *machine) {
+double machine_uniform(Machine *machine) {
     uint64_t bits = machine->random += 0x9E3779B97F4A7C15;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
     return ((double)((bits ^ bits >> 31) >> 12) + 0.5) * 0x1p-52;
 }
 
-static double normal(Machine *machine) {
-    double radius = sqrt(-2 * log(uniform(machine)));
-    return radius * cos(2 * M_PI * uniform(machine));
+double machine_normal(Machine *machine) {
+    double radius = sqrt(-2 * log(machine_uniform(machine)));
+    return radius * cos(2 * M_PI * machine_uniform(machine));
 }
 
 Machine machine_start(int64_t shots, uint64_t seed) {
@@ -67,19 +67,19 @@ Machine machine_start(int64_t shots, uint64_t seed) {
 
 static void read_sensors(Machine *machine, double *readings) {
     for (int k = 0; k < DRIVER_COUNT; k++)
-        machine->drivers[k] =
-            MEMORY[k] * machine->drivers[k] + sqrt(1 - MEMORY[k] * MEMORY[k]) * normal(machine);
+        machine->drivers[k] = MEMORY[k] * machine->drivers[k] +
+                              sqrt(1 - MEMORY[k] * MEMORY[k]) * machine_normal(machine);
     for (int j = 0; j < SENSOR_COUNT; j++) {
-        readings[j] = sensors[j].nominal + sensors[j].noise * normal(machine);
+        readings[j] = sensors[j].nominal + sensors[j].noise * machine_normal(machine);
         for (int k = 0; k < DRIVER_COUNT; k++)
             readings[j] += sensors[j].response[k] * machine->drivers[k];
     }
 }
 
 static void add_spike(Machine *machine, double *readings) {
-    int j = (int)(uniform(machine) * SENSOR_COUNT);
-    double size = (60 + 40 * uniform(machine)) * sensors[j].noise;
-    readings[j] += uniform(machine) < 0.5 ? size : -size;
+    int j = (int)(machine_uniform(machine) * SENSOR_COUNT);
+    double size = (60 + 40 * machine_uniform(machine)) * sensors[j].noise;
+    readings[j] += machine_uniform(machine) < 0.5 ? size : -size;
 }
 
 void machine_shoot(Machine *machine, Shot *shot) {
@@ -89,11 +89,11 @@ void machine_shoot(Machine *machine, Shot *shot) {
     read_sensors(machine, shot->readings);
 
     bool leaks = resin == PA66 && shot->readings[OIL_TEMP] > LEAK_OIL_TEMP + 0.05 &&
-                 uniform(machine) < LEAK_RATE;
+                 machine_uniform(machine) < LEAK_RATE;
     if (leaks)
         shot->readings[CUSHION] -= LEAK_MM;
-    shot->scrap = uniform(machine) < (leaks ? LEAK_SCRAP_RATE : SCRAP_RATE);
-    if (uniform(machine) < SPIKE_RATE)
+    shot->scrap = machine_uniform(machine) < (leaks ? LEAK_SCRAP_RATE : SCRAP_RATE);
+    if (machine_uniform(machine) < SPIKE_RATE)
         add_spike(machine, shot->readings);
     if ((double)machine->shot++ < STICKS_AT * (double)machine->shots)
         machine->stuck_reading = shot->readings[DEW_POINT];

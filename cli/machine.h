@@ -36,3 +36,7 @@ typedef struct {
 /* A machine that will make `shots` shots. */
 Machine machine_start(int64_t shots, uint64_t seed);
 void machine_shoot(Machine *machine, Shot *shot);
+
+/* Its next random number. */
+double machine_uniform(Machine *machine);
+double machine_normal(Machine *machine);

@@ -3,6 +3,7 @@ import { render } from "./charts/chart.js";
 import { isScan, loadReport } from "./data.js";
 import { announcer, button, h } from "./dom.js";
 import { followLinks } from "./links.js";
+import { batchesSection } from "./sections/batches.js";
 import { columnsSection } from "./sections/columns.js";
 import { healthSection, methodSection } from "./sections/details.js";
 import { faultsSection } from "./sections/faults.js";
@@ -38,6 +39,7 @@ function layOutForPaper(printing) {
 const report = loadReport();
 const scanned = isScan(report);
 const sections = [
+  scanned ? batchesSection(report) : null,
   findingsSection(report),
   ...(scanned ? [timelineSection(report), faultsSection(report), suspectsSection(report)] : []),
   columnsSection(report),

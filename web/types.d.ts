@@ -195,4 +195,33 @@ interface Scan extends Table {
   trends: Trend[];
   trend_rows: number;
   target?: { condition: string };
+  batches?: Batches;
+  batch_plots?: BatchPlots;
+}
+
+interface Batches {
+  headline: string;
+  limit: number;
+  faults: { text: string; rule?: { text: string } }[];
+}
+
+interface BatchChart {
+  batch: string;
+  first_row: number;
+  score: number;
+  outlier: boolean;
+  phase?: string;
+  text: string;
+  column: string;
+  /** `from` and `places` are in rows from the batch's start. */
+  phases: { name: string; from: number }[];
+  places: number[];
+  values: (number | null)[];
+  lows: (number | null)[];
+  highs: (number | null)[];
+}
+
+interface BatchPlots extends Record<"one" | "many" | "basis" | "partial", string> {
+  /** The most unusual first. */
+  charts: BatchChart[];
 }

@@ -87,7 +87,8 @@ class Explanation(Findings):
     """One row's readings, beside those that its other columns imply.
 
     The data frame `columns` has each column's `value` (or `label`, for a category or a time), the
-    `expected` value and its `share` of the distance, largest first.
+    `expected` value and its `share` of the distance, largest first. For a batch, `features` takes
+    its place.
     """
 
 
@@ -135,6 +136,7 @@ class Result(Screen):
     faults    Events that share their suspects, the most serious first
     rules     The conditions under which a fault, any outlier or the `target` occurs
     causes    The columns that are suspected most
+    batches   With the option `batch`, every batch; `batch_faults` groups the unusual ones
 
     The column `row` counts from 1, as the summary and the report do. The index of `outliers` and
     `rows` is that of a pandas input, and otherwise the row's position from 0.
@@ -167,16 +169,21 @@ class Result(Screen):
         *,
         at: str | float | dt.datetime | np.datetime64 | None = None,
         event: int | None = None,
+        batch: str | int | None = None,
     ) -> Explanation:
-        """One row in full: by its `row` number, the time that it is nearest to, or its event."""
+        """One row in full: by its `row` number, the time that it is nearest to, or its event.
+
+        Or else a whole `batch`, by its name or number.
+        """
         picks = [
             (lib.ASTRAY_BY_ROW, "row", row),
             (lib.ASTRAY_BY_TIME, "at", at),
             (lib.ASTRAY_BY_EVENT, "event", event),
+            (lib.ASTRAY_BY_BATCH, "id", None if batch is None else str(batch)),
         ]
         given = [(by, name, which) for by, name, which in picks if which is not None]
         if len(given) != 1:
-            raise TypeError("explain() takes one of `row`, `at` and `event`")
+            raise TypeError("explain() takes one of `row`, `at` and `event`, or a `batch`")
         by, name, which = given[0]
         spelled = spell_pick(name, which, self._table)
         found = make("result", lib.astray_explain, self._pointer, by, spelled)

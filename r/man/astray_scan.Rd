@@ -50,6 +50,8 @@ astray_scan(x, ..., all_rows = FALSE, expected = NULL, report = NULL, json = NUL
   \item{rules}{When a fault, any outlier or the \code{target} happens. \code{condition} is R code,
     and \code{conditions} has its parts.
     A rule shows what goes together; it does not prove a cause.}
+  \item{batches, batch_faults}{With the option \code{batch}, every batch with its score and cause,
+    and the groups of unusual batches that are alike.}
   \item{causes}{The suspect columns, with the rows that each is blamed for.}
   \item{health}{Stuck, dead and patchy sensors, missing-value codes, and trouble with the clock.}
   \item{period}{The first and last of the rows that were analysed, and of their times.}

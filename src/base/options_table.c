@@ -42,6 +42,8 @@ static const OptionEntry table[] = {
      RANGE(1000, 1e10, "a whole number of at least 1000")},
     {FRONT(0, "seed", "N", INTEGER, DEMO, demo_group, "Another run of the same machine"),
      RANGE(0, 0x1p53, "a whole number")},
+    {FRONT(0, "shots", NULL, FLAG, DEMO, demo_group,
+           "Log five rows a second, and judge each shot")},
     {FRONT('o', "output", "FILE", PATH, DEMO, demo_group, "Only write the log, as CSV")},
 
     {FRONT('o', "output", "MODEL.json", PATH, FIT, output_group, "Where to write the model")},
@@ -89,7 +91,7 @@ static const OptionEntry table[] = {
              "Rows are in no order, so judge each by itself")},
     {LIBRARY(by, "by", "COLUMN", TEXT, MODELLING, machine_group,
              "Give each value of this column a model of its own")},
-    {LIBRARY(batch, "batch", "COLUMN", TEXT, MODELLING, machine_group,
+    {LIBRARY(batch, "batch", "COLUMN", TEXT, MODELLING | DEMO, machine_group,
              "Judge whole batches; a condition may also start each")},
     {LIBRARY(step, "step", "COLUMN", TEXT, MODELLING, machine_group,
              "The steps of a batch, or none (default: found)")},

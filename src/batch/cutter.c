@@ -15,6 +15,7 @@ struct Cutter {
     int phase;
     double *records, *summary, *weights;
     int held, room;
+    int unsure;       /* the last held rows, whose step is missing */
     int64_t thinning; /* a power of two: one row in so many is held */
 };
 
@@ -59,6 +60,23 @@ void batch_records(const BatchPlan *plan, const Block *block, double *records) {
     }
 }
 
+/* Rows with no step, between two steps, may be in either. Their readings would spoil a level. */
+static void blank_unsure_rows(const Cutter *cutter) {
+    for (int i = MAX(cutter->held - cutter->unsure, 0); i < cutter->held; i++) {
+        double *cells = cutter->records + (size_t)i * record_size(cutter->plan) + RECORD_SENSORS;
+        for (int s = 0; s < cutter->plan->sensor_count; s++)
+            cells[s] = NAN;
+    }
+}
+
+static void follow_step(Cutter *cutter, double step) {
+    int phase = batch_plan_phase(cutter->plan, step);
+    if (phase != cutter->phase)
+        blank_unsure_rows(cutter);
+    cutter->phase = phase;
+    cutter->unsure = 0;
+}
+
 static bool close_batch(Cutter *cutter, bool at_end, Error *error) {
     Batch *batch = &cutter->batch;
     bool timed = cutter->plan->timed;
@@ -84,7 +102,7 @@ static void open_batch(Cutter *cutter, const double *record) {
                             .end = NAN,
                             .opens = cutter->closed == 0,
                             .headless = by_condition && record[RECORD_KEY] != 1};
-    cutter->held = 0;
+    cutter->held = cutter->unsure = 0;
     cutter->ticks = 0;
     cutter->elapsed = 0;
     cutter->thinning = 1;
@@ -102,6 +120,7 @@ static void hold(Cutter *cutter, const double *record) {
     double *copy = cutter->records + (size_t)cutter->held++ * stride;
     memcpy(copy, record, size);
     copy[RECORD_PHASE] = cutter->phase;
+    cutter->unsure += isnan(record[RECORD_PHASE]) != 0;
 }
 
 static void extend_batch(Cutter *cutter, const double *record) {
@@ -115,7 +134,7 @@ static void extend_batch(Cutter *cutter, const double *record) {
     batch->end = isnan(time) ? batch->end : time;
     batch->last_row = (int64_t)record[RECORD_ROW];
     if (!isnan(record[RECORD_PHASE]))
-        cutter->phase = batch_plan_phase(cutter->plan, record[RECORD_PHASE]);
+        follow_step(cutter, record[RECORD_PHASE]);
     if (batch->rows == 0)
         batch->first_phase = cutter->phase;
     if ((batch->rows++ & (cutter->thinning - 1)) == 0)

@@ -1,0 +1,155 @@
+"""Whole batches: --batch, --batches, and models of them."""
+
+import json
+import random
+import subprocess
+
+from harness import CommandTest, parse_csv
+
+STEPS = {"fill": 10, "heat": 20, "drain": 10}
+LOW, LONG, ROUGH = 7, 12, 20
+
+
+def batch_rows(rng, number, faults, recipe):
+    for step, usual in STEPS.items():
+        fault = faults.get(number) if step == "heat" else None
+        rows = usual + (8 if fault == "long" else rng.randint(0, 1))
+        for i in range(rows):
+            temp = 20 + 30 * recipe + 0.02 * number + 10 * (i + 0.5) / rows + rng.gauss(0, 0.2)
+            flow = 5 + usual * (1 + recipe) + rng.gauss(0, 0.1)
+            flow += (-1) ** i * (fault == "rough")
+            yield [number, step, "AB"[recipe], f"{temp - (fault == 'low'):.2f}", f"{flow:.2f}"]
+
+
+def log(count=40, faults=None, seed=1, missing=0):
+    """Two recipes in turn, on a temperature that drifts."""
+    rng = random.Random(seed)
+    faults = {LOW: "low", LONG: "long", ROUGH: "rough"} if faults is None else faults
+    lines = ["lot,step,recipe,temp,flow"]
+    for number in range(1, count + 1):
+        for row in batch_rows(rng, number, faults, number % 2):
+            cells = ["" if rng.random() < missing else cell for cell in row[1:]]
+            lines.append(",".join([str(number), *cells]))
+    return "\n".join(lines) + "\n"
+
+
+def flagged(batches):
+    return {
+        int(b["batch"]): (b["cause"], b["phase"], b["kind"]) for b in batches if b["outlier"] == "1"
+    }
+
+
+PLANTED = {
+    LOW: ("temp", "heat", "level"),
+    LONG: ("duration", "heat", "duration"),
+    ROUGH: ("flow", "heat", "roughness"),
+}
+
+
+class BatchTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("log.csv", log())
+
+    def batches(self, *more, table="log.csv", by="lot"):
+        return parse_csv(self.astray("scan", table, "--batch", by, "--batches", "-", *more))
+
+    def fit(self):
+        good = self.write("good.csv", log(faults={}, seed=2))
+        self.astray("fit", good, "--batch", "lot", "-o", "model.json")
+
+    def test_each_kind_of_fault_is_found_and_placed(self):
+        self.assertEqual(flagged(self.batches()), PLANTED)
+        summary = self.astray("scan", "log.csv", "--batch", "lot").decode()
+        self.assertIn("3 unusual lots among 40", summary)
+        self.assertRegex(summary, r"temp runs about [01][.\d]* too low in the heat step: lot 7")
+
+    def test_missing_cells_are_no_fault(self):
+        found = self.batches(table=self.write("gaps.csv", log(missing=0.05)))
+        self.assertEqual(flagged(found), PLANTED)
+
+    def test_fifteen_batches_are_enough(self):
+        found = self.batches(table=self.write("few.csv", log(15, {LOW: "low"})))
+        self.assertEqual(set(flagged(found)), {LOW})
+
+    def test_without_steps_the_phase_is_a_part_of_the_batch(self):
+        self.assertRegex(flagged(self.batches("--step", "none"))[ROUGH][1], r"^\d+-\d+%$|whole")
+
+    def test_a_condition_cuts_the_same_batches(self):
+        self.assertEqual(self.batches("--ignore", "lot", by="step==fill"), self.batches())
+
+    def test_batches_that_are_cut_off_are_partial(self):
+        lines = log(faults={}).splitlines()
+        found = self.batches(table=self.write("cut.csv", "\n".join(lines[:1] + lines[16:-6]) + "\n"))
+        self.assertEqual([b["batch"] for b in found if b["partial"] == "1"], ["1", "40"])
+        self.assertEqual(flagged(found), {})
+
+    def test_threads_and_files_change_nothing(self):
+        head, *lines = log(900).splitlines(keepends=True)
+        whole = self.write("whole.csv", "".join([head, *lines]))
+        self.write("a.csv", "".join([head, *lines[:1234]]))
+        self.write("b.csv", "".join([head, *lines[1234:]]))
+        parts = self.astray("scan", "a.csv", "b.csv", "--batch=lot", "--batches=-", "--threads=3")
+        self.assertEqual(parse_csv(parts), self.batches("--threads=1", table=whole))
+
+    def test_a_recurring_fault_gets_its_rule(self):
+        found = self.json("demo", "--shots")["batches"]["faults"][0]
+        self.assertEqual((found["cause"], found["phase"]), ("cavity_pressure", "hold"))
+        self.assertEqual(found["rule"]["conditions"][0]["column"], "resin")
+
+    def test_events_end_with_their_batch(self):
+        lines = log(faults={}).splitlines()
+        edge = next(i for i, line in enumerate(lines) if line.startswith("21,"))
+        for i in range(edge - 2, edge + 2):
+            lines[i] = f"{lines[i].rsplit(',', 1)[0]},{500 + i}"
+        self.write("burst.csv", "\n".join(lines) + "\n")
+        events = self.json("scan", "burst.csv", "--batch", "lot", "--sequence")["events"]
+        self.assertIn(edge, [event["first_row"] for event in events])
+        self.assertIn(edge - 1, [event["last_row"] for event in events])
+
+    def test_a_model_judges_a_file_and_a_pipe_alike(self):
+        self.fit()
+        scored = parse_csv(self.astray("score", "model.json", "log.csv", "--batches", "-"))
+        self.assertEqual(flagged(scored), PLANTED)
+        piped = self.astray("score", "model.json", "-", "--batches", "-", input=log().encode())
+        self.assertEqual(parse_csv(piped), [{**batch, "fault": ""} for batch in scored])
+
+    def test_a_batch_on_a_pipe_is_judged_when_it_ends(self):
+        self.fit()
+        process = self.start("score", "model.json", "-", stdin=subprocess.PIPE)
+        process.stdin.write(log(LOW + 1).encode())
+        process.stdin.flush()
+        self.assertIn(b"Watching", process.stdout.readline())
+        self.assertIn(b"lot 7, score", process.stdout.readline())
+
+    def test_a_baseline_period_is_the_reference(self):
+        self.assertIn(LONG, flagged(self.batches("--baseline", "900..")))
+
+    def test_a_damaged_model_is_refused(self):
+        self.fit()
+        model = json.loads(self.read("model.json"))
+        model["batches"]["summaries"][3].pop()
+        self.write("model.json", json.dumps(model))
+        self.refused(1, "is damaged", "score", "model.json", "log.csv")
+
+    def test_explain_shows_one_batch(self):
+        found = self.json("explain", "log.csv", "--batch", "lot", "--id", LOW)
+        self.assertEqual((found["outlier"], found["features"][0]["cause"]), (True, "temp"))
+        self.refused(2, "no batch '99'", "explain", "log.csv", "--batch", "lot", "--id", 99)
+
+    def test_the_summary_suggests_the_column(self):
+        self.assertIn(b"--batch lot", self.astray("scan", "log.csv"))
+        self.assertNotIn(b"--batch", self.astray("scan", "table.csv"))
+
+    def test_what_cannot_be_judged_is_said(self):
+        self.refused(1, "too few batches: 5", "scan", self.write("few.csv", log(5)), "--batch=lot")
+        self.refused(1, "never holds", "scan", "log.csv", "--batch", "temp>999")
+        self.refused(1, "a single row", "scan", "table.csv", "--batch", "speed")
+        self.refused(2, "needs --batch", "scan", "log.csv", "--batches", "-")
+
+    def test_names_stay_text_and_other_files_are_spared(self):
+        self.write("log.csv", log().replace("heat", "=heat"))
+        self.assertEqual(flagged(self.batches())[LOW][1], "'=heat")
+        for _ in range(2):
+            self.astray("scan", "log.csv", "--batch", "lot", "--batches", "out.csv")
+        self.refused(2, "not an earlier", "scan", "log.csv", "--batch=lot", "--batches=table.csv")

@@ -10,7 +10,8 @@ enum { CHUNK = 32 }; /* features whose means are found side by side */
 bool comparing_init(Comparing *comparing, const BatchPlan *plan, Arena *arena) {
     int features = feature_count(plan), linked = linked_feature_count(plan);
     *comparing = (Comparing){NEW(arena, double, features), NEW(arena, double, features),
-                             NEW(arena, double, linked), NEW(arena, double, linked)};
+                             NEW(arena, double, linked), NEW(arena, double, features),
+                             NEW(arena, double, linked)};
     return !arena->failed;
 }
 
@@ -66,7 +67,22 @@ static void sort_each(double values[][CHUNK], int count) {
                     order_pairs(values[i], values[i + d]);
 }
 
-void batch_expect(const BatchReference *reference, const double *summary, double *expected) {
+static void describe_each(double values[][CHUNK], int count, int width, double *means,
+                          double *variances) {
+    double sums[CHUNK] = {0}, squares[CHUNK] = {0};
+    for (int k = 1; k < count; k++)
+        for (int f = 0; f < CHUNK; f++) {
+            double offset = values[k][f] - values[0][f];
+            sums[f] += offset;
+            squares[f] += offset * offset;
+        }
+    for (int f = 0; f < width; f++) {
+        means[f] = values[0][f] + sums[f] / count;
+        variances[f] = (squares[f] - sums[f] * sums[f] / count) / count;
+    }
+}
+
+void batch_expect(const BatchReference *reference, const double *summary, Comparing *comparing) {
     const double *neighbours[MOST_NEIGHBOURS];
     double values[MOST_NEIGHBOURS][CHUNK] = {{0}};
     int count = find_neighbours(reference, summary, neighbours);
@@ -78,11 +94,8 @@ void batch_expect(const BatchReference *reference, const double *summary, double
             memcpy(values[k], neighbours[k] + first, (size_t)width * sizeof(double));
         if (trim > 0)
             sort_each(values, count);
-        for (int k = trim + 1; k < count - trim; k++)
-            for (int f = 0; f < CHUNK; f++)
-                values[trim][f] += values[k][f];
-        for (int f = 0; f < width; f++)
-            expected[first + f] = values[trim][f] / (count - 2 * trim);
+        describe_each(values + trim, count - 2 * trim, width, comparing->expected + first,
+                      comparing->variances + first);
     }
 }
 
@@ -125,11 +138,18 @@ void batch_depart(const BatchReference *reference, const double *summary, Compar
         comparing->residuals[f] = isnan(summary[f]) ? 0 : comparing->residuals[f];
 }
 
+double batch_own_score(const BatchReference *reference, const Comparing *comparing, int feature) {
+    double weight = reference->weights[feature], departure = comparing->departures[feature];
+    double variance = comparing->variances[feature] * weight * weight;
+    return variance > 1 && isfinite(variance) ? departure / sqrt(variance) : departure;
+}
+
 double batch_score(const BatchReference *reference, const Comparing *comparing) {
     int features = feature_count(reference->plan), linked = linked_feature_count(reference->plan);
     double score = 0;
     for (int f = 0; f < features; f++)
-        score = MAX(fabs(comparing->departures[f]), score);
+        if (fabs(comparing->departures[f]) > score)
+            score = fmax(fabs(batch_own_score(reference, comparing, f)), score);
     for (int f = 0; f < linked; f++)
         score = MAX(fabs(comparing->residuals[f]) * reference->given_weights[f], score);
     return score;

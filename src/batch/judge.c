@@ -23,14 +23,16 @@ static double given_score(const Trial *trial, int f) {
 }
 
 static double size_of(const Trial *trial, int f) {
-    return fmax(fabs(trial->comparing->departures[f]), fabs(given_score(trial, f)));
+    return fmax(fabs(batch_own_score(trial->reference, trial->comparing, f)),
+                fabs(given_score(trial, f)));
 }
 
 Deviation batch_deviation(const BatchReference *reference, const double *summary,
                           const Comparing *comparing, int feature) {
     const BatchPlan *plan = reference->plan;
     Feature about = feature_at(plan, feature);
-    double expected = comparing->expected[feature], score = comparing->departures[feature];
+    double expected = comparing->expected[feature],
+           score = batch_own_score(reference, comparing, feature);
     double given = given_score(&(Trial){reference, summary, comparing}, feature);
     if (fabs(given) > fabs(score) && reference->weights[feature] > 0) {
         score = given;
@@ -101,7 +103,7 @@ static bool is_partial(const Trial *trial, const Batch *batch, const BatchVerdic
 BatchVerdict batch_judge(const BatchReference *reference, const Batch *batch, const double *summary,
                          Comparing *comparing) {
     Trial trial = {reference, summary, comparing};
-    batch_expect(reference, summary, comparing->expected);
+    batch_expect(reference, summary, comparing);
     batch_depart(reference, summary, comparing);
     double score = batch_score(reference, comparing);
     BatchVerdict verdict = {score, score > reference->limit, false, find_cause(&trial, score)};

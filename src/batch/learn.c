@@ -22,9 +22,11 @@ static const double CLIP = 3, SHORT_BY = 3, SLIGHTLY_SHORT_BY = 1;
 /* The limit is this many deviations above the median of the scores' logarithms. The deviation is
  * measured below the median, where no bad batch is. */
 static const double LIMIT_DEVIATIONS = 3;
-/* The largest of n normal variables is about sqrt(2 ln n). The limit is at least this far beyond
- * that, since the spreads are only estimates. */
-static const double LEAST_MARGIN = 1.6;
+/* The limit is at least this far beyond the largest score that normal features would give,
+ * since real ones have longer tails. */
+static const double LEAST_MARGIN = 1.3;
+/* A spread from a quantile is about as good as a standard deviation of half as many values. */
+static const double DEGREES_PER_BATCH = 0.5;
 /* However many stand out, this share of the batches stays in the reference. */
 static const double LEAST_KEPT = 0.7;
 
@@ -118,6 +120,14 @@ static double score_quantile(Learner *learner, double share) {
     return quantile_of(learner->values, learner->count, share);
 }
 
+/* The largest of n normal variables is about sqrt(2 ln n). Spreads from few batches stretch that,
+ * as in Student's t. */
+static double least_limit(const Learner *learner) {
+    double z = sqrt(2 * log(learner->batches * learner->features));
+    double degrees = DEGREES_PER_BATCH * learner->reference->count;
+    return z * (1 + (z * z + 1) / (4 * degrees)) + LEAST_MARGIN;
+}
+
 static void set_limit(Learner *learner) {
     for (int i = 0; i < learner->count; i++)
         learner->scores[i] = batch_score(learner->reference, &learner->comparisons[i]);
@@ -127,8 +137,8 @@ static void set_limit(Learner *learner) {
         if (learner->scores[i] < median && median > 1)
             squares += pow(log(median / fmax(learner->scores[i], 1)), 2);
     double deviation = sqrt(2 * squares / learner->count);
-    double least = sqrt(2 * log(learner->batches * learner->features)) + LEAST_MARGIN;
-    learner->reference->limit = fmax(median * exp(LIMIT_DEVIATIONS * deviation), least);
+    learner->reference->limit =
+        fmax(median * exp(LIMIT_DEVIATIONS * deviation), least_limit(learner));
 }
 
 static bool learn_from_kept(Learner *learner, int neighbours, int trim) {
@@ -138,7 +148,7 @@ static bool learn_from_kept(Learner *learner, int neighbours, int trim) {
     reference->rank = 0;
     fill_reference(learner);
     for (int i = 0; i < learner->count; i++)
-        batch_expect(reference, summary_of(learner, i), learner->comparisons[i].expected);
+        batch_expect(reference, summary_of(learner, i), &learner->comparisons[i]);
     for (int f = 0; f < learner->features; f++)
         reference->weights[f] = weigh(learner, f, false);
     depart_all(learner);

@@ -41,6 +41,7 @@ const BatchReference *batch_reference_read(Node node, const Schema *schema, Aren
 typedef struct {
     double *expected, *departures; /* by feature; a departure is in spreads, and 0 if not judged */
     double *residuals;             /* by linked feature: what the factors leave of those */
+    double *variances;             /* by feature: among the neighbours */
     double *scratch;
 } Comparing;
 
@@ -51,8 +52,12 @@ bool comparing_init(Comparing *comparing, const BatchPlan *plan, Arena *arena);
 double batch_distance(const BatchReference *reference, const double *one, const double *other);
 
 /* The two stages of a comparison. A reference batch is not its own neighbour. */
-void batch_expect(const BatchReference *reference, const double *summary, double *expected);
+void batch_expect(const BatchReference *reference, const double *summary, Comparing *comparing);
 void batch_depart(const BatchReference *reference, const double *summary, Comparing *comparing);
+
+/* A departure, made smaller where the neighbours themselves differ by more than a spread, as they
+ * do around a batch at the edge of the usual range. */
+double batch_own_score(const BatchReference *reference, const Comparing *comparing, int feature);
 
 /* A feature by the test that it fails worse. Values are in its own units. */
 typedef struct {

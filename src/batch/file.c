@@ -54,6 +54,7 @@ void batch_reference_write(const BatchReference *reference, Json *json) {
     json_put_count(json, "refits", reference->refits);
     json_put_number(json, "short_by", reference->short_by);
     json_put_number(json, "slightly_short_by", reference->slightly_short_by);
+    json_put_number(json, "least_lack", reference->least_lack);
     put_numbers(json, "likeness", reference->likeness, plan->sensor_count + 1);
     put_numbers(json, "weights", reference->weights, features);
     put_numbers(json, "given_weights", reference->given_weights, linked);
@@ -131,6 +132,7 @@ const BatchReference *batch_reference_read(Node node, const Schema *schema, Aren
     made->refits = (int)node_count(node_member(node, "refits"), 0, MOST_REFITS);
     made->short_by = node_number(node_member(node, "short_by"), 0, DBL_MAX);
     made->slightly_short_by = node_number(node_member(node, "slightly_short_by"), 0, DBL_MAX);
+    made->least_lack = node_number(node_member(node, "least_lack"), 0, 1);
     made->likeness = read_numbers(node_member(node, "likeness"), plan->sensor_count + 1, arena);
     made->weights = read_numbers(node_member(node, "weights"), features, arena);
     made->given_weights = read_numbers(node_member(node, "given_weights"), linked, arena);

@@ -36,7 +36,10 @@ Deviation batch_deviation(const BatchReference *reference, const double *summary
     double given = given_score(&(Trial){reference, summary, comparing}, feature);
     if (fabs(given) > fabs(score) && reference->weights[feature] > 0) {
         score = given;
-        expected = summary[feature] - comparing->residuals[feature] / reference->weights[feature];
+        /* A duration is spoken of beside the usual one. */
+        if (about.kind == FEATURE_LEVEL)
+            expected =
+                summary[feature] - comparing->residuals[feature] / reference->weights[feature];
     }
     return (Deviation){about, feature_in_units(plan, about, summary[feature]),
                        feature_in_units(plan, about, expected), score};
@@ -79,10 +82,11 @@ static Deviation find_cause(const Trial *trial, double score) {
 }
 
 static double shortfall(const Trial *trial, int phase) {
-    Feature duration = {FEATURE_DURATION, phase, NONE};
-    return phase == NONE
-               ? 0
-               : -trial->comparing->departures[feature_index(trial->reference->plan, duration)];
+    if (phase == NONE)
+        return 0;
+    int f = feature_index(trial->reference->plan, (Feature){FEATURE_DURATION, phase, NONE});
+    double nearly_whole = (1 - trial->reference->least_lack) * trial->comparing->expected[f];
+    return trial->summary[f] < nearly_whole ? -trial->comparing->departures[f] : 0;
 }
 
 /* A batch at the table's end gets the benefit of the doubt, if being cut off would explain it. */

@@ -19,6 +19,8 @@ static const double SPREAD_QUANTILE = 0.9, SPREAD_DEVIATE = 1.645;
 static const double LEAST_ROUGHNESS = 0.1, LEAST_TICKS = 0.5;
 /* Three spreads hold nearly all of a normal variable, and one holds most of it. */
 static const double CLIP = 3, SHORT_BY = 3, SLIGHTLY_SHORT_BY = 1;
+/* A batch that lacks less than a twentieth of its length is as good as whole. */
+static const double LEAST_LACK = 0.05;
 /* The limit is this many deviations above the median of the scores' logarithms. The deviation is
  * measured below the median, where no bad batch is. */
 static const double LIMIT_DEVIATIONS = 3;
@@ -215,6 +217,7 @@ bool batch_reference_learn(const BatchTable *table, BatchReference *reference, A
                                   .clip = CLIP,
                                   .refits = REFITS,
                                   .short_by = SHORT_BY,
+                                  .least_lack = LEAST_LACK,
                                   .slightly_short_by = SLIGHTLY_SHORT_BY};
     Arena scratch = {0};
     Learner learner = {.reference = reference,

@@ -23,6 +23,7 @@ typedef struct {
     double clip;           /* spreads beyond which a feature pulls no harder */
     int refits;            /* of a batch's place along the factors */
     double short_by, slightly_short_by; /* spreads, by which a batch at an end is partial */
+    double least_lack;                  /* the share of a duration that such a batch must lack */
     double limit;
 } BatchReference;
 

@@ -80,7 +80,9 @@ class BatchTest(CommandTest):
 
     def test_batches_that_are_cut_off_are_partial(self):
         lines = log(faults={}).splitlines()
-        found = self.batches(table=self.write("cut.csv", "\n".join(lines[:1] + lines[16:-6]) + "\n"))
+        found = self.batches(
+            table=self.write("cut.csv", "\n".join(lines[:1] + lines[16:-6]) + "\n")
+        )
         self.assertEqual([b["batch"] for b in found if b["partial"] == "1"], ["1", "40"])
         self.assertEqual(flagged(found), {})
 

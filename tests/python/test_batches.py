@@ -2,8 +2,9 @@
 
 import subprocess
 
-import astray
 import pytest
+
+import astray
 
 
 @pytest.fixture

@@ -18,13 +18,21 @@ static void multiply(const double *clipped, int count, int linked, double *produ
         }
 }
 
+/* Whether an eigenvalue is above the largest that pure noise would give (Marchenko and Pastur),
+ * were it and those below it all noise. */
+static bool stands_out(const double *values, int k, int linked) {
+    double rest = 0;
+    for (int i = 0; i <= k; i++)
+        rest += values[i];
+    double variance = rest / (k + 1) / linked;
+    return values[k] > 1 && values[k] > variance * pow(sqrt(k + 1) + sqrt(linked), 2);
+}
+
 static void keep_factors(BatchReference *reference, const double *clipped, const double *vectors,
                          const double *values) {
     int count = reference->count, linked = linked_feature_count(reference->plan);
     int most = MIN(MOST_FACTORS, count / BATCHES_PER_FACTOR);
-    /* The largest eigenvalue of pure noise (Marchenko and Pastur). */
-    double noise = pow(sqrt(count) + sqrt(linked), 2);
-    for (int k = count - 1; reference->rank < most && values[k] > noise; k--) {
+    for (int k = count - 1; reference->rank < most && stands_out(values, k, linked); k--) {
         double *factor = reference->factors + (size_t)reference->rank++ * linked;
         for (int f = 0; f < linked; f++) {
             double sum = 0;

@@ -36,8 +36,10 @@ Deviation batch_deviation(const BatchReference *reference, const double *summary
     double given = given_score(&(Trial){reference, summary, comparing}, feature);
     if (fabs(given) > fabs(score) && reference->weights[feature] > 0) {
         score = given;
-        /* A duration is spoken of beside the usual one. */
-        if (about.kind == FEATURE_LEVEL)
+        /* The factors take up part of a fault, so the neighbours give its size where they show it.
+         */
+        if (about.kind == FEATURE_LEVEL &&
+            comparing->departures[feature] * copysign(1, given) < reference->clip)
             expected =
                 summary[feature] - comparing->residuals[feature] / reference->weights[feature];
     }

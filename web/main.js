@@ -3,6 +3,7 @@ import { render } from "./charts/chart.js";
 import { isScan, loadReport } from "./data.js";
 import { announcer, button, h } from "./dom.js";
 import { followLinks } from "./links.js";
+import { batchesSection } from "./sections/batches.js";
 import { columnsSection } from "./sections/columns.js";
 import { healthSection, methodSection } from "./sections/details.js";
 import { differencesSection } from "./sections/differences.js";
@@ -46,6 +47,7 @@ function tablePage(report) {
     name: report.words.title,
     about: `${report.words.table}${baseline ? ", judged against a baseline" : ""}`,
     sections: [
+      scanned ? batchesSection(report) : null,
       findingsSection(report),
       ...(scanned
         ? [

@@ -23,18 +23,25 @@ static double given_score(const Trial *trial, int f) {
 }
 
 static double size_of(const Trial *trial, int f) {
-    return fmax(fabs(trial->comparing->departures[f]), fabs(given_score(trial, f)));
+    return fmax(fabs(batch_own_score(trial->reference, trial->comparing, f)),
+                fabs(given_score(trial, f)));
 }
 
 Deviation batch_deviation(const BatchReference *reference, const double *summary,
                           const Comparing *comparing, int feature) {
     const BatchPlan *plan = reference->plan;
     Feature about = feature_at(plan, feature);
-    double expected = comparing->expected[feature], score = comparing->departures[feature];
+    double expected = comparing->expected[feature],
+           score = batch_own_score(reference, comparing, feature);
     double given = given_score(&(Trial){reference, summary, comparing}, feature);
     if (fabs(given) > fabs(score) && reference->weights[feature] > 0) {
         score = given;
-        expected = summary[feature] - comparing->residuals[feature] / reference->weights[feature];
+        /* The factors take up part of a fault, so the neighbours give its size where they show it.
+         */
+        if (about.kind == FEATURE_LEVEL &&
+            comparing->departures[feature] * copysign(1, given) < reference->clip)
+            expected =
+                summary[feature] - comparing->residuals[feature] / reference->weights[feature];
     }
     return (Deviation){about, feature_in_units(plan, about, summary[feature]),
                        feature_in_units(plan, about, expected), score};
@@ -77,10 +84,11 @@ static Deviation find_cause(const Trial *trial, double score) {
 }
 
 static double shortfall(const Trial *trial, int phase) {
-    Feature duration = {FEATURE_DURATION, phase, NONE};
-    return phase == NONE
-               ? 0
-               : -trial->comparing->departures[feature_index(trial->reference->plan, duration)];
+    if (phase == NONE)
+        return 0;
+    int f = feature_index(trial->reference->plan, (Feature){FEATURE_DURATION, phase, NONE});
+    double nearly_whole = (1 - trial->reference->least_lack) * trial->comparing->expected[f];
+    return trial->summary[f] < nearly_whole ? -trial->comparing->departures[f] : 0;
 }
 
 /* A batch at the table's end gets the benefit of the doubt, if being cut off would explain it. */
@@ -101,7 +109,7 @@ static bool is_partial(const Trial *trial, const Batch *batch, const BatchVerdic
 BatchVerdict batch_judge(const BatchReference *reference, const Batch *batch, const double *summary,
                          Comparing *comparing) {
     Trial trial = {reference, summary, comparing};
-    batch_expect(reference, summary, comparing->expected);
+    batch_expect(reference, summary, comparing);
     batch_depart(reference, summary, comparing);
     double score = batch_score(reference, comparing);
     BatchVerdict verdict = {score, score > reference->limit, false, find_cause(&trial, score)};

@@ -19,12 +19,16 @@ static const double SPREAD_QUANTILE = 0.9, SPREAD_DEVIATE = 1.645;
 static const double LEAST_ROUGHNESS = 0.1, LEAST_TICKS = 0.5;
 /* Three spreads hold nearly all of a normal variable, and one holds most of it. */
 static const double CLIP = 3, SHORT_BY = 3, SLIGHTLY_SHORT_BY = 1;
+/* A batch that lacks less than a twentieth of its length is as good as whole. */
+static const double LEAST_LACK = 0.05;
 /* The limit is this many deviations above the median of the scores' logarithms. The deviation is
  * measured below the median, where no bad batch is. */
 static const double LIMIT_DEVIATIONS = 3;
-/* The largest of n normal variables is about sqrt(2 ln n). The limit is at least this far beyond
- * that, since the spreads are only estimates. */
-static const double LEAST_MARGIN = 1.6;
+/* The limit is at least this far beyond the largest score that normal features would give,
+ * since real ones have longer tails. */
+static const double LEAST_MARGIN = 1.3;
+/* A spread from a quantile is about as good as a standard deviation of half as many values. */
+static const double DEGREES_PER_BATCH = 0.5;
 /* However many stand out, this share of the batches stays in the reference. */
 static const double LEAST_KEPT = 0.7;
 
@@ -118,6 +122,14 @@ static double score_quantile(Learner *learner, double share) {
     return quantile_of(learner->values, learner->count, share);
 }
 
+/* The largest of n normal variables is about sqrt(2 ln n). Spreads from few batches stretch that,
+ * as in Student's t. */
+static double least_limit(const Learner *learner) {
+    double z = sqrt(2 * log(learner->batches * learner->features));
+    double degrees = DEGREES_PER_BATCH * learner->reference->count;
+    return z * (1 + (z * z + 1) / (4 * degrees)) + LEAST_MARGIN;
+}
+
 static void set_limit(Learner *learner) {
     for (int i = 0; i < learner->count; i++)
         learner->scores[i] = batch_score(learner->reference, &learner->comparisons[i]);
@@ -127,8 +139,8 @@ static void set_limit(Learner *learner) {
         if (learner->scores[i] < median && median > 1)
             squares += pow(log(median / fmax(learner->scores[i], 1)), 2);
     double deviation = sqrt(2 * squares / learner->count);
-    double least = sqrt(2 * log(learner->batches * learner->features)) + LEAST_MARGIN;
-    learner->reference->limit = fmax(median * exp(LIMIT_DEVIATIONS * deviation), least);
+    learner->reference->limit =
+        fmax(median * exp(LIMIT_DEVIATIONS * deviation), least_limit(learner));
 }
 
 static bool learn_from_kept(Learner *learner, int neighbours, int trim) {
@@ -138,7 +150,7 @@ static bool learn_from_kept(Learner *learner, int neighbours, int trim) {
     reference->rank = 0;
     fill_reference(learner);
     for (int i = 0; i < learner->count; i++)
-        batch_expect(reference, summary_of(learner, i), learner->comparisons[i].expected);
+        batch_expect(reference, summary_of(learner, i), &learner->comparisons[i]);
     for (int f = 0; f < learner->features; f++)
         reference->weights[f] = weigh(learner, f, false);
     depart_all(learner);
@@ -205,6 +217,7 @@ bool batch_reference_learn(const BatchTable *table, BatchReference *reference, A
                                   .clip = CLIP,
                                   .refits = REFITS,
                                   .short_by = SHORT_BY,
+                                  .least_lack = LEAST_LACK,
                                   .slightly_short_by = SLIGHTLY_SHORT_BY};
     Arena scratch = {0};
     Learner learner = {.reference = reference,

@@ -26,11 +26,29 @@ static int run_analysis(Analyse analyse, const Request *request) {
 }
 
 static int run_scan(const Request *request) {
+    if (astray_options_get(request->options, "batches") &&
+        !astray_options_get(request->options, "batch"))
+        return console_misuse("--batches needs --batch COLUMN, or a condition that starts a batch");
     return run_analysis(astray_scan, request);
 }
 
 static int run_columns(const Request *request) {
     return run_analysis(astray_columns, request);
+}
+
+/* With --by or --baseline the files are one table, as elsewhere. */
+static astray_status compare_files(const astray_input *input, const astray_options *options,
+                                   astray_result **result, astray_error *error) {
+    if (astray_options_get(options, "by") || astray_options_get(options, "baseline") ||
+        input->path_count != 2)
+        return astray_compare(input, NULL, options, result, error);
+    astray_input before = {.paths = input->paths, .path_count = 1};
+    astray_input after = {.paths = input->paths + 1, .path_count = 1};
+    return astray_compare(&before, &after, options, result, error);
+}
+
+static int run_compare(const Request *request) {
+    return run_analysis(compare_files, request);
 }
 
 static astray_status scan_or_score(const Request *request, const Delivery *delivery,
@@ -48,8 +66,10 @@ static astray_status scan_or_score(const Request *request, const Delivery *deliv
 }
 
 static int run_explain(const Request *request) {
-    static const char *const picks[] = {
-        [ASTRAY_BY_ROW] = "row", [ASTRAY_BY_TIME] = "at", [ASTRAY_BY_EVENT] = "event"};
+    static const char *const picks[] = {[ASTRAY_BY_ROW] = "row",
+                                        [ASTRAY_BY_TIME] = "at",
+                                        [ASTRAY_BY_EVENT] = "event",
+                                        [ASTRAY_BY_BATCH] = "id"};
     int given = 0, by = 0;
     for (int i = 0; i < COUNT_OF(picks); i++)
         if (astray_options_get(request->options, picks[i])) {
@@ -57,8 +77,8 @@ static int run_explain(const Request *request) {
             by = i;
         }
     if (given != 1)
-        return console_misuse(
-            "say which row to explain, with one of --row N, --at TIME and --event N");
+        return console_misuse("say which row to explain, with one of --row N, --at TIME and "
+                              "--event N, or which batch, with --id");
     Delivery delivery;
     int status = delivery_plan(request, &delivery);
     if (status != EXIT_DONE)
@@ -85,7 +105,8 @@ static int write_demo(const Request *request, const char *path) {
     astray_file *file = NULL;
     bool failed = astray_file_open(path, &file, &error) ||
                   demo_write(file, integer_option(request, "rows", DEMO_ROWS),
-                             (uint64_t)integer_option(request, "seed", 0), &error) ||
+                             (uint64_t)integer_option(request, "seed", 0),
+                             flag_is_set(request->options, "shots"), &error) ||
                   astray_file_commit(file, &error);
     astray_file_close(file);
     return failed ? console_report(&error) : EXIT_DONE;
@@ -95,6 +116,9 @@ static int write_demo(const Request *request, const char *path) {
 static int scan_demo(const Request *request, const Delivery *delivery) {
     astray_error error;
     if (astray_options_set(request->options, "name", "Simulated moulding machine", &error))
+        return console_report(&error);
+    if (flag_is_set(request->options, "shots") && !astray_options_get(request->options, "batch") &&
+        astray_options_set(request->options, "batch", "shot", &error))
         return console_report(&error);
     FILE *log = tmpfile();
     if (!log) {
@@ -141,6 +165,7 @@ static const Command commands[] = {
      "  astray scan jan.csv feb.csv.gz --rows outliers.csv --json findings.json\n"
      "  astray scan line3.csv --where 'state==RUN' --ignore 'setpoint_*'\n"
      "  astray scan line3.csv --target 'scrap==1'\n"
+     "  astray scan press.csv --batch shot --batches shots.csv\n"
      "  astray scan line3.csv --baseline 2026-01-05..2026-01-07\n",
      run_scan},
     {"columns", ASTRAY_COLUMNS, true, "FILE...",
@@ -153,8 +178,15 @@ static const Command commands[] = {
      "Show one row's readings beside the expected ones",
      "  astray explain line3.csv --row 48210\n"
      "  astray explain line3.csv --at '2026-03-02 14:30'\n"
-     "  astray explain line3.csv --event 12\n",
+     "  astray explain line3.csv --event 12\n"
+     "  astray explain press.csv --batch shot --id 412\n",
      run_explain},
+    {"compare", ASTRAY_COMPARE, true, "FILE...",
+     "Show what differs between two tables, periods or machines",
+     "  astray compare last_week.csv this_week.csv\n"
+     "  astray compare line3.csv --baseline ..2026-03-08\n"
+     "  astray compare fleet.csv --by machine --report fleet.html\n",
+     run_compare},
     {"fit", ASTRAY_FIT, true, "FILE... -o MODEL.json",
      "Learn normal operation from a baseline period",
      "  astray fit good_week.csv -o line3.json\n"
@@ -168,6 +200,7 @@ static const Command commands[] = {
      run_score},
     {"demo", ASTRAY_DEMO, false, "", "Simulate a moulding machine with known faults, and scan it",
      "  astray demo --report demo.html\n"
+     "  astray demo --shots --report shots.html\n"
      "  astray demo -o machine.csv --rows 1000000\n",
      run_demo},
 };

@@ -32,12 +32,17 @@ int delivery_plan(const Request *request, Delivery *delivery) {
     bool all_rows = flag_is_set(options, "all-rows");
     if (all_rows && !rows)
         return console_misuse("--all-rows needs --rows PATH");
+    bool fill = flag_is_set(options, "fill");
+    if (fill && !astray_options_get(options, "clean"))
+        return console_misuse("--fill needs --clean PATH");
     *delivery = (Delivery){.has_summary = !flag_is_set(options, "quiet") &&
                                           !flag_is_set(options, "verdicts-only")};
+    add(delivery, fill ? ASTRAY_FILLED : ASTRAY_CLEANED, astray_options_get(options, "clean"));
     add(delivery, ASTRAY_REPORT, astray_options_get(options, "report"));
     add(delivery, ASTRAY_JSON, astray_options_get(options, "json"));
     add(delivery, ASTRAY_EVENTS, astray_options_get(options, "events"));
     add(delivery, ASTRAY_ALARMS, astray_options_get(options, "alarms"));
+    add(delivery, ASTRAY_BATCHES, astray_options_get(options, "batches"));
     add(delivery, all_rows ? ASTRAY_ALL_ROWS : ASTRAY_OUTLIER_ROWS, rows);
     for (int i = 0; i < delivery->count; i++)
         delivery->has_summary &= !is_standard_output(delivery->paths[i]);

@@ -54,7 +54,8 @@ static bool plan_live(const Request *request, const Delivery *delivery, Channels
     for (int i = 0; i < delivery->count; i++) {
         astray_format format = delivery->formats[i];
         bool streams = format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS ||
-                       format == ASTRAY_ALL_ROWS || format == ASTRAY_ALARMS;
+                       format == ASTRAY_ALL_ROWS || format == ASTRAY_ALARMS ||
+                       format == ASTRAY_BATCHES;
         if (streams && is_standard_output(delivery->paths[i])) {
             channels->prints = true;
             channels->format = format;

@@ -52,7 +52,8 @@ typedef enum {
     ASTRAY_EXPLAIN = 1 << 2,
     ASTRAY_DEMO = 1 << 3,
     ASTRAY_FIT = 1 << 4,
-    ASTRAY_SCORE = 1 << 5
+    ASTRAY_SCORE = 1 << 5,
+    ASTRAY_COMPARE = 1 << 6
 } astray_command;
 
 typedef struct astray_options astray_options;
@@ -202,10 +203,17 @@ astray_status astray_scan(const astray_input *input, const astray_options *optio
 astray_status astray_columns(const astray_input *input, const astray_options *options,
                              astray_result **result, astray_error *error);
 
-typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT } astray_pick;
+/* What differs between two tables. If `after` is NULL, the option "baseline" sets a period against
+ * the rest, or "by" each group against the others. The result has a summary, JSON, a report and the
+ * frame "differences". */
+astray_status astray_compare(const astray_input *before, const astray_input *after,
+                             const astray_options *options, astray_result **result,
+                             astray_error *error);
+
+typedef enum { ASTRAY_BY_ROW, ASTRAY_BY_TIME, ASTRAY_BY_EVENT, ASTRAY_BY_BATCH } astray_pick;
 
 /* One row of a scan in full, as a result with a summary and JSON. `which` is a row or event
- * number from 1, or a time. The scan must outlive the explanation. */
+ * number from 1, a time, or a batch's name. The scan must outlive the explanation. */
 astray_status astray_explain(const astray_result *scan, astray_pick by, const char *which,
                              astray_result **explanation, astray_error *error);
 
@@ -214,8 +222,11 @@ void astray_result_free(astray_result *result);
 /* The rows that were analysed, and the outliers among them. */
 int64_t astray_row_count(const astray_result *result);
 int64_t astray_outlier_count(const astray_result *result);
-/* Whether there is more to report than mild outliers that chance accounts for. */
+/* Whether there is more to report than mild outliers that chance accounts for or, if
+ * batches were judged, whether any is unusual. */
 bool astray_found_fault(const astray_result *result);
+/* The unusual batches, or -1 if no batches were judged. */
+int64_t astray_batch_outlier_count(const astray_result *result);
 /* All the table's rows, with those that the options left out. */
 int64_t astray_table_row_count(const astray_result *result);
 
@@ -306,7 +317,8 @@ struct astray_frame {
     bool has_key; /* the first field tells the rows apart */
 };
 
-/* The frames that a result has, such as "events" and "health"; NULL past the last one. */
+/* The frames that a result has, such as "events" and "health"; NULL past the last one. A scan also
+ * has "corrections", the cells that cleaning changes, which is not listed since it takes a pass. */
 const char *astray_frame_name(const astray_result *result, int index);
 
 /* The result must outlive the frame. On failure, `*frame` is NULL. */
@@ -326,7 +338,11 @@ typedef enum {
     /* The JSON that the report draws from or, for an explanation, that of its event alone. It is
      * for the packages' own plots, and may change in any version. */
     ASTRAY_PLOTS,
-    ASTRAY_ALARMS /* CSV; only against a baseline */
+    ASTRAY_ALARMS,  /* CSV; only against a baseline */
+    ASTRAY_BATCHES, /* CSV; it needs the option "batch", or a model that was fitted with it */
+    /* The scanned table as CSV, with its suspect cells and missing-value codes blank, or filled. */
+    ASTRAY_CLEANED,
+    ASTRAY_FILLED
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

@@ -31,7 +31,7 @@ struct astray_result {
     /* An explanation borrows these from its scan, and leaves its own empty. */
     Options options;
     Job job;
-    Source *source;
+    Source *source, *second; /* the latter only if two tables are compared */
     Analysis *analysis;
     astray_model *model; /* NULL unless the rows were scored with one */
 };
@@ -84,6 +84,16 @@ typedef struct {
 } Callback;
 
 bool api_call_writer(void *context, const void *bytes, size_t size, Error *error);
+
+/* For a live run: whether the options suit one, and handing its warnings to the listener. */
+bool api_check_live(const Options *options, astray_format format, Error *error);
+bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error);
+
+/* astray_watch, where it is batches that are to be written. */
+bool api_watches_batches(const astray_model *model, const Options *options,
+                         const astray_listener *listener);
+astray_status api_watch_batches(const astray_model *model, const char *path, const Options *options,
+                                const astray_listener *listener, int64_t *outliers, Error *error);
 
 /* The last step of a public function: makes any message printable, and gives the status. */
 astray_status api_conclude(bool ok, Error *error);

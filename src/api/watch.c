@@ -6,7 +6,7 @@
 #include "input/input.h"
 #include "output/monitoring.h"
 
-static bool pass_on(TextList warnings, const astray_listener *listener, Error *error) {
+bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error) {
     Arena arena = {0};
     warnings = api_printable(warnings, &arena);
     bool ok = !arena.failed || FAIL_MEMORY(error);
@@ -62,11 +62,11 @@ static bool keep_state(Relay *relay, bool urgent, Error *error) {
 
 static bool follow(Relay *relay, const Stream *stream, Error *error) {
     const astray_listener *listener = relay->listener;
-    bool ok = pass_on(stream->warnings, listener, error) && report_all(relay, NULL, error);
+    bool ok = api_pass_on(stream->warnings, listener, error) && report_all(relay, NULL, error);
     while (ok && !stream->ended) {
         Arrival arrival = {0};
         ok = live_next(relay->live, &arrival, error) &&
-             pass_on(arrival.warnings, listener, error) && report_all(relay, &arrival, error) &&
+             api_pass_on(arrival.warnings, listener, error) && report_all(relay, &arrival, error) &&
              keep_state(relay, arrival.alarm_count > 0 || stream->ended, error);
         for (int k = 0; k < arrival.alarm_count; k++)
             relay->raised += arrival.alarms[k].raised;
@@ -77,7 +77,7 @@ static bool follow(Relay *relay, const Stream *stream, Error *error) {
     return ok && send(relay, listener->writer, error);
 }
 
-static bool check_request(const Options *options, astray_format format, Error *error) {
+bool api_check_live(const Options *options, astray_format format, Error *error) {
     if (options->mask.words)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--where cannot have a flag for each row of a live run");
@@ -92,11 +92,13 @@ static bool check_request(const Options *options, astray_format format, Error *e
 astray_status astray_watch(const astray_model *model, const char *path,
                            const astray_options *options, const astray_listener *listener,
                            int64_t *outliers, astray_error *error) {
+    if (api_watches_batches(model, options, listener))
+        return api_watch_batches(model, path, options, listener, outliers, error);
     Options own;
     Stream *stream = NULL;
     Live *live = NULL;
     bool ok = api_copy_options(&own, options, model, error) &&
-              check_request(&own, listener->format, error);
+              api_check_live(&own, listener->format, error);
     Job job = api_job(&own);
     ok = ok && input_open_stream(path, &own, &model->saved.origin.schema, &job, &stream, error) &&
          live_begin(&job, &own, stream, &model->saved, &live, error);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 
 #include "output/alarms.h"
+#include "output/batches.h"
+#include "output/cleaned.h"
+#include "output/comparison.h"
 
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
@@ -40,9 +43,13 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
     case ASTRAY_SUMMARY:
         if (subject->explanation)
             return output_explanation(subject, sink, error);
+        if (subject->findings->comparison)
+            return output_comparison(subject, sink, error);
         return subject->findings->model ? output_summary(subject, sink, error)
                                         : output_columns(subject, sink, error);
     case ASTRAY_JSON:
+        if (subject->explanation && subject->explanation->batch)
+            return output_batch_explanation_json(subject, sink, error);
         return subject->explanation ? output_explanation_json(subject, sink, error)
                                     : output_findings_json(subject, sink, error);
     case ASTRAY_OUTLIER_ROWS:
@@ -53,11 +60,17 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
         return require_scan(subject, error) && output_events(subject, sink, error);
     case ASTRAY_ALARMS:
         return require_scan(subject, error) && output_alarms(subject, sink, error);
+    case ASTRAY_BATCHES:
+        return require_scan(subject, error) && output_batches(subject, sink, error);
     case ASTRAY_REPORT:
         return subject->explanation ? FAIL(error, ASTRAY_BAD_USAGE, "an explanation has no report")
                                     : output_report(subject, sink, error);
     case ASTRAY_PLOTS:
         return output_plots(subject, sink, error);
+    case ASTRAY_CLEANED:
+    case ASTRAY_FILLED:
+        return require_scan(subject, error) &&
+               output_cleaned(subject, format == ASTRAY_FILLED, sink, error);
     }
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }
@@ -86,8 +99,9 @@ bool api_check_named_outputs(const Options *options, Error *error) {
     static const struct {
         const char *option;
         OutputKind kind;
-    } outputs[] = {{"report", OUTPUT_REPORT}, {"json", OUTPUT_JSON},     {"rows", OUTPUT_ROWS},
-                   {"events", OUTPUT_EVENTS}, {"alarms", OUTPUT_ALARMS}, {"output", OUTPUT_MODEL}};
+    } outputs[] = {{"report", OUTPUT_REPORT}, {"json", OUTPUT_JSON},       {"rows", OUTPUT_ROWS},
+                   {"events", OUTPUT_EVENTS}, {"batches", OUTPUT_BATCHES}, {"clean", OUTPUT_TABLE},
+                   {"alarms", OUTPUT_ALARMS}, {"output", OUTPUT_MODEL}};
     for (int i = 0; !options->force && i < COUNT_OF(outputs); i++) {
         const char *path = options_get(options, outputs[i].option);
         bool is_count = options->command == ASTRAY_DEMO && outputs[i].kind == OUTPUT_ROWS;
@@ -112,6 +126,11 @@ static OutputKind kind_of(astray_format format) {
         return OUTPUT_EVENTS;
     case ASTRAY_ALARMS:
         return OUTPUT_ALARMS;
+    case ASTRAY_CLEANED:
+    case ASTRAY_FILLED:
+        return OUTPUT_TABLE;
+    case ASTRAY_BATCHES:
+        return OUTPUT_BATCHES;
     case ASTRAY_REPORT:
         return OUTPUT_REPORT;
     default:

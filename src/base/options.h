@@ -39,7 +39,7 @@ typedef struct astray_options {
 
     /* Choosing */
     TextList columns, ignore; /* names or globs */
-    const char *from, *to, *target;
+    const char *from, *to, *target, *join;
     TextList baseline, exclude; /* periods, as FROM..TO */
     TextList where;             /* all must hold */
     Bitmap mask; /* the rows that a program chose itself; it has no words if there is none */
@@ -50,6 +50,7 @@ typedef struct astray_options {
     double gap_multiplier, gap_quantile;
     double alpha, drop_correlated; /* 0 if not given */
     const char *by;
+    const char *batch, *step;
     ModeSearch modes;
     double event_gap; /* seconds, or rows without a time column; NaN to find out */
     bool verdicts_only;

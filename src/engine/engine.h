@@ -15,6 +15,11 @@ bool engine_scan(const Job *job, const Options *options, const Source *source, A
 bool engine_columns(const Job *job, const Options *options, const Source *source,
                     Analysis **analysis, Error *error);
 
+/* Two tables or, if `second` is NULL, the --baseline and the rest, or the groups of --by. Free the
+ * analysis even after a failure. */
+bool engine_compare(const Job *job, const Options *options, const Source *first,
+                    const Source *second, Analysis **analysis, Error *error);
+
 /* Learns a baseline from a sample. Of the findings, only the model and the warnings are set. */
 bool engine_fit(const Job *job, const Options *options, const Source *source, Analysis **analysis,
                 Error *error);
@@ -67,6 +72,7 @@ typedef struct {
     int64_t event;          /* the one that the row is in, or NONE */
     const Suspect *columns; /* one for each column, the largest share first */
     Blame blame;
+    const BatchDetail *batch; /* if it is a batch that is explained, and nothing else is set */
 } Explanation;
 
 /* `pick` is the user's text: a row or event number from 1, or a time. An event means its peak. */

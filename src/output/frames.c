@@ -6,18 +6,13 @@
 #include <string.h>
 
 #include "output/alarms.h"
+#include "output/cleaned.h"
+#include "output/comparison.h"
 #include "output/document.h"
 #include "output/frame.h"
+#include "output/frames_batches.h"
 #include "output/story.h"
-
-#define FIELD(label, kind)                                                                         \
-    { .name = (label), .type = ASTRAY_FIELD_##kind }
-#define OPTIONAL(label, kind)                                                                      \
-    { .name = (label), .type = ASTRAY_FIELD_##kind, .is_optional = true }
-#define LIST(label, fields)                                                                        \
-    { .name = (label), .type = ASTRAY_FIELD_LIST, .items = (fields) }
-#define STRETCH                                                                                    \
-    FIELD("first_row", COUNT), FIELD("last_row", COUNT), FIELD("start", TIME), FIELD("end", TIME)
+#include "output/story_drivers.h"
 
 /* What a frame is filled from. */
 typedef struct {
@@ -36,13 +31,6 @@ static void put_suspects(Frame *frame, const int *columns, int count) {
         frame_put_column(frame_add_item(frame, "columns"), "column", columns[i]);
 }
 
-static void put_stretch(Frame *frame, int64_t first, int64_t last, double start, double end) {
-    frame_put_count(frame, "first_row", first + 1);
-    frame_put_count(frame, "last_row", last + 1);
-    frame_put_time(frame, "start", start, first);
-    frame_put_time(frame, "end", end, last);
-}
-
 /* ---- The table ---- */
 
 static const Field period_fields[] = {STRETCH, {0}};
@@ -50,7 +38,7 @@ static const Field period_fields[] = {STRETCH, {0}};
 static bool fill_period(Frame *frame, const Filling *from) {
     RowRange span = analysis_span(from->subject->analysis);
     frame_add_row(frame);
-    put_stretch(frame, span.first, span.end - 1, from->findings->start, from->findings->end);
+    frame_put_stretch(frame, span.first, span.end - 1, from->findings->start, from->findings->end);
     return true;
 }
 
@@ -119,7 +107,7 @@ static bool fill_health(Frame *frame, const Filling *from) {
         frame_put_text(frame, "kind", health_kind_name(health->kind));
         frame_put_count(frame, "spells", health->spells);
         frame_put_count(frame, "rows", health->rows);
-        put_stretch(frame, health->first_row, health->last_row, health->start, health->end);
+        frame_put_stretch(frame, health->first_row, health->last_row, health->start, health->end);
         frame_put_number(frame, "value", health->value);
         frame_put_text(frame, "text", story_health(&from->speaker, health));
     }
@@ -138,7 +126,7 @@ static bool put_event(void *frame, const ListedEvent *listed, Error *error) {
     const Event *event = &listed->event;
     frame_add_row(frame);
     frame_put_place(frame, "event", listed->index);
-    put_stretch(frame, event->first_row, event->last_row, event->start, event->end);
+    frame_put_stretch(frame, event->first_row, event->last_row, event->start, event->end);
     frame_put_count(frame, "rows", event->rows);
     frame_put_estimate(frame, "peak", event->peak);
     frame_put_place(frame, "peak_row", event->peak_row);
@@ -177,7 +165,7 @@ static bool fill_faults(Frame *frame, const Filling *from) {
         frame_put_count(frame, "rows", fault->rows);
         frame_put_count(frame, "events", fault->events);
         frame_put_estimate(frame, "seconds", fault->seconds);
-        put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
+        frame_put_stretch(frame, fault->first_row, fault->last_row, fault->start, fault->end);
         frame_put_place(frame, "worst_row", fault->peak_row);
         frame_put_number(frame, "ongoing", fault->course == COURSE_ONGOING);
         frame_put_text(frame, "text", story_fault(&from->speaker, fault));
@@ -186,8 +174,9 @@ static bool fill_faults(Frame *frame, const Filling *from) {
 }
 
 /* A field has one type, so a number is a `value`, and a category or a mode is a `label`. */
-static const Field condition_item[] = {
-    FIELD("column", TEXT), FIELD("op", TEXT), FIELD("value", NUMBER), FIELD("label", TEXT), {0}};
+static const Field condition_item[] = {FIELD("column", TEXT),    FIELD("op", TEXT),
+                                       FIELD("value", NUMBER),   FIELD("label", TEXT),
+                                       FIELD("lag_rows", COUNT), {0}};
 static const Field rule_fields[] = {
     FIELD("subject", TEXT),       OPTIONAL("fault", COUNT),
     LIST("columns", column_item), LIST("conditions", condition_item),
@@ -201,6 +190,7 @@ static void put_condition(Frame *item, const Schema *schema, const Condition *co
     frame_put_text(item, "op", rule_op_name(condition->op));
     frame_put_number(item, "value", condition->label ? NAN : condition->value);
     frame_put_text(item, "label", condition->label);
+    frame_put_count(item, "lag_rows", condition->lag);
 }
 
 static bool fill_rules(Frame *frame, const Filling *from) {
@@ -234,6 +224,62 @@ static bool fill_causes(Frame *frame, const Filling *from) {
         frame_put_count(frame, "rows", from->findings->causes[i].rows);
     }
     return true;
+}
+
+/* ---- Drivers, differences and cleaning ---- */
+
+static const Field driver_fields[] = {FIELD("column", COLUMN),  FIELD("phase", TEXT),
+                                      FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER),
+                                      FIELD("share", NUMBER),   FIELD("shape", TEXT),
+                                      FIELD("size", NUMBER),    LIST("copies", column_item),
+                                      FIELD("text", TEXT),      {0}};
+
+static bool fill_drivers(Frame *frame, const Filling *from) {
+    Speaker speaker = speaker_for_drivers(&from->speaker);
+    const Column *columns = speaker.schema->columns;
+    for (int i = 0; i < from->findings->target.drivers.count; i++) {
+        const Driver *driver = &from->findings->target.drivers.items[i];
+        frame_add_row(frame);
+        frame_put_text(frame, "column", columns[driver->column].name);
+        frame_put_text(frame, "phase", driver_phase_name(&speaker, driver->column));
+        frame_put_count(frame, "lag_rows", driver->lag);
+        frame_put_estimate(frame, "lag_seconds", lag_seconds(from->findings, driver->lag));
+        frame_put_estimate(frame, "share", driver->share);
+        frame_put_text(frame, "shape", driver_shape_name(driver->shape));
+        frame_put_estimate(frame, "size", driver->size);
+        for (int k = 0; k < driver->copy_count; k++)
+            frame_put_text(frame_add_item(frame, "copies"), "column",
+                           columns[driver->copies[k]].name);
+        frame_put_text(frame, "text", story_driver(&speaker, driver));
+    }
+    return true;
+}
+
+static const Field difference_fields[] = {
+    FIELD("column", COLUMN), FIELD("kind", TEXT),  FIELD("before", NUMBER), FIELD("after", NUMBER),
+    FIELD("size", NUMBER),   FIELD("group", TEXT), FIELD("text", TEXT),     {0}};
+
+static bool fill_differences(Frame *frame, const Filling *from) {
+    for (int i = 0; i < from->findings->comparison->difference_count; i++) {
+        const Difference *difference = &from->findings->comparison->differences[i];
+        frame_add_row(frame);
+        frame_put_column(frame, "column", difference->column);
+        frame_put_text(frame, "kind", difference_kind_name(difference->kind));
+        frame_put_estimate(frame, "before", difference->before);
+        frame_put_estimate(frame, "after", difference->after);
+        frame_put_estimate(frame, "size", difference->size);
+        frame_put_text(frame, "group", difference_group(from->findings, difference));
+        frame_put_text(frame, "text", story_difference(&from->speaker, difference));
+    }
+    return true;
+}
+
+static const Field correction_fields[] = {FIELD("row", COUNT),    FIELD("column", COLUMN),
+                                          FIELD("value", NUMBER), FIELD("expected", NUMBER),
+                                          FIELD("kind", TEXT),    {0}};
+
+static bool fill_corrections(Frame *frame, const Filling *from) {
+    return output_corrections(from->subject, frame, from->error);
 }
 
 /* ---- One row in full ---- */
@@ -287,14 +333,39 @@ static bool fill_alarms(Frame *frame, const Filling *from) {
     return ok;
 }
 
+/* ---- Batches ---- */
+
+static bool fill_batches(Frame *frame, const Filling *from) {
+    frame_add_batches(frame, &from->speaker);
+    return true;
+}
+
+static bool fill_batch_faults(Frame *frame, const Filling *from) {
+    frame_add_batch_faults(frame, &from->speaker);
+    return true;
+}
+
+static bool fill_batch_features(Frame *frame, const Filling *from) {
+    frame_add_batch_features(frame, &from->speaker, from->subject->explanation->batch);
+    return true;
+}
+
 /* ---- The list of frames ---- */
 
 static bool is_explanation(const Subject *subject) {
-    return subject->explanation;
+    return subject->explanation && !subject->explanation->batch;
+}
+
+static bool explains_batch(const Subject *subject) {
+    return subject->explanation && subject->explanation->batch;
+}
+
+static bool is_comparison(const Subject *subject) {
+    return subject->findings->comparison;
 }
 
 static bool is_table(const Subject *subject) {
-    return !subject->explanation;
+    return !subject->explanation && !is_comparison(subject);
 }
 
 static bool is_scan(const Subject *subject) {
@@ -305,12 +376,17 @@ static bool has_baseline(const Subject *subject) {
     return is_scan(subject) && subject->findings->baseline;
 }
 
+static bool has_batches(const Subject *subject) {
+    return is_table(subject) && subject->findings->batches;
+}
+
 static const struct {
     const char *name;
     bool (*applies)(const Subject *subject);
     const Field *fields;
     bool (*fill)(Frame *frame, const Filling *from);
     bool has_key;
+    bool is_unlisted; /* it takes a pass over the table, so fronts must ask for it by name */
 } kinds[] = {
     {"columns", is_table, column_fields, fill_columns, .has_key = true},
     {"events", is_scan, event_fields, fill_events, .has_key = true},
@@ -318,14 +394,20 @@ static const struct {
     {"rules", is_scan, rule_fields, fill_rules, .has_key = false},
     {"causes", is_scan, cause_fields, fill_causes, .has_key = false},
     {"alarms", has_baseline, alarm_fields, fill_alarms, .has_key = false},
+    {"drivers", is_scan, driver_fields, fill_drivers, .has_key = false},
+    {"corrections", is_scan, correction_fields, fill_corrections, .is_unlisted = true},
+    {"differences", is_comparison, difference_fields, fill_differences, .has_key = false},
     {"health", is_table, health_fields, fill_health, .has_key = false},
     {"period", is_table, period_fields, fill_period, .has_key = false},
     {"columns", is_explanation, reading_fields, fill_readings, .has_key = true},
+    {"batches", has_batches, batch_fields, fill_batches, .has_key = false},
+    {"batch_faults", has_batches, batch_fault_fields, fill_batch_faults, .has_key = true},
+    {"features", explains_batch, batch_feature_fields, fill_batch_features, .has_key = false},
 };
 
 const char *output_frame_name(const Subject *subject, int index) {
     for (int k = 0; k < COUNT_OF(kinds); k++)
-        if (kinds[k].applies(subject) && index-- == 0)
+        if (kinds[k].applies(subject) && !kinds[k].is_unlisted && index-- == 0)
             return kinds[k].name;
     return NULL;
 }

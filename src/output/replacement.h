@@ -12,6 +12,8 @@ typedef enum {
     OUTPUT_ROWS,
     OUTPUT_EVENTS,
     OUTPUT_ALARMS,
+    OUTPUT_TABLE,
+    OUTPUT_BATCHES,
     OUTPUT_REPORT,
     OUTPUT_MODEL
 } OutputKind;

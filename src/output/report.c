@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/comparison.h"
 
 static const char SUMMARY_HOLE[] = "{{summary}}", DATA_HOLE[] = "{{data}}";
 
@@ -14,6 +15,7 @@ static const struct {
 } parts[] = {
     {report_add_words, false},   {report_add_histograms, false}, {report_add_rule_plots, true},
     {report_add_timeline, true}, {report_add_trends, true},      {report_add_events, true},
+    {report_add_batches, true},
 };
 
 typedef struct {
@@ -39,11 +41,17 @@ static bool put_summary(const Subject *subject, Buffer *page, Error *error) {
     Sink sink = {&(Escapes){page, "&lt;", "&amp;"}, write_escaped};
     Subject untimed = *subject;
     untimed.seconds = 0;
+    if (subject->findings->comparison)
+        return output_comparison(&untimed, &sink, error);
     return subject->findings->model ? output_summary(&untimed, &sink, error)
                                     : output_columns(&untimed, &sink, error);
 }
 
 static bool add_parts(Document *document, const Subject *subject, Error *error) {
+    if (subject->findings->comparison) {
+        document_add_comparison(document, subject, true);
+        return true;
+    }
     document_add_findings(document, subject);
     for (int i = 0; i < COUNT_OF(parts); i++)
         if ((subject->findings->model || !parts[i].needs_scan) &&

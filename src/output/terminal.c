@@ -6,9 +6,13 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/batches.h"
+#include "output/cleaned.h"
 #include "output/digits.h"
 #include "output/grid.h"
 #include "output/story.h"
+#include "output/story_batches.h"
+#include "output/story_drivers.h"
 
 /* What fits on one screen; the JSON has the rest. */
 enum { SHOWN_FAULTS = 4, DETAILED_FAULTS = 2, SHOWN_HEALTH = 3, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
@@ -83,6 +87,7 @@ static bool put_fault(Page *page, int index) {
     text_format(&page->text, "%d. %s%s\n", index + 1, story_fault(speaker, fault),
                 patternless ? ". No pattern found." : "");
     put_line(page, "   ", rule ? story_rule(speaker, rule) : "");
+    put_line(page, "   ", story_early_signs(speaker, index));
     put_line(page, "   ", index < DETAILED_FAULTS ? story_fault_readings(speaker, fault) : "");
     put_line(page, "   ", story_fault_place(speaker, fault));
     return rule != NULL;
@@ -127,13 +132,23 @@ static void put_unusual_rows(Page *page) {
 static bool put_target(Page *page) {
     const Findings *findings = page->speaker.findings;
     const char *no_rule = "No pattern found.";
-    if (findings->in_order && findings->target.spells <= FEWEST_FOR_PATTERN)
+    const DriverList *drivers = &findings->target.drivers;
+    if (findings->target.column == NONE && findings->in_order &&
+        findings->target.spells <= FEWEST_FOR_PATTERN)
         no_rule = say(&page->arena, "That is only %s: too few to confirm a rule.",
                       say_counted(&page->arena, findings->target.spells, "spell"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_TARGET, NONE);
     put_line(page, "\n", story_target(&page->speaker));
-    put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
-    return rule != NULL;
+    Speaker of_drivers = speaker_for_drivers(&page->speaker);
+    for (int k = 0; k < drivers->count; k++)
+        text_format(&page->text, "%d. %s\n", k + 1, story_driver(&of_drivers, &drivers->items[k]));
+    if (rule || drivers->count == 0)
+        put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
+    put_line(page, "",
+             drivers->count > 0
+                 ? "In brackets is each one's share of the variation. None is proved to be a cause."
+                 : "");
+    return rule && drivers->count == 0;
 }
 
 /* Whether the list of faults leaves out much of the blame. */
@@ -142,8 +157,22 @@ static bool hides_suspects(const Findings *findings) {
            (findings->fault_count > 0 && findings->faults[0].scattered_columns > 0);
 }
 
+static bool summarise_batches(const Subject *subject, const Sink *sink, Error *error) {
+    Page page;
+    begin_page(&page, subject);
+    output_batch_summary(&page.speaker, &page.text);
+    put_health(&page, SHOWN_HEALTH);
+    if (subject->findings->target.text)
+        put_target(&page);
+    put_line(&page, "", story_join(&page.speaker));
+    put_line(&page, "", story_cleaning(&page.speaker, subject->options));
+    return end_page(&page, sink, error);
+}
+
 bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     const Findings *findings = subject->findings;
+    if (findings->batches)
+        return summarise_batches(subject, sink, error);
     Page page;
     const Speaker *speaker = &page.speaker;
     begin_page(&page, subject);
@@ -160,6 +189,8 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     if (page.text.size > before)
         put_break(&page);
 
+    put_line(&page, "", story_join(speaker));
+    put_line(&page, "", story_cleaning(speaker, subject->options));
     put_health(&page, SHOWN_HEALTH);
     put_line(&page, "", hides_suspects(findings) ? story_causes(speaker) : "");
     put_line(&page, "", story_modes(speaker));
@@ -167,6 +198,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     put_line(&page, "", story_basis(speaker));
     put_line(&page, "", story_status_text(speaker));
     put_line(&page, "", story_order(speaker));
+    put_line(&page, "", story_batch_suggestion(speaker));
     put_line(&page, "",
              has_rule ? "A rule shows what goes together; it does not prove a cause." : "");
     put_paragraph(&page, story_advice(speaker));
@@ -296,6 +328,10 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
     Page page;
     const Speaker *speaker = &page.speaker;
     begin_page(&page, subject);
+    if (explanation->batch) {
+        output_batch_explanation(speaker, explanation->batch, &page.text);
+        return end_page(&page, sink, error);
+    }
     put_verdict(&page, explanation);
     if (explanation->verdict.level != LEVEL_NONE)
         put_suspects(&page, &explanation->blame);

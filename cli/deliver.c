@@ -25,6 +25,25 @@ static void add(Delivery *delivery, astray_format format, const char *path) {
     delivery->paths[delivery->count++] = path;
 }
 
+/* The state is one more output, and the files of limits and lab results are inputs. */
+int check_paths(const Request *request, const char *const *outputs, int count) {
+    const char *paths[MOST_OUTPUTS + 1], *state = astray_options_get(request->options, "state");
+    memcpy((void *)paths, (const void *)outputs, (size_t)count * sizeof *paths);
+    paths[count] = state;
+    count += state != NULL;
+    astray_error error;
+    if (astray_check_outputs(&request->input, paths, count, &error))
+        return console_report(&error);
+    static const char *const SIDE_FILES[] = {"limits", "join"};
+    for (size_t k = 0; k < sizeof SIDE_FILES / sizeof *SIDE_FILES; k++) {
+        const char *path = astray_options_get(request->options, SIDE_FILES[k]);
+        if (path && astray_check_outputs(&(astray_input){.paths = &path, .path_count = 1}, paths,
+                                         count, &error))
+            return console_report(&error);
+    }
+    return EXIT_DONE;
+}
+
 int delivery_plan(const Request *request, Delivery *delivery) {
     const astray_options *options = request->options;
     /* The demo reads no file, and its --rows is a count. */
@@ -48,10 +67,7 @@ int delivery_plan(const Request *request, Delivery *delivery) {
         delivery->has_summary &= !is_standard_output(delivery->paths[i]);
     add(delivery, ASTRAY_SUMMARY, delivery->has_summary ? "-" : NULL);
 
-    astray_error error;
-    if (astray_check_outputs(&request->input, delivery->paths, delivery->count, &error))
-        return console_report(&error);
-    return EXIT_DONE;
+    return check_paths(request, delivery->paths, delivery->count);
 }
 
 static int save_where(bool standard, const Delivery *delivery, const astray_result *result) {

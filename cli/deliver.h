@@ -17,6 +17,7 @@ bool is_standard_output(const char *path);
 int status_for_findings(const astray_options *options, bool found);
 
 /* Each returns an exit status, having reported any failure. */
+int check_paths(const Request *request, const char *const *outputs, int count);
 int delivery_plan(const Request *request, Delivery *delivery);
 int deliver(const Delivery *delivery, const astray_result *result);
 /* This one also saves --state, and heeds --fail-on-outliers. */

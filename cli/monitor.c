@@ -13,17 +13,19 @@ int run_fit(const Request *request) {
     const char *path = astray_options_get(request->options, "output");
     if (!path)
         return console_misuse("say where the model goes: astray fit FILE... -o model.json");
+    int status = check_paths(request, &path, 1);
+    if (status != EXIT_DONE)
+        return status;
     astray_error error;
     astray_model *model = NULL;
-    if (astray_check_outputs(&request->input, &path, 1, &error) ||
-        astray_fit(&request->input, request->options, &model, &error))
+    if (astray_fit(&request->input, request->options, &model, &error))
         return console_report(&error);
     console_end_progress();
     const char *warning = NULL;
     for (int i = 0; (warning = astray_model_warning(model, i)); i++)
         console_warn(warning);
     bool has_summary = !flag_is_set(request->options, "quiet") && !is_standard_output(path);
-    int status = astray_model_save(model, path, &error) ? console_report(&error) : EXIT_DONE;
+    status = astray_model_save(model, path, &error) ? console_report(&error) : EXIT_DONE;
     if (status == EXIT_DONE && has_summary) {
         fputs(astray_model_summary(model), stdout);
         status = console_finish_printing();

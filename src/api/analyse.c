@@ -234,6 +234,8 @@ int64_t astray_outlier_count(const astray_result *result) {
 
 bool astray_found_fault(const astray_result *result) {
     const Findings *findings = result->subject.findings;
+    if (findings->raised_alarms + findings->open_alarms > 0)
+        return true;
     if (findings->batches)
         return findings->batches->outliers > 0;
     return findings_outlier_count(findings) > findings->chance_rows ||

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "input/input.h"
 #include "table/pass.h"
@@ -11,14 +12,26 @@ enum { NAME, LOW, HIGH, TOLERANCE, LIMIT_FIELDS };
 
 static const char *const FIELDS[LIMIT_FIELDS] = {"column", "low", "high", "tolerance"};
 
+static int find_field(const Schema *schema, const char *name) {
+    int j = schema->width - 1;
+    while (j > NONE && strcasecmp(schema->columns[j].name, name) != 0)
+        j--;
+    return j;
+}
+
 /* Sets each field's column, or NONE. */
 static bool find_fields(const Source *source, int places[LIMIT_FIELDS], Error *error) {
     int known = 0;
     for (int field = 0; field < LIMIT_FIELDS; field++)
-        known += (places[field] = schema_find(&source->schema, FIELDS[field])) != NONE;
-    return (places[NAME] != NONE && known > 1 && known == source->schema.width) ||
+        known += (places[field] = find_field(&source->schema, FIELDS[field])) != NONE;
+    bool named = places[NAME] != NONE && source->schema.columns[places[NAME]].categories;
+    for (int field = LOW; field < LIMIT_FIELDS; field++)
+        named &= places[field] == NONE || source->schema.columns[places[field]].kind == KIND_NUMBER;
+    return (named && known > 1 && known == source->schema.width) ||
            FAIL(error, ASTRAY_BAD_INPUT,
-                "%s: a limits file starts with the line column,low,high,tolerance", source->name);
+                "%s: a limits file has the line column,low,high,tolerance, and then names and "
+                "numbers",
+                source->name);
 }
 
 static double field_or(const Block *block, int place, int i, double blank) {
@@ -65,6 +78,18 @@ static bool take_limits(void *context, int worker, Block *block, Error *error) {
 
 /* A limit that is passed over in silence is an alarm that never comes. */
 static bool check_all_read(const Source *source, const ReadNotes *notes, Error *error) {
+    for (const Fact *fact = source->facts; fact < source->facts + source->fact_count; fact++)
+        if (!strcmp(fact->name, "units") || !strcmp(fact->name, "labels end") ||
+            !strcmp(fact->name, "totals left out"))
+            return FAIL(error, ASTRAY_BAD_INPUT,
+                        "%s: expected a column's name and plain numbers (%s)", source->name,
+                        fact->value);
+    for (int j = 0; j < source->schema.width; j++)
+        if (*source->schema.columns[j].unit)
+            return FAIL(error, ASTRAY_BAD_INPUT,
+                        "%s: give %s as plain numbers in each column's own units, without '%s'",
+                        source->name, source->schema.columns[j].name,
+                        source->schema.columns[j].unit);
     if (notes->rejected_rows > 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "%s", notes->rejections[0]);
     for (int j = 0; j < notes->width; j++)
@@ -81,6 +106,7 @@ static bool read_limits(Options *options, Error *error) {
             .name = FIELDS[field], .unit = "", .kind = field == NAME ? KIND_CATEGORY : KIND_NUMBER};
     Schema like = {columns, LIMIT_FIELDS, NONE, .utc_offset = OWN_OFFSET};
     Options plain = options_default();
+    plain.decimal = options->decimal;
     Job job = api_job(options);
     job.threads = 1;
     Source *source = NULL;

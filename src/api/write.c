@@ -2,8 +2,12 @@
 #include "api/api.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "output/alarms.h"
 #include "output/batches.h"
 #include "output/cleaned.h"
@@ -138,13 +142,38 @@ static OutputKind kind_of(astray_format format) {
     }
 }
 
+/* A run that resumes adds to the list of alarms that the last one left. */
+static bool write_alarm_history(const Subject *subject, const Destination *old, const Sink *sink,
+                                Error *error) {
+    size_t header = strlen(ALARMS_HEADER), size = (size_t)old->status.st_size;
+    Buffer text = {0};
+    int descriptor = open(old->path, O_RDONLY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 || FAIL_SYSTEM(error, "open", old->label)) &&
+              (buffer_extend(&text, size) || FAIL_MEMORY(error)) &&
+              file_read_at(descriptor, old->label, 0, text.data, size, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (ok && (size < header || memcmp(text.data, ALARMS_HEADER, header) != 0))
+        text.size = 0;
+    ok = ok && output_alarms_after(subject, &text, sink, error);
+    buffer_free(&text);
+    return ok;
+}
+
 astray_status astray_save(const astray_result *result, astray_format format, const char *path,
                           astray_error *error) {
     OutputFile file = {.descriptor = NONE};
     Sink sink = {&file, output_file_write};
     Spared spared = {result->inputs, result->input_count, result->subject.options->force};
-    bool ok = api_open_output(path, kind_of(format), spared, &file, error) &&
-              write_as(&result->subject, format, &sink, error) && output_file_commit(&file, error);
+    bool ok = api_open_output(path, kind_of(format), spared, &file, error);
+    const Destination *old = &file.destination;
+    bool resumes = ok && format == ASTRAY_ALARMS && result->subject.options->state &&
+                   !result->subject.explanation && old->kind == DESTINATION_FILE && old->exists &&
+                   old->status.st_size > 0;
+    ok = ok &&
+         (resumes ? write_alarm_history(&result->subject, old, &sink, error)
+                  : write_as(&result->subject, format, &sink, error)) &&
+         output_file_commit(&file, error);
     output_file_close(&file);
     return api_conclude(ok, error);
 }

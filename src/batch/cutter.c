@@ -53,8 +53,10 @@ void batch_records(const BatchPlan *plan, const Block *block, double *records) {
         }
         copy_column(&part, plan->schema->time, records + RECORD_TIME, stride);
         copy_column(&part, plan->step_column, records + RECORD_PHASE, stride);
-        for (int s = 0; s < plan->sensor_count; s++)
-            copy_column(&part, plan->sensors[s].column, cells++, stride);
+        for (int s = 0; s < plan->sensor_count; s++) {
+            int column = plan->sensors[s].column;
+            copy_column(&part, plan->muted && plan->muted[column] ? NONE : column, cells++, stride);
+        }
         for (int k = 0; k < plan->label_count; k++)
             copy_column(&part, plan->labels[k], cells++, stride);
     }

@@ -67,6 +67,21 @@ bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Erro
     return ok;
 }
 
+bool count_alarms(const Job *job, Analysis *analysis, Error *error) {
+    if (!analysis->state.path && !(analysis->limits && analysis->batches))
+        return true;
+    Arena arena = {0};
+    Alarms *alarms = NULL;
+    Buffer log = {0};
+    bool ok = replay_rows(job, analysis, &alarms, &log, &arena, error);
+    for (int64_t k = 0; k < BUFFER_COUNT(&log, Alarm); k++)
+        analysis->findings.raised_alarms += ((const Alarm *)log.data)[k].raised;
+    analysis->findings.open_alarms = ok ? alarms_open_count(alarms) : 0;
+    buffer_free(&log);
+    arena_free(&arena);
+    return ok;
+}
+
 bool analysis_write_state(const Job *job, const Analysis *analysis, Buffer *text, Error *error) {
     Arena arena = {0};
     Alarms *alarms = NULL;

@@ -53,6 +53,12 @@ bool choose_columns(const Options *options, Analysis *analysis, Error *error);
  * the model does not use, and keeps all that it does. */
 bool adopt_model(const Options *options, Analysis *analysis, Error *error);
 
+/* By column: whether --ignore names it. NULL on failure. */
+bool *mark_muted(const Options *options, const Source *source, Arena *arena, Error *error);
+
+/* An alarm may rest on an earlier run's rows, or on a limit where the findings are of batches. */
+bool count_alarms(const Job *job, Analysis *analysis, Error *error);
+
 /* Once there is a model: takes --limits, or else the model's own. */
 bool apply_limits(const Options *options, Analysis *analysis, Error *error);
 /* Then takes a baseline's fences, widened by the tolerances. */

@@ -43,6 +43,7 @@ bool bind_batches(const Options *options, Analysis *analysis, Error *error) {
     if (!batch_plan_bind(&found->table.plan, saved->plan, &analysis->findings.source->schema,
                          options->date_order, &analysis->arena, error))
         return false;
+    found->table.plan.muted = analysis->muted;
     mark_columns(analysis);
     return true;
 }

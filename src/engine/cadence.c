@@ -4,7 +4,7 @@
 #include "engine/analysis.h"
 #include "math/sort.h"
 
-enum { FEWEST_READINGS = 20 }; /* fewer show no habit */
+enum { FEWEST_READINGS = 20 }; /* fewer show no cadence */
 
 /* The usual step is too long where it spans the sample's runs, and the share of empty cells is too
  * high for a sensor that died. Neither is ever too low, so the lesser is taken. */

@@ -109,6 +109,13 @@ static void choose_model_columns(Analysis *analysis) {
     want_target(analysis);
 }
 
+bool *mark_muted(const Options *options, const Source *source, Arena *arena, Error *error) {
+    bool *muted = NEW(arena, bool, source->schema.width);
+    Marking ignore = {source, "--ignore", muted, arena};
+    return (muted ? mark_lists(&ignore, options->ignore, error) : FAIL_MEMORY(error)) ? muted
+                                                                                      : NULL;
+}
+
 bool adopt_model(const Options *options, Analysis *analysis, Error *error) {
     const Source *source = analysis->findings.source;
     if (!model_bind(analysis->saved, source, options->alpha, &analysis->model, error))
@@ -118,9 +125,8 @@ bool adopt_model(const Options *options, Analysis *analysis, Error *error) {
     analysis->state.path = options->state;
     analysis->state.text = options->state_text;
     analysis->state.size = options->state_size;
-    analysis->muted = NEW(&analysis->arena, bool, source->schema.width);
-    Marking ignore = {source, "--ignore", analysis->muted, &analysis->arena};
-    if (!(analysis->muted ? mark_lists(&ignore, options->ignore, error) : FAIL_MEMORY(error)))
+    analysis->muted = mark_muted(options, source, &analysis->arena, error);
+    if (!analysis->muted)
         return false;
     if (!model_mute(analysis->model, analysis->muted))
         return FAIL(error, ASTRAY_BAD_USAGE, "--ignore leaves none of the model's sensors");

@@ -78,7 +78,7 @@ static bool monitor(const Job *job, const Options *options, Analysis *analysis, 
            take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
                        error) &&
            sweep(job, options, analysis, error) && judge_rows(job, analysis, error) &&
-           find_silent_sensors(analysis, error) &&
+           find_silent_sensors(analysis, error) && count_alarms(job, analysis, error) &&
            (brief || interpret(job, options, analysis, error));
 }
 

@@ -35,9 +35,11 @@ typedef struct {
 } TargetFindings;
 
 typedef struct {
-    const Source *source;     /* name, schema, facts */
-    int64_t rows;             /* analysed */
-    double start, end;        /* NaN without a time column */
+    const Source *source; /* name, schema, facts */
+    int64_t rows;         /* analysed */
+    double start, end;    /* NaN without a time column */
+    int64_t raised_alarms,
+        open_alarms;          /* counted only where the rows' faults would not show them */
     bool in_order, unordered; /* the second, by the user's word */
     ReadNotes notes;
     GapMethod gaps;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Analysis *analysis;
     Judge *judges;
-} Hearing;
+} Examination;
 
 static void count_column_levels(Judge *judge, const Block *block, int i, const Outlier *outlier) {
     int blamed = outlier->level & LEVEL_SYSTEM ? outlier_cause(outlier).column : NONE;
@@ -29,12 +29,12 @@ static void count_column_levels(Judge *judge, const Block *block, int i, const O
 }
 
 static bool visit(void *context, int worker, Block *block, Error *error) {
-    const Hearing *hearing = context;
-    Judge *judge = &hearing->judges[worker];
+    const Examination *examination = context;
+    Judge *judge = &examination->judges[worker];
     int64_t first = block->row[0], span = block->row[block->count - 1] - first + 1;
-    if (!spool_read(&hearing->analysis->scores, first, span, judge->scores, error))
+    if (!spool_read(&examination->analysis->scores, first, span, judge->scores, error))
         return false;
-    profile_blank_codes(hearing->analysis->profiles, block);
+    profile_blank_codes(examination->analysis->profiles, block);
     for (int i = 0; i < block->count; i++) {
         RowScore score = judge->scores[block->row[i] - first];
         Outlier outlier = examine_row(&judge->examiner, block, i, score);
@@ -46,9 +46,9 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
 
 static bool commit(void *context, int worker, RowRange batch, Error *error) {
     (void)batch;
-    const Hearing *hearing = context;
-    Findings *findings = &hearing->analysis->findings;
-    Buffer *found = &hearing->judges[worker].found;
+    const Examination *examination = context;
+    Findings *findings = &examination->analysis->findings;
+    Buffer *found = &examination->judges[worker].found;
     const Outlier *outliers = found->data;
     int64_t count = BUFFER_COUNT(found, Outlier);
     found->size = 0;
@@ -59,7 +59,7 @@ static bool commit(void *context, int worker, RowRange batch, Error *error) {
         }
         findings->outliers++;
         findings->levels.by_level[outliers[i].level]++;
-        if (!spool_append(&hearing->analysis->outliers, &outliers[i], 1, error))
+        if (!spool_append(&examination->analysis->outliers, &outliers[i], 1, error))
             return false;
     }
     return true;
@@ -88,24 +88,24 @@ static bool examine_rows(const Job *job, Analysis *analysis, const Bitmap *rows,
     const Source *source = analysis->view.source;
     int width = source->schema.width;
     Arena scratch = {0};
-    Hearing hearing = {analysis, NEW(&scratch, Judge, job->threads)};
-    bool ok = hearing.judges != NULL;
+    Examination examination = {analysis, NEW(&scratch, Judge, job->threads)};
+    bool ok = examination.judges != NULL;
     for (int i = 0; ok && i < job->threads; i++) {
-        Judge *judge = &hearing.judges[i];
+        Judge *judge = &examination.judges[i];
         judge->scores = NEW(&scratch, RowScore, pass_batch_rows(width));
         judge->column_levels = NEW(&scratch, LevelCounts, width);
         ok = examiner_init(&judge->examiner, analysis, job->isa, &scratch) && !scratch.failed;
     }
     Pass pass = {.stage = "Finding causes",
                  .wanted = analysis->wanted,
-                 .context = &hearing,
+                 .context = &examination,
                  .visit = visit,
                  .commit = commit};
     ok = (ok || FAIL_MEMORY(error)) && pass_run(job, (View){source, rows}, &pass, error) &&
-         (add_up_levels(hearing.judges, job->threads, analysis) || FAIL_MEMORY(error));
-    for (int i = 0; hearing.judges && i < job->threads; i++) {
-        examiner_free(&hearing.judges[i].examiner);
-        buffer_free(&hearing.judges[i].found);
+         (add_up_levels(examination.judges, job->threads, analysis) || FAIL_MEMORY(error));
+    for (int i = 0; examination.judges && i < job->threads; i++) {
+        examiner_free(&examination.judges[i].examiner);
+        buffer_free(&examination.judges[i].found);
     }
     arena_free(&scratch);
     return ok;

@@ -33,9 +33,19 @@ static bool bind(const Options *options, const SavedModel *saved, Follower *foll
     for (int i = 0; i < options->where.count; i++)
         if (!expression_parse(&follower->where, options->where.items[i], "--where", error))
             return false;
-    return model_bind(saved, &source, 0, &follower->model, error) &&
-           batch_plan_bind(&follower->plan, saved->origin.batches->plan, schema,
-                           options->date_order, &follower->arena, error);
+    if (!model_bind(saved, &source, 0, &follower->model, error) ||
+        !batch_plan_bind(&follower->plan, saved->origin.batches->plan, schema, options->date_order,
+                         &follower->arena, error))
+        return false;
+    follower->plan.muted = mark_muted(options, &source, &follower->arena, error);
+    return follower->plan.muted != NULL;
+}
+
+static bool warn_of_limits(const Options *options, const Follower *follower, Error *error) {
+    const char *text = "limits are watched only with --alarms, since this model judges batches";
+    bool has_limits = options->limits || model_limits(follower->model);
+    return follower->listener->warn(follower->listener->context, (TextList){&text, has_limits},
+                                    error);
 }
 
 static bool prepare(Follower *follower) {
@@ -95,6 +105,7 @@ bool live_batches_run(const Options *options, Stream *stream, const SavedModel *
     bool ok = bind(options, saved, &follower, error) &&
               (prepare(&follower) || FAIL_MEMORY(error)) &&
               listener->warn(listener->context, stream->warnings, error) &&
+              warn_of_limits(options, &follower, error) &&
               listener->begin(listener->context, &follower.plan, error);
     while (ok && !stream->ended)
         ok = take_arrival(&follower, error);

@@ -84,7 +84,6 @@ static void load_tape(Node list, Tape *tape, uint64_t *hash) {
     }
 }
 
-/* A sensor that is no longer followed takes its alarms with it. */
 static void restore_parts(const Analysis *analysis, Node root, History *history, Alarms *alarms,
                           Tape *tape) {
     char digits[HASH_TEXT_SIZE];
@@ -99,7 +98,7 @@ static void restore_parts(const Analysis *analysis, Node root, History *history,
                          ? NONE
                          : schema_find(&analysis->findings.source->schema, node_text(name));
         load_tape(node_member(node_item(list, k), "numbers"), tape, &hash);
-        if (alarms && (column == NONE ? node_is_null(name) : is_followed(analysis, column)))
+        if (alarms && (column != NONE || node_is_null(name)))
             alarms_exchange(alarms, column, tape);
     }
     Node check = node_member(root, "check");

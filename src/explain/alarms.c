@@ -72,12 +72,13 @@ static double reading_of(const Step *step, int column) {
 
 static void turn(const Step *step, AlarmKind kind, int column, double expected, int others) {
     Latch *latch = &sensor_of(step->alarms, column)->latches[kind];
+    bool is_read = column != NONE && (step->alarms->fences[column].watched || !latch->open);
     Alarm alarm = {.row = step->block->row[step->i],
                    .time = reading_of(step, step->alarms->schema->time),
                    .raised = latch->open = !latch->open,
                    .kind = kind,
                    .others = others,
-                   .cell = {column, reading_of(step, column), expected, 0}};
+                   .cell = {column, is_read ? reading_of(step, column) : NAN, expected, 0}};
     if (step->alarms->schema->time != NONE)
         alarm.time_text = step->block->time_text[step->i];
     buffer_append(step->changes, &alarm, sizeof alarm);
@@ -134,7 +135,7 @@ static int cover_others(const Alarms *alarms, AlarmKind kind, const Latch *first
 
 static void watch_health(const Step *step, AlarmKind kind, int column, int64_t on, int64_t off) {
     const Latch *latch = &sensor_of(step->alarms, column)->latches[kind];
-    if (is_due(latch, on, off))
+    if (step->alarms->fences[column].watched && is_due(latch, on, off))
         turn(step, kind, column, NAN, cover_others(step->alarms, kind, latch));
 }
 
@@ -171,6 +172,14 @@ static void watch_outliers(const Step *step, const Outlier *outlier) {
         turn(step, ALARM_OUTLIER, open ? blamed : cause.column, open ? NAN : cause.expected, 0);
 }
 
+/* An earlier run's alarm ends at once if its sensor or its limit is no longer watched. */
+static void withdraw(const Step *step, AlarmKind kind, int column) {
+    Latch *latch = &sensor_of(step->alarms, column)->latches[kind];
+    if (latch->open)
+        turn(step, kind, column, NAN, 0);
+    *latch = (Latch){0};
+}
+
 void alarms_step(Alarms *alarms, const Block *block, int i, const Outlier *outlier,
                  Buffer *changes) {
     Step step = {alarms, block, i, changes};
@@ -180,6 +189,11 @@ void alarms_step(Alarms *alarms, const Block *block, int i, const Outlier *outli
     for (int j = 0; j < alarms->schema->width; j++) {
         if (alarms->limits && limits_are_set(&alarms->limits[j]))
             watch_limits(&step, j);
+        else
+            withdraw(&step, ALARM_LIMIT, j);
+        for (int kind = 0; !alarms->fences[j].watched && kind < ALARM_KINDS; kind++)
+            if (kind != ALARM_LIMIT && sensor_of(alarms, j)->latches[kind].open)
+                withdraw(&step, (AlarmKind)kind, j);
         /* A slow sensor is blank between its readings, so any one of them shows that it is back. */
         watch_health(&step, ALARM_DEAD, j, alarms->fences[j].dead_rows, 1);
         watch_health(&step, ALARM_STUCK, j, alarms->fences[j].stuck_rows, LIVE_ROWS);

@@ -123,7 +123,7 @@ static void extend(Incident *incident, const Outlier *outlier, const EventSearch
                           outlier->level & LEVEL_ATTRIBUTE;
     incident->seriousness +=
         1 + log1p(fmin(fmax(score - search->limit, 0), FLT_MAX) / CLEAR_EXCESS);
-    docket_add(&incident->docket, &outlier->blame);
+    tally_add_blame(&incident->tally, &outlier->blame);
 }
 
 /* A row joins the event that its main suspect was lately seen in, even as a lesser suspect. */

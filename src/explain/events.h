@@ -1,7 +1,7 @@
 /* Outlier rows that are close in time, and have a suspect in common, are an event. */
 #pragma once
 
-#include "explain/docket.h"
+#include "explain/suspects.h"
 
 typedef struct {
     int64_t first_row, last_row, peak_row;
@@ -26,7 +26,7 @@ typedef struct {
 /* An event, with the evidence by which it is matched to others. */
 typedef struct {
     Event event;
-    Docket docket;
+    Tally tally;
     int first_suspect;  /* of its first row, or NONE */
     Suspect peak_cause; /* of its peak row */
     bool decisive;      /* some row of it is more than a false alarm could be */

@@ -22,8 +22,8 @@ enum {
 typedef struct Group Group;
 struct Group {
     int key;
-    Docket docket;
-    Lineup lineup;
+    Tally tally;
+    CommonSuspects common;
     bool scattered; /* spikes, and no more of them than any column has */
     bool decisive;
     Fault fault;
@@ -68,20 +68,20 @@ static void absorb(Group *group, const Group *other) {
     }
     group->decisive |= other->decisive;
     group->seriousness += other->seriousness;
-    docket_merge(&group->docket, &other->docket);
+    tally_merge(&group->tally, &other->tally);
 }
 
-static int key_of(const Event *event, const Lineup *lineup) {
+static int key_of(const Event *event, const CommonSuspects *common) {
     bool brief = event->rows <= BRIEF_ROWS;
-    if (lineup->count == 0 || (brief && lineup->widespread))
+    if (common->count == 0 || (brief && common->widespread))
         return WIDESPREAD;
-    int manner = lineup->widespread ? WIDESPREAD : (int)lineup->directions[0] | (brief ? BRIEF : 0);
-    return (lineup->columns[0] + 1) * MANNERS + manner;
+    int manner = common->widespread ? WIDESPREAD : (int)common->directions[0] | (brief ? BRIEF : 0);
+    return (common->columns[0] + 1) * MANNERS + manner;
 }
 
 static Group group_of_one(const Incident *incident, const Event *event, double step) {
     double span = event->end - event->start + step;
-    return (Group){.docket = incident->docket,
+    return (Group){.tally = incident->tally,
                    .fault = {.first_suspect = incident->first_suspect,
                              .worst = *event,
                              .peak_row = event->peak_row,
@@ -100,13 +100,13 @@ static Group group_of_one(const Incident *incident, const Event *event, double s
 
 static bool sort_event(void *context, const Incident *incident, Error *error) {
     Sorter *sorter = context;
-    Lineup lineup = docket_lineup(&incident->docket);
+    CommonSuspects common = tally_common(&incident->tally);
     Event event = incident->event;
-    event.column_count = lineup.count;
-    for (int k = 0; k < lineup.count; k++)
-        event.columns[k] = lineup.columns[k];
+    event.column_count = common.count;
+    for (int k = 0; k < common.count; k++)
+        event.columns[k] = common.columns[k];
     bool decisive = incident->decisive || event.rows > sorter->chance.longest;
-    event.fault = key_of(&event, &lineup) | (decisive ? 0 : DOUBTFUL);
+    event.fault = key_of(&event, &common) | (decisive ? 0 : DOUBTFUL);
 
     Group **group = &sorter->by_key[event.fault];
     if (!*group) {
@@ -127,12 +127,12 @@ static int by_seriousness(const void *a, const void *b) {
     return order ? order : ORDER(x->key, y->key);
 }
 
-/* Whether `lineup` has the other's main suspect, straying the same way. */
-static bool includes_main(const Lineup *lineup, const Lineup *other) {
-    for (int k = 0; other->count > 0 && k < lineup->count; k++)
-        if (lineup->columns[k] == other->columns[0])
-            return lineup->directions[k] == other->directions[0] ||
-                   lineup->directions[k] == DIRECTION_MIXED ||
+/* Whether `common` has the other's main suspect, straying the same way. */
+static bool includes_main(const CommonSuspects *common, const CommonSuspects *other) {
+    for (int k = 0; other->count > 0 && k < common->count; k++)
+        if (common->columns[k] == other->columns[0])
+            return common->directions[k] == other->directions[0] ||
+                   common->directions[k] == DIRECTION_MIXED ||
                    other->directions[0] == DIRECTION_MIXED;
     return false;
 }
@@ -142,7 +142,7 @@ static int64_t span_of(const Group *group) {
 }
 
 static bool is_upset(const Group *group) {
-    return group->lineup.widespread && group->fault.rows * UPSET_SPARSENESS >= span_of(group);
+    return group->common.widespread && group->fault.rows * UPSET_SPARSENESS >= span_of(group);
 }
 
 /* An upset begins and ends raggedly, so it reaches half its length further each way. It takes in
@@ -156,7 +156,7 @@ static bool is_within_reach(const Group *group, const Group *upset) {
 }
 
 static bool belongs_to(const Group *lesser, const Group *greater) {
-    const Lineup *ours = &lesser->lineup, *theirs = &greater->lineup;
+    const CommonSuspects *ours = &lesser->common, *theirs = &greater->common;
     if (is_upset(greater) && is_within_reach(lesser, greater))
         return !(lesser->key & BRIEF) || includes_main(theirs, ours);
     return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
@@ -175,7 +175,7 @@ static void characterise(Sorter *sorter, int signals) {
     for (int k = 0; k < sorter->count; k++) {
         Group *group = sorter->groups[k];
         double even_share = (double)(brief_rows - group->fault.rows) / MAX(2 * signals - 1, 1);
-        group->lineup = docket_lineup(&group->docket);
+        group->common = tally_common(&group->tally);
         group->scattered = group->key & BRIEF &&
                            (double)group->fault.rows <= SPIKE_MULTIPLE * even_share + SPIKE_MARGIN;
     }
@@ -213,8 +213,8 @@ static void sum_up_spikes(const Sorter *sorter, bool *seen) {
         Group *group = sorter->groups[k];
         if (!group->scattered)
             continue;
-        columns += !seen[group->lineup.columns[0]];
-        seen[group->lineup.columns[0]] = true;
+        columns += !seen[group->common.columns[0]];
+        seen[group->common.columns[0]] = true;
         if (first) {
             merge(group, first);
             first->fault.scattered_columns = columns;
@@ -248,19 +248,19 @@ static Fault describe(const Group *group) {
     fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
     fault.direction = DIRECTION_MIXED;
     fault.size = fault.reading = NAN;
-    Lineup lineup = docket_lineup(&group->docket);
-    if (fault.scattered_columns > 0 || lineup.count == 0)
+    CommonSuspects common = tally_common(&group->tally);
+    if (fault.scattered_columns > 0 || common.count == 0)
         return fault;
-    for (int k = 0; k < lineup.count; k++) {
-        fault.columns[k] = lineup.columns[k];
-        fault.directions[k] = lineup.directions[k];
-        fault.sizes[k] = lineup.sizes[k];
+    for (int k = 0; k < common.count; k++) {
+        fault.columns[k] = common.columns[k];
+        fault.directions[k] = common.directions[k];
+        fault.sizes[k] = common.sizes[k];
     }
-    fault.column_count = lineup.count;
-    fault.direction = lineup.directions[0];
-    fault.size = lineup.sizes[0];
-    fault.reading = lineup.reading;
-    fault.widespread = lineup.widespread;
+    fault.column_count = common.count;
+    fault.direction = common.directions[0];
+    fault.size = common.sizes[0];
+    fault.reading = common.reading;
+    fault.widespread = common.widespread;
     return fault;
 }
 

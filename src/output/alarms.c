@@ -30,16 +30,32 @@ void output_alarm(const Findings *findings, const Alarm *alarm, Buffer *text) {
     text->size -= room - (size_t)(end - start);
 }
 
-bool output_alarms(const Subject *subject, const Sink *sink, Error *error) {
-    Buffer log = {0}, text = {0};
+bool output_alarms_after(const Subject *subject, Buffer *text, const Sink *sink, Error *error) {
+    Buffer log = {0};
     bool ok = analysis_alarms(subject->job, subject->analysis, &log, error);
-    buffer_append(&text, ALARMS_HEADER, strlen(ALARMS_HEADER));
+    if (text->size == 0)
+        buffer_append(text, ALARMS_HEADER, strlen(ALARMS_HEADER));
     for (int64_t k = 0; k < BUFFER_COUNT(&log, Alarm); k++)
-        output_alarm(subject->findings, (const Alarm *)log.data + k, &text);
-    ok = ok && sink_drain(sink, &text, error);
+        output_alarm(subject->findings, (const Alarm *)log.data + k, text);
     buffer_free(&log);
+    return ok && sink_drain(sink, text, error);
+}
+
+bool output_alarms(const Subject *subject, const Sink *sink, Error *error) {
+    Buffer text = {0};
+    bool ok = output_alarms_after(subject, &text, sink, error);
     buffer_free(&text);
     return ok;
+}
+
+const char *story_alarm_count(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    if (findings->raised_alarms + findings->open_alarms == 0)
+        return "";
+    return say(speaker->arena,
+               "%s raised in these rows, and %s open after them. --alarms names the sensors.",
+               say_counted(speaker->arena, findings->raised_alarms, "alarm"),
+               say_count(speaker->arena, findings->open_alarms));
 }
 
 static const char *say_raising(const Speaker *speaker, const Alarm *alarm) {

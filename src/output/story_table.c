@@ -1,4 +1,5 @@
 /* The sentences about the table as a whole. */
+#include "output/alarms.h"
 #include "output/story.h"
 
 #include <math.h>
@@ -49,6 +50,8 @@ const char *story_headline(const Speaker *speaker) {
     if (findings->baseline && findings->fault_count == 0 && findings_lack_a_sensor(findings))
         return "A sensor is dead or stuck: see its health below. The other readings show no "
                "change.";
+    if (findings->fault_count == 0 && *story_alarm_count(speaker))
+        return story_alarm_count(speaker);
     if (findings->outliers == 0 && findings->model->rank == 0)
         return "No outliers: no sensor varies, so there is nothing to judge the rows by.";
     if (findings->outliers == 0)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "output/alarms.h"
 #include "output/batches.h"
 #include "output/grid.h"
 #include "output/story_batches.h"
@@ -41,6 +42,8 @@ void output_batch_summary(const Speaker *speaker, Buffer *text) {
     const Findings *findings = speaker->findings;
     const char *partial = story_partial_batches(speaker);
     text_format(text, "%s\n\n", story_batch_headline(speaker));
+    if (*story_alarm_count(speaker))
+        text_format(text, "%s\n\n", story_alarm_count(speaker));
     if (findings->batches->outliers > 0)
         put_faults(speaker, text);
     else

@@ -14,25 +14,25 @@ enum {
     STEADY_READINGS = 20 /* between holes; a column with fewer is logged slowly or on change */
 };
 
-Chronicle chronicle_make(void) {
-    return (Chronicle){.ledgers = {[SPELLS_FLAT].shortest = SHORTEST_FLAT,
-                                   [SPELLS_BLANK].shortest = SHORTEST_BLANK,
-                                   [SPELLS_CODED].shortest = 1}};
+SensorRecord sensor_record_make(void) {
+    return (SensorRecord){.censuses = {[SPELLS_FLAT].shortest = SHORTEST_FLAT,
+                                       [SPELLS_BLANK].shortest = SHORTEST_BLANK,
+                                       [SPELLS_CODED].shortest = 1}};
 }
 
-/* The spells that are far longer than the usual ones, of which the ledger has only the longer.
+/* The spells that are far longer than the usual ones, of which the census has only the longer.
  * `all` counts every spell and its rows. */
-static SpellCount odd_spells(const Ledger *ledger, SpellCount all) {
+static SpellCount odd_spells(const SpellCensus *census, SpellCount all) {
     for (int octave = 0, empty = 0; octave < OCTAVES; octave++) {
-        if (ledger->octaves[octave].spells == 0) {
+        if (census->octaves[octave].spells == 0) {
             empty++;
             continue;
         }
-        SpellCount odd = ledger_count_from(ledger, octave);
+        SpellCount odd = census_count_from(census, octave);
         int64_t usual = all.spells - odd.spells;
         double odd_length = MEANS_PER_ODD_SPELL * (double)(all.rows - odd.rows) / (double)usual;
         if (empty >= EMPTY_OCTAVES && usual >= USUAL_PER_ODD * odd.spells &&
-            fmin(ldexp(2, octave), (double)ledger->longest.length) >= odd_length)
+            fmin(ldexp(2, octave), (double)census->longest.length) >= odd_length)
             return odd;
         empty = 0;
     }
@@ -53,21 +53,21 @@ static void add_entry(Buffer *health, int column, HealthKind kind, Spell worst, 
         buffer_append(health, &entry, sizeof entry);
 }
 
-static bool is_pause(const Chronicle *chronicle, Spell spell) {
-    return chronicle->is_smooth && spell.length <= LONGEST_PAUSE;
+static bool is_pause(const SensorRecord *sensor_record, Spell spell) {
+    return sensor_record->is_smooth && spell.length <= LONGEST_PAUSE;
 }
 
-static void diagnose_ramps(Chronicle *chronicle, int column, Buffer *health) {
-    RampTally *ramps = &chronicle->ramps;
+static void diagnose_ramps(SensorRecord *sensor_record, int column, Buffer *health) {
+    RampTally *ramps = &sensor_record->ramps;
     ramp_tally_close(ramps);
-    if (!is_pause(chronicle, ramps->longest))
+    if (!is_pause(sensor_record, ramps->longest))
         add_entry(health, column, HEALTH_INTERPOLATED, ramps->longest, ramps->count);
 }
 
-static void diagnose_flats(Chronicle *chronicle, int column, Buffer *health) {
-    Ledger *flats = &chronicle->ledgers[SPELLS_FLAT];
-    CellCounts cells = chronicle->cells;
-    (chronicle->failed_to_zero ? ledger_tally : ledger_close)(flats);
+static void diagnose_flats(SensorRecord *sensor_record, int column, Buffer *health) {
+    SpellCensus *flats = &sensor_record->censuses[SPELLS_FLAT];
+    CellCounts cells = sensor_record->cells;
+    (sensor_record->failed_to_zero ? census_add_up : census_close)(flats);
     SpellCount limits = flats->at_limits;
     SpellCount all = {.spells = cells.readings - cells.repeats - limits.spells,
                       .rows = cells.readings - limits.rows};
@@ -77,25 +77,26 @@ static void diagnose_flats(Chronicle *chronicle, int column, Buffer *health) {
     bool set_point =
         odd.spells + limits.spells > 1 && 2 * (odd.rows + limits.rows) > cells.readings;
     /* Rounding turns a gentle line into flat steps. */
-    Spell worst = flats->longest, ramp = chronicle->ramps.longest;
+    Spell worst = flats->longest, ramp = sensor_record->ramps.longest;
     bool on_ramp = worst.first_row >= ramp.first_row && worst.last_row <= ramp.last_row;
-    if (!rests && !set_point && !on_ramp && !is_pause(chronicle, worst))
+    if (!rests && !set_point && !on_ramp && !is_pause(sensor_record, worst))
         add_entry(health, column, HEALTH_STUCK, worst, odd);
 }
 
-static SpellCount dropouts_of(const Ledger *blanks, CellCounts cells) {
+static SpellCount dropouts_of(const SpellCensus *blanks, CellCounts cells) {
     if (cells.readings >= STEADY_READINGS * cells.holes)
-        return ledger_count_from(blanks, 0);
+        return census_count_from(blanks, 0);
     return odd_spells(blanks, (SpellCount){.spells = cells.holes, .rows = cells.missing});
 }
 
 /* A sensor is dead if the table ends in its longest dropout. Dropouts that are written as codes
  * are left to the entry for codes. */
-static void diagnose_blanks(Chronicle *chronicle, int column, int64_t coded, Buffer *health) {
-    Ledger *blanks = &chronicle->ledgers[SPELLS_BLANK], before = *blanks;
-    CellCounts cells = chronicle->cells;
+static void diagnose_blanks(SensorRecord *sensor_record, int column, int64_t coded,
+                            Buffer *health) {
+    SpellCensus *blanks = &sensor_record->censuses[SPELLS_BLANK], before = *blanks;
+    CellCounts cells = sensor_record->cells;
     Spell last = blanks->open;
-    ledger_close(blanks);
+    census_close(blanks);
     SpellCount dropouts = dropouts_of(blanks, cells);
     Spell worst = blanks->longest;
     if (dropouts.spells && last.value != 0 && worst.first_row == last.first_row) {
@@ -109,14 +110,14 @@ static void diagnose_blanks(Chronicle *chronicle, int column, int64_t coded, Buf
         add_entry(health, column, HEALTH_DROPOUT, worst, dropouts);
 }
 
-void diagnose(Chronicle *chronicle, int column, Buffer *health) {
-    Ledger *codes = &chronicle->ledgers[SPELLS_CODED];
-    ledger_close(codes);
-    SpellCount coded = ledger_count_from(codes, 0);
+void diagnose(SensorRecord *sensor_record, int column, Buffer *health) {
+    SpellCensus *codes = &sensor_record->censuses[SPELLS_CODED];
+    census_close(codes);
+    SpellCount coded = census_count_from(codes, 0);
     add_entry(health, column, HEALTH_CODE, codes->longest, coded);
-    if (chronicle->cells.readings) {
-        diagnose_ramps(chronicle, column, health);
-        diagnose_flats(chronicle, column, health);
-        diagnose_blanks(chronicle, column, coded.rows, health);
+    if (sensor_record->cells.readings) {
+        diagnose_ramps(sensor_record, column, health);
+        diagnose_flats(sensor_record, column, health);
+        diagnose_blanks(sensor_record, column, coded.rows, health);
     }
 }

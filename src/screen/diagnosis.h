@@ -12,15 +12,15 @@ typedef struct {
 } CellCounts;
 
 typedef struct {
-    Ledger ledgers[SPELL_KINDS];
+    SpellCensus censuses[SPELL_KINDS];
     RampTally ramps;
     CellCounts cells;
     bool is_smooth;      /* as in its texture */
     bool failed_to_zero; /* the open flat spell is of zeros, and is no stop of the machine */
-} Chronicle;
+} SensorRecord;
 
-/* An empty chronicle, whose ledgers say how short a spell they want to hear of. */
-Chronicle chronicle_make(void);
+/* An empty record, whose censuses say how short a spell they want to hear of. */
+SensorRecord sensor_record_make(void);
 
-/* Appends Health entries, and closes the ledgers. */
-void diagnose(Chronicle *chronicle, int column, Buffer *health);
+/* Appends Health entries, and closes the censuses. */
+void diagnose(SensorRecord *sensor_record, int column, Buffer *health);

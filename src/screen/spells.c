@@ -7,7 +7,7 @@ void spell_extend(Spell *spell, const Spell *more) {
 }
 
 static void report(Trail *trail, Buffer *reports) {
-    buffer_append(reports, &(SpellReport){trail->ledger, !trail->begun, trail->open},
+    buffer_append(reports, &(SpellReport){trail->census, !trail->begun, trail->open},
                   sizeof(SpellReport));
     trail->begun = true;
 }
@@ -85,14 +85,14 @@ static void add_counts(SpellCount *sum, SpellCount more) {
     sum->rows += more.rows;
 }
 
-void ledger_tally(Ledger *ledger) {
-    Spell *spell = &ledger->open;
-    if (spell->length >= ledger->shortest) {
+void census_add_up(SpellCensus *census) {
+    Spell *spell = &census->open;
+    if (spell->length >= census->shortest) {
         int octave = MIN(63 - __builtin_clzll((uint64_t)spell->length), OCTAVES - 1);
-        add_counts(&ledger->octaves[octave],
+        add_counts(&census->octaves[octave],
                    (SpellCount){1, spell->length, spell->value, spell->value});
-        if (spell->length > ledger->longest.length)
-            ledger->longest = *spell;
+        if (spell->length > census->longest.length)
+            census->longest = *spell;
     }
     spell->length = 0;
 }
@@ -101,30 +101,30 @@ bool rests_is_idle(const Rests *rests, double value) {
     return value >= 0 && value <= rests->idle;
 }
 
-void ledger_close(Ledger *ledger) {
-    const Rests *rests = &ledger->rests;
-    double value = ledger->open.value;
+void census_close(SpellCensus *census) {
+    const Rests *rests = &census->rests;
+    double value = census->open.value;
     bool idle = rests_is_idle(rests, value);
     bool at_limit = !idle && (value == rests->low || value == rests->high);
-    if (at_limit && ledger->open.length >= ledger->shortest)
-        add_counts(&ledger->at_limits, (SpellCount){1, ledger->open.length, value, value});
+    if (at_limit && census->open.length >= census->shortest)
+        add_counts(&census->at_limits, (SpellCount){1, census->open.length, value, value});
     if (idle || at_limit)
-        ledger->open.length = 0;
-    ledger_tally(ledger);
+        census->open.length = 0;
+    census_add_up(census);
 }
 
-void ledger_add(Ledger *ledger, const SpellReport *report) {
-    if (report->joins && ledger->open.length && ledger->open.value == report->spell.value) {
-        spell_extend(&ledger->open, &report->spell);
+void census_add(SpellCensus *census, const SpellReport *report) {
+    if (report->joins && census->open.length && census->open.value == report->spell.value) {
+        spell_extend(&census->open, &report->spell);
     } else {
-        ledger_close(ledger);
-        ledger->open = report->spell;
+        census_close(census);
+        census->open = report->spell;
     }
 }
 
-SpellCount ledger_count_from(const Ledger *ledger, int octave) {
+SpellCount census_count_from(const SpellCensus *census, int octave) {
     SpellCount sum = {0};
     for (; octave < OCTAVES; octave++)
-        add_counts(&sum, ledger->octaves[octave]);
+        add_counts(&sum, census->octaves[octave]);
     return sum;
 }

@@ -1,6 +1,6 @@
 /* Spells: runs of one value down a column, followed across blocks and batches.
  *
- * A worker's trail reports the long spells of its batch and those at either end. A ledger takes
+ * A worker's trail reports the long spells of its batch and those at either end. A census takes
  * the reports in order, joins the ends, and keeps a tally by length. Spells of zero are not
  * tallied: a reading of zero is a machine at rest, and elsewhere zero marks the absence of trouble.
  */
@@ -28,14 +28,14 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    int ledger;
+    int census;
     bool joins; /* it is the first of its batch, so it directly follows the last report */
     Spell spell;
 } SpellReport;
 
 /* Set the first two members and leave the rest zero. */
 typedef struct {
-    int ledger;   /* names the trail in its reports */
+    int census;   /* names the trail in its reports */
     int shortest; /* spells that it must report */
     bool begun;
     Spell open;
@@ -66,13 +66,13 @@ typedef struct {
     Spell open, longest;
     SpellCount at_limits;
     SpellCount octaves[OCTAVES]; /* lengths from 2^i to just under twice that */
-} Ledger;
+} SpellCensus;
 
-void ledger_add(Ledger *ledger, const SpellReport *report);
+void census_add(SpellCensus *census, const SpellReport *report);
 /* Tallies the open spell, unless it is at rest. */
-void ledger_close(Ledger *ledger);
+void census_close(SpellCensus *census);
 /* Tallies it even then. */
-void ledger_tally(Ledger *ledger);
+void census_add_up(SpellCensus *census);
 
 /* The spells in `octave` and above. */
-SpellCount ledger_count_from(const Ledger *ledger, int octave);
+SpellCount census_count_from(const SpellCensus *census, int octave);

@@ -28,7 +28,7 @@ struct Watch {
     int time; /* the column, or NONE */
     Clock clock;
     double *no_times;
-    Chronicle *chronicles;
+    SensorRecord *sensor_records;
     Post *posts;
     Arena arena;
 };
@@ -39,23 +39,24 @@ static void init_post(Watch *watch, Post *post, int rows) {
                    .values = NEW(&watch->arena, double, rows),
                    .kept_times = NEW(&watch->arena, double, rows),
                    .kept_rows = NEW(&watch->arena, int64_t, rows)};
-    Chronicle chronicle = chronicle_make();
+    SensorRecord sensor_record = sensor_record_make();
     for (int j = 0; post->columns && j < width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
-            post->columns[j].trails[kind] = (Trail){.ledger = j * SPELL_KINDS + kind,
-                                                    .shortest = chronicle.ledgers[kind].shortest};
+            post->columns[j].trails[kind] =
+                (Trail){.census = j * SPELL_KINDS + kind,
+                        .shortest = sensor_record.censuses[kind].shortest};
 }
 
-static Chronicle begin_chronicle(const Watch *watch, int column) {
+static SensorRecord begin_sensor_record(const Watch *watch, int column) {
     const Screening *screening = watch->screening;
-    Chronicle chronicle = chronicle_make();
+    SensorRecord sensor_record = sensor_record_make();
     if (!watch->in_order)
-        return chronicle;
+        return sensor_record;
     Texture texture = texture_of(screening->sample, column, &screening->profiles[column]);
-    chronicle.ledgers[SPELLS_FLAT].rests = texture.rests;
-    chronicle.is_smooth = texture.is_smooth;
-    chronicle.ramps.tolerance = texture.line_tolerance;
-    return chronicle;
+    sensor_record.censuses[SPELLS_FLAT].rests = texture.rests;
+    sensor_record.is_smooth = texture.is_smooth;
+    sensor_record.ramps.tolerance = texture.line_tolerance;
+    return sensor_record;
 }
 
 Watch *watch_new(const Screening *screening, bool in_order) {
@@ -66,7 +67,7 @@ Watch *watch_new(const Screening *screening, bool in_order) {
         .screening = screening, .in_order = in_order, .time = screening->view.source->schema.time};
     int rows = block_rows_for(screening->width);
     watch->no_times = NEW(&watch->arena, double, rows);
-    watch->chronicles = NEW(&watch->arena, Chronicle, screening->width);
+    watch->sensor_records = NEW(&watch->arena, SensorRecord, screening->width);
     watch->posts = NEW(&watch->arena, Post, screening->job->threads);
     for (int i = 0; watch->posts && i < screening->job->threads; i++)
         init_post(watch, &watch->posts[i], rows);
@@ -80,7 +81,7 @@ Watch *watch_new(const Screening *screening, bool in_order) {
     for (int i = 0; i < rows; i++)
         watch->no_times[i] = NAN;
     for (int j = 0; j < screening->width; j++)
-        watch->chronicles[j] = begin_chronicle(watch, j);
+        watch->sensor_records[j] = begin_sensor_record(watch, j);
     return watch;
 }
 
@@ -154,7 +155,7 @@ static void follow_readings(const Watch *watch, Post *post, int column, Stretch 
     follower->cells.readings += cells.count - missing;
     if (watch->screening->profiles[column].role != ROLE_SENSOR)
         return;
-    double tolerance = watch->chronicles[column].ramps.tolerance;
+    double tolerance = watch->sensor_records[column].ramps.tolerance;
     if (tolerance > 0)
         ramps_find(&cells, column, tolerance, &post->ramps);
     Stretch readings = missing ? keep_readings(watch, post, cells) : cells;
@@ -195,12 +196,12 @@ bool watch_commit(Watch *watch, int worker, Error *error) {
         return FAIL_MEMORY(error);
     const SpellReport *reports = post->reports.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->reports, SpellReport); i++) {
-        Chronicle *chronicle = &watch->chronicles[reports[i].ledger / SPELL_KINDS];
-        ledger_add(&chronicle->ledgers[reports[i].ledger % SPELL_KINDS], &reports[i]);
+        SensorRecord *sensor_record = &watch->sensor_records[reports[i].census / SPELL_KINDS];
+        census_add(&sensor_record->censuses[reports[i].census % SPELL_KINDS], &reports[i]);
     }
     const Ramp *ramps = post->ramps.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->ramps, Ramp); i++)
-        ramp_tally_add(&watch->chronicles[ramps[i].column].ramps, &ramps[i]);
+        ramp_tally_add(&watch->sensor_records[ramps[i].column].ramps, &ramps[i]);
     clock_follow(&watch->clock, post->ticks.data, BUFFER_COUNT(&post->ticks, Tick));
     post->reports.size = post->ramps.size = post->ticks.size = 0;
     return true;
@@ -223,7 +224,7 @@ static int compare_health(const void *first, const void *second) {
 
 /* Zero is a machine at rest, unless just one sensor falls to it, for the first time, and stays. */
 static bool has_failed_to_zero(const Watch *watch, int column) {
-    const Ledger *flats = &watch->chronicles[column].ledgers[SPELLS_FLAT];
+    const SpellCensus *flats = &watch->sensor_records[column].censuses[SPELLS_FLAT];
     const Spell *own = &flats->open;
     if (own->length == 0 || !rests_is_idle(&flats->rests, own->value))
         return false;
@@ -233,7 +234,7 @@ static bool has_failed_to_zero(const Watch *watch, int column) {
         if (rests_is_idle(&flats->rests, x[i]))
             return false;
     for (int j = 0; j < watch->screening->width; j++) {
-        const Spell *other = &watch->chronicles[j].ledgers[SPELLS_FLAT].open;
+        const Spell *other = &watch->sensor_records[j].censuses[SPELLS_FLAT].open;
         if (j != column && other->value == 0 && 2 * other->length > own->length &&
             other->length < 2 * own->length)
             return false;
@@ -244,15 +245,15 @@ static bool has_failed_to_zero(const Watch *watch, int column) {
 bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
     Buffer found = {0};
     for (int j = 0; j < watch->screening->width; j++)
-        watch->chronicles[j].failed_to_zero = has_failed_to_zero(watch, j);
+        watch->sensor_records[j].failed_to_zero = has_failed_to_zero(watch, j);
     for (int j = 0; j < watch->screening->width; j++) {
-        CellCounts *sum = &watch->chronicles[j].cells;
+        CellCounts *sum = &watch->sensor_records[j].cells;
         for (int i = 0; i < watch->screening->job->threads; i++) {
             CellCounts cells = watch->posts[i].columns[j].cells;
             *sum = (CellCounts){sum->readings + cells.readings, sum->repeats + cells.repeats,
                                 sum->missing + cells.missing, sum->holes + cells.holes};
         }
-        diagnose(&watch->chronicles[j], j, &found);
+        diagnose(&watch->sensor_records[j], j, &found);
     }
     for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
         if (watch->clock.troubles[trouble].spells)

@@ -133,8 +133,14 @@ class Recovering(AlarmTest):
         self.assertEqual(self.alarms(shifted[:400]), [])
 
     def test_a_limits_file_is_checked(self):
-        for line, words in ("haet,,1,", "did you mean 'heat'"), ("heat,2,1,", "heat"):
-            done = self.attempt("score", "model.json", "new.csv", *self.limits(line))
+        for line, words in (
+            ("haet,,1,", "did you mean 'heat'"),
+            ("heat,2,1,", "heat"),
+            ("heat,,55C,", "number"),
+            ("heat,,max 55,", "number"),
+            ("heat,,,2%", "number"),
+        ):
+            done = self.attempt("score", "model.json", "new.csv", *self.limits(line, "flow,1,99,"))
             self.assertNotEqual(done.returncode, 0)
             self.assertIn(words, done.stderr.decode())
 
@@ -151,6 +157,22 @@ class Resuming(AlarmTest):
                 joined.append((start + int(x["row"]), x["change"], x["kind"], x["column"]))
         self.assertEqual(joined, self.alarms(rows))
         self.assertEqual(len(joined), 2)
+
+    def test_an_alarm_outlasts_short_shifts_until_its_sensor_is_muted(self):
+        rows = [row | {"heat": None} for row in readings(10, 2)]
+        command = (*self.shift(rows)[:-1], "alarms.csv", "--fail-on-outliers")
+        runs = [self.attempt(*command) for _ in range(3)]
+        self.assertEqual([run.returncode for run in runs], [0, 3, 3])
+        self.assertIn(b"1 open", runs[2].stdout)
+        self.astray(*command, "--ignore", "heat")
+        lines = [(x["change"], x["kind"]) for x in parse_csv(self.read("alarms.csv"))]
+        self.assertEqual(lines, [("raise", "dead"), ("clear", "dead")])
+
+    def test_no_output_takes_the_place_of_the_state_or_the_limits(self):
+        command = (*self.shift(readings(10, 2))[:-2], *self.limits("heat,,99,"), "--force")
+        for path in "state.json", "limits.csv":
+            self.assertEqual(self.attempt(*command, "--alarms", path).returncode, 2)
+        self.assertIn(b"heat", self.read("limits.csv"))
 
     def test_a_state_that_is_damaged_or_foreign_is_refused_and_kept(self):
         command = self.shift(readings(50, 2))

@@ -152,6 +152,12 @@ class Faults(PlantTest):
         verdict = flagged[3000]
         self.assertAlmostEqual(float(verdict["expected"]), cells[verdict["cause"]]["expected"])
 
+    def test_a_scattered_fault_does_not_hide_behind_its_own_rows(self):
+        level = self.noise([0] * 6000, 2)
+        a, b, c = (self.noise(level, 0.05) for _ in range(3))
+        fault = set(self.random.sample(range(6000), 420))
+        self.assert_finds(self.scan(a=moved(a, fault, 1), b=b, c=c), fault, "a")
+
     def test_a_scrap_flag_does_not_excuse_the_fault_that_causes_it(self):
         self.astray("demo", "-o", "machine.csv", "--rows", 40000)
         findings = self.json("scan", "machine.csv")

@@ -94,9 +94,10 @@ static bool fit_whole(Learner *learner) {
     project_sample(learner);
     for (int i = 0; i < count; i++)
         usable[i] = sample->absent[i] < sample->dims;
+    Start ample = learner->model->for_new_rows ? START_TAME : START_TRIMMED;
     learner->fit = (Fit){.floors = learner->floors, .rule = RULE};
     return learner_begin_fit(learner, sample, usable, &learner->fit, &learner->places) &&
-           fit_start(&learner->fit, count < FEW_ROWS);
+           fit_start(&learner->fit, count < FEW_ROWS ? START_CORE : ample);
 }
 
 /* Finds the signals that follow from others, and moves them to the end. */

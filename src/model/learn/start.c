@@ -118,16 +118,24 @@ static bool find_core(Fit *fit, double *keys, Arena *arena) {
     return fit_step(fit, 1);
 }
 
-bool fit_start(Fit *fit, bool few) {
+/* A fault in a few percent of the rows would hide in a fit that had even half of them. */
+static bool trim(Fit *fit, double *keys, Start start) {
+    double share = start == START_TRIMMED ? fit->rule.clean_share : TAME_SHARE;
+    if (!fit_share(fit, keys, TAME_SHARE) ||
+        (start == START_TRIMMED && !fit_share(fit, keys, share)))
+        return false;
+    fit_keep_lowest(fit, keys, share);
+    return true;
+}
+
+bool fit_start(Fit *fit, Start start) {
     Arena arena = {0};
     double *keys = NEW(&arena, double, ROUND_UP(fit->points.count, TILE_POINTS));
     if (!keys)
         return FAIL_MEMORY(fit->error);
     rank_by_margins(fit, keys);
     bool ok = (points_are_complete(&fit->points) || settle_missing_cells(fit, keys, &arena)) &&
-              (few ? find_core(fit, keys, &arena) : fit_share(fit, keys, TAME_SHARE));
-    if (ok && !few)
-        fit_keep_lowest(fit, keys, TAME_SHARE);
+              (start == START_CORE ? find_core(fit, keys, &arena) : trim(fit, keys, start));
     arena_free(&arena);
     return ok && fit_step(fit, 1) && fit_step(fit, 1);
 }

@@ -3,10 +3,15 @@
 
 #include "model/learn/fit.h"
 
-/* Fits one to nearly all of the points. Where they are too few to tell a state from a fault by its
- * recurring, it starts from the tightest 65% instead: Rousseeuw's minimum covariance determinant,
- * by the concentration steps of Rousseeuw and Van Driessen (1999). */
-bool fit_start(Fit *fit, bool few);
+/* Which points the first Gaussian rests on. */
+typedef enum {
+    START_TAME,    /* all but the wildest */
+    START_TRIMMED, /* the share that the fit's rule takes to be clean */
+    START_CORE     /* the tightest 65%, by the concentration steps of Rousseeuw and Van Driessen */
+} Start;
+
+/* Fits and calibrates one Gaussian. */
+bool fit_start(Fit *fit, Start start);
 
 /* From that one to one for each group. A group that was mostly left out starts from all its points.
  */

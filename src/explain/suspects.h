@@ -11,19 +11,19 @@ typedef struct {
     int64_t rows, high;
     double weight;              /* rows, counting for less where it is not the main suspect */
     double log_sizes, readings; /* sums */
-} Charge;
+} TallyEntry;
 
-enum { MOST_CHARGES = 12 };
+enum { MOST_ENTRIES = 12 };
 
-/* `Docket docket = {0}` is an empty one. */
+/* `Tally tally = {0}` is an empty one. */
 typedef struct {
-    Charge charges[MOST_CHARGES];
+    TallyEntry entries[MOST_ENTRIES];
     int count;
     int64_t rows, widespread_rows;
-} Docket;
+} Tally;
 
-void docket_add(Docket *docket, const Blame *blame);
-void docket_merge(Docket *docket, const Docket *other);
+void tally_add_blame(Tally *tally, const Blame *blame);
+void tally_merge(Tally *tally, const Tally *other);
 
 /* The suspects that the rows have in common, the main one first. */
 typedef struct {
@@ -33,6 +33,6 @@ typedef struct {
     double sizes[MOST_SUSPECTS]; /* typical reading less expected value; unsigned if mixed */
     double reading;              /* the main suspect's mean */
     bool widespread;             /* no few columns account for the rows; these lead */
-} Lineup;
+} CommonSuspects;
 
-Lineup docket_lineup(const Docket *docket);
+CommonSuspects tally_common(const Tally *tally);

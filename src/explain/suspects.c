@@ -42,6 +42,10 @@ void tally_add_blame(Tally *tally, const Blame *blame) {
     for (int k = 0; k < blame->count; k++) {
         const Suspect *suspect = &blame->suspects[k];
         double size = suspect->value - suspect->expected;
+        if (isnan(suspect->value)) { /* a blank within an excursion says nothing of its size */
+            tally->rows -= blame->count == 1;
+            continue;
+        }
         add_entry(tally, (TallyEntry){.column = suspect->column,
                                       .rows = 1,
                                       .high = size > 0,

@@ -64,6 +64,13 @@ class Raising(AlarmTest):
         self.assertEqual(self.alarms(readings(3000, 3)), [])
         self.astray("score", "model.json", "new.csv", "--fail-on-outliers")
 
+    def test_two_sensors_that_agree_closely_keep_to_the_promised_rate(self):
+        for name, seed in ("good.csv", 5), ("new.csv", 6):
+            pairs = (f"{x['flow']:.4f},{x['flow'] + x['heat']:.4f}\n" for x in readings(4000, seed))
+            self.write(name, "a,b\n" + "".join(pairs))
+        self.astray("fit", "good.csv", "--sequence", "-o", "model.json")
+        self.assertLessEqual(self.json("score", "model.json", "new.csv")["outliers"], 6)
+
     def test_an_offset_is_raised_once_with_the_expected_value(self):
         rows = faulty(lambda value: value + 2, "heat")
         self.assert_one_alarm(self.alarms(rows), "outlier", "heat")

@@ -27,7 +27,9 @@ class PlantTest(CommandTest):
         lines = [",".join(["time", *columns])]
         for row, cells in enumerate(zip(*columns.values(), strict=True)):
             time = START + datetime.timedelta(minutes=row)
-            lines.append(",".join([str(time), *(f"{cell:.3f}" for cell in cells)]))
+            lines.append(
+                ",".join([str(time), *(f"{cell:.3f}".replace("nan", "") for cell in cells)])
+            )
         self.write("log.csv", "\n".join(lines) + "\n")
         flagged = parse_csv(self.astray("scan", "log.csv", "--rows", "-"))
         return {int(verdict["row"]) - 1: verdict for verdict in flagged}
@@ -157,6 +159,14 @@ class Faults(PlantTest):
         a, b, c = (self.noise(level, 0.05) for _ in range(3))
         fault = set(self.random.sample(range(6000), 420))
         self.assert_finds(self.scan(a=moved(a, fault, 1), b=b, c=c), fault, "a")
+
+    def test_a_slow_sensor_departs_only_in_the_rows_that_have_it(self):
+        a, b, c = self.twins()
+        slow = [
+            math.nan if row % 25 else x for row, x in enumerate(moved(a, range(3000, 3250), 90))
+        ]
+        self.assert_finds(self.scan(a=slow, b=b, c=c), range(3000, 3250, 25), "a")
+        self.assertAlmostEqual(self.json("scan", "log.csv")["faults"][0]["size"], 90, delta=2)
 
     def test_a_scrap_flag_does_not_excuse_the_fault_that_causes_it(self):
         self.astray("demo", "-o", "machine.csv", "--rows", 40000)

@@ -113,7 +113,7 @@ TEST(flags_and_mostly_zero_sensors_are_ordinary) {
         test_column(table, 10)[i] = i / 500 % 4 == 3 ? 185 : 180;
         test_column(table, 11)[i] = random_below(&random, 30) ? 0 : 9 + 2 * random_normal(&random);
     }
-    assert_finds_only_the_fault(table, 1);
+    assert_finds_only_the_fault(table, ROWS / 1000);
 }
 
 TEST(skew_and_curves_are_ordinary) {

@@ -142,7 +142,7 @@ export class TimelineChart {
       bwd: (place) => Math.sinh(place) * BEND,
       range: (_, low, high) => [Math.min(low ?? 0, 0) - 0.3, 1.3 * Math.max(high ?? 0, limit, 1)],
     };
-    const scoreAxis = sideAxis("Score (standard deviations)", {
+    const scoreAxis = sideAxis("Score", {
       size: SIDE_PIXELS - 18,
       splits: (_, __, low, high) => scoreTicks(low, high),
       filter: (_, scores) => scores,

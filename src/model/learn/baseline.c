@@ -172,12 +172,14 @@ static bool learn_chart(Learner *learner, const float *errors) {
     /* The first replay finds the averages' variances, and the second the shifts that they give. No
      * signal is trusted to be calmer than smoothed white noise. */
     int rows = replay(learner, errors, &ewma, distances, shifts, squares);
+    double widest = DBL_MIN, limit = learner->model->limit;
     for (int j = 0; j < dims; j++) {
         double white =
             noise_of(&learner->fit, errors, j) * chart->smoothing / (2 - chart->smoothing);
         chart->weights[j] = is_drifting(learner->model, j)
                                 ? 0
                                 : (float)(1 / fmax(squares[j] / MAX(rows, 1), white));
+        widest = fmax(widest, chart->weights[j] * squares[j] / MAX(rows, 1));
     }
     replay(learner, errors, &ewma, distances, shifts, squares);
     if (rows <= SETTLING_ROWS) {
@@ -186,6 +188,9 @@ static bool learn_chart(Learner *learner, const float *errors) {
     }
     chart->distance = calibrate_average(distances, rows, chart->smoothing, 0.005);
     chart->shift = calibrate_average(shifts, rows, chart->smoothing, 0.1);
+    /* Nor is the limit lower than a normal error would need. */
+    chart->shift.spread =
+        fmax(chart->shift.spread, (log(widest * limit * limit) - chart->shift.centre) / limit);
     return true;
 }
 

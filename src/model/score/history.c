@@ -135,6 +135,16 @@ static void weigh_rarity(History *history, float rarity, RowScore *score) {
             fmaxf(score->score, rarity * 0.99F * limit / sqrtf(limit * limit + rarity * rarity));
 }
 
+/* A row that is an outlier already keeps its own verdict. */
+static void weigh_excursion(const Model *model, const Excursion *excursion, RowScore *score) {
+    if (score->cells == 0 || score->score > model->limit)
+        return;
+    score->score = excursion->score + MAX(score->score, 0);
+    score->deviate = excursion->score;
+    score->lead = (uint16_t)(1 + excursion->signal);
+    score->offset = excursion->offset;
+}
+
 void history_weigh(History *history, Scorer *scorer, RowScore *scores) {
     const Model *model = history->model;
     size_t stride = (size_t)ewma_stride(model->signals.count);
@@ -152,12 +162,13 @@ void history_weigh(History *history, Scorer *scorer, RowScore *scores) {
         scores[i].deviate = scores[i].score;
         if (model->rarity.spread > 0 && own.cells > 0)
             weigh_rarity(history, scorer->rarities[i], &scores[i]);
+        if (scorer->departures[i])
+            weigh_excursion(model, scorer->departures[i], &scores[i]);
     }
     block_copy_row(&history->last, 0, &scorer->last, 0);
     scorer->pending = 0;
 }
 
-/* Rows that are outliers already keep their own verdicts. */
 static bool mark_excursion(const Model *model, const Excursion *excursion, Spool *scores,
                            Error *error) {
     RowScore page[512];
@@ -165,14 +176,8 @@ static bool mark_excursion(const Model *model, const Excursion *excursion, Spool
         int64_t count = MIN(COUNT_OF(page), excursion->rows.end - row);
         if (!spool_read(scores, row, count, page, error))
             return false;
-        for (RowScore *score = page; score < page + count; score++) {
-            if (score->cells == 0 || score->score > model->limit)
-                continue;
-            score->score = excursion->score + MAX(score->score, 0);
-            score->deviate = excursion->score;
-            score->lead = (uint16_t)(1 + excursion->signal);
-            score->offset = excursion->offset;
-        }
+        for (int64_t i = 0; i < count; i++)
+            weigh_excursion(model, excursion, &page[i]);
         if (!spool_write(scores, row, count, page, error))
             return false;
     }
@@ -185,8 +190,6 @@ bool history_revise(const History *history, Spool *scores, Error *error) {
     bool ok = !history->excursions.failed || FAIL_MEMORY(error);
     for (int64_t k = 0; ok && k < BUFFER_COUNT(&history->excursions, Excursion); k++)
         ok = mark_excursion(model, &excursions[k], scores, error);
-    for (int k = 0; ok && k < model->departure_count; k++)
-        ok = mark_excursion(model, &model->departures[k], scores, error);
     return ok;
 }
 

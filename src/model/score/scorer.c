@@ -27,6 +27,7 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     scorer->groups = NEW(arena, int, rows);
     scorer->follows = NEW(arena, bool, rows);
     scorer->rarities = NEW(arena, float, batch);
+    scorer->departures = NEW(arena, const Excursion *, batch);
     scorer->jumps = NEW(arena, Jump, batch);
     scorer->errors =
         model->chart.smoothing > 0 ? NEW(arena, float, batch *ewma_stride(dims)) : NULL;
@@ -179,6 +180,20 @@ static void add_jumps_of_total(const Model *model, int j, const Block *block, Se
     }
 }
 
+/* A row that has no reading of the sensor that departs is no part of it. */
+static void find_departed(const Scorer *scorer, const Block *block, const Excursion **found) {
+    const Model *model = scorer->model;
+    for (int k = model->departure_count - 1; k >= 0; k--) {
+        const Excursion *departure = &model->departures[k];
+        const double *z =
+            departure->signal == NONE ? NULL : points_column(&scorer->points, departure->signal);
+        for (int i = 0; i < block->count; i++)
+            if (block->row[i] >= departure->rows.first && block->row[i] < departure->rows.end &&
+                !(z && is_absent(z[i])))
+                found[i] = departure;
+    }
+}
+
 /* `place` is the first row's among those that are pending. */
 static void score_block(Scorer *scorer, const Block *block, const Block *before, int place,
                         RowScore *scores) {
@@ -189,6 +204,7 @@ static void score_block(Scorer *scorer, const Block *block, const Block *before,
     for (int i = 0; i < block->count; i++) {
         jumps[i] = (Jump){block->row[i], NONE, 0, -INFINITY};
         scores[i] = (RowScore){0};
+        scorer->departures[place + i] = NULL;
     }
     if (model->signals.count == 0)
         return;
@@ -198,6 +214,7 @@ static void score_block(Scorer *scorer, const Block *block, const Block *before,
         return;
     }
     score_levels(scorer, block, scorer->errors ? scorer->errors + place * stride : NULL, scores);
+    find_departed(scorer, block, scorer->departures + place);
     if (model->rarity.spread > 0)
         measure_rarity(scorer, scorer->rarities + place);
     if (model->changes.count > 0)

@@ -33,7 +33,8 @@ struct Scorer {
     Block first, last;
     Jump *jumps;
     float *rarities;
-    float *errors; /* for a chart: each row's, one after another */
+    const Excursion **departures; /* likewise: the one that a row is part of, or NULL */
+    float *errors;                /* for a chart: each row's, one after another */
 
     /* For blame. */
     Repair repair;

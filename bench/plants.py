@@ -47,7 +47,7 @@ def judge(astray: str, table: pl.DataFrame) -> list[Judgement]:
 def is_analogue(column: pl.Series) -> bool:
     """It has many values, and goes down about as often as up, which a counter does not."""
     steps = column.drop_nulls().diff().to_numpy()
-    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
     return column.n_unique() > 20 and column.count() > len(column) / 2 and rises < 20 * falls
 
 
@@ -65,7 +65,7 @@ def plant_faults(
     ]
     faults = []
     for row in rng.choice(places, min(count, len(places)), replace=False):
-        values = sensors[rng.choice(list(sensors))]
+        values = sensors[str(rng.choice(list(sensors)))]
         rows = slice(row, row + rng.choice(PLANTED_ROWS))
         if np.isnan(values[rows]).any():
             continue

@@ -129,7 +129,7 @@ static int replay(const Learner *learner, const float *errors, Ewma *ewma, doubl
         for (int j = 0; j < dims; j++)
             squares[j] += ewma->errors[j] * ewma->errors[j];
         distances[kept] = log(fmax(ewma->distance, 1e-3));
-        shifts[kept++] = log(ewma->shift);
+        shifts[kept++] = logf(ewma->shift);
     }
     return kept;
 }

@@ -95,7 +95,7 @@ static bool is_matched(const Series *series, const Stretch *stretch, int first, 
 }
 
 static Stretch most_different(const Series *series, bool gradual) {
-    Sums all = series->before[BINS], rest = all;
+    Sums all = series->before[BINS];
     Stretch best = {0};
     double most = 0;
     for (int first = 0; first < BINS; first++)
@@ -109,13 +109,12 @@ static Stretch most_different(const Series *series, bool gradual) {
             if (offset * offset * in.count * out.count > most) {
                 most = offset * offset * in.count * out.count;
                 best = (Stretch){first, end, out.levels / out.count, offset, 0, 0, false};
-                rest = out;
             }
         }
     /* The bins at its edges may be partly in it, and more of them if it came on gradually. */
     int margin = 1 + (gradual ? (best.end - best.first) / 2 : 0);
-    rest = less(all, less(series->before[MIN(best.end + margin, BINS)],
-                          series->before[MAX(best.first - margin, 0)]));
+    Sums rest = less(all, less(series->before[MIN(best.end + margin, BINS)],
+                               series->before[MAX(best.first - margin, 0)]));
     best.recurs = is_matched(series, &best, 0, best.first - margin) ||
                   is_matched(series, &best, best.end + margin, BINS);
     best.spread = hypot(deviation(rest.sum, rest.squares, rest.count), sqrt(series->floor));
@@ -299,7 +298,7 @@ static bool search(Learner *learner, Series *series, double *sums, Excursion *fo
     learner->model->departure_count += count;
     for (int i = 0; i < fit->points.count; i++)
         fit->labels[i] = fit->barred[i] ? NONE : fit->labels[i];
-    return count == 0 || (fit_step(fit, 1) && fit_step(fit, 1));
+    return count == 0 || fit_settle(fit);
 }
 
 bool find_departures(Learner *learner) {

@@ -9,6 +9,7 @@ enum {
     WORTH_THREADS = 2 << 20, /* multiplications */
     WORKERS_SHARE = 8,       /* of the job's memory, as a divisor */
     FEWEST_KEPT = 4,
+    SETTLING_STEPS = 2,
     BORROWED_ROWS = 20, /* of the pooled scatter, in each covariance */
     BORROWED_PER_COLUMN = 2,
     AMPLE_ROWS = 3 /* for each column; with fewer, correlations are shrunk */
@@ -287,6 +288,13 @@ bool fit_step(Fit *fit, int fewest) {
         fit->labels[i] = shapes ? k : NONE;
     }
     return true;
+}
+
+bool fit_settle(Fit *fit) {
+    bool ok = true;
+    for (int step = 0; ok && step < SETTLING_STEPS; step++)
+        ok = fit_step(fit, 1);
+    return ok;
 }
 
 void fit_keep_lowest(Fit *fit, const double *keys, double share) {

@@ -63,6 +63,9 @@ void fit_calibrate(Fit *fit);
 /* Updates, calibrates, and labels each point that is well under the limit with its component. */
 bool fit_step(Fit *fit, int fewest);
 
+/* A few such steps, for when the labels have been chosen afresh. */
+bool fit_settle(Fit *fit);
+
 /* Labels the `share` of the points with the lowest `keys` as one component. */
 void fit_keep_lowest(Fit *fit, const double *keys, double share);
 

@@ -137,7 +137,7 @@ bool fit_start(Fit *fit, Start start) {
     bool ok = (points_are_complete(&fit->points) || settle_missing_cells(fit, keys, &arena)) &&
               (start == START_CORE ? find_core(fit, keys, &arena) : trim(fit, keys, start));
     arena_free(&arena);
-    return ok && fit_step(fit, 1) && fit_step(fit, 1);
+    return ok && fit_settle(fit);
 }
 
 bool fit_each_group(Fit *fit) {
@@ -150,5 +150,5 @@ bool fit_each_group(Fit *fit) {
         fit->labels[i] =
             group != NONE && (fit->labels[i] != NONE || balance[group] <= 0) ? group : NONE;
     }
-    return fit_step(fit, 1) && fit_step(fit, 1);
+    return fit_settle(fit);
 }

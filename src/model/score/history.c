@@ -114,8 +114,10 @@ static void weigh_chart(History *history, float own, RowScore *score) {
     if (highest <= score->score)
         return;
     score->score = highest;
-    /* A row that is notable by itself names its own suspect. */
-    bool led = shift > chart->notable && own < chart->notable;
+    /* A row that is notable by itself names its own suspect, unless only the shift is an outlier.
+     */
+    double limit = history->model->limit;
+    bool led = (shift > chart->notable && own < chart->notable) || (shift > limit && own < limit);
     int leader = led ? ewma_leader(&history->ewma, chart, history->model->signals.count) : NONE;
     score->lead = (uint16_t)(1 + leader);
     score->offset = NAN;

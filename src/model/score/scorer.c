@@ -169,7 +169,7 @@ static void add_jumps_of_total(const Model *model, int j, const Block *block, Se
                                const RowScore *scores, Jump *jumps) {
     int column = model->signals.items[j].column;
     const double *totals = block_column(block, column);
-    for (int i = 0; i < block->count; i++) {
+    for (int i = sequence.before ? 0 : 1; i < block->count; i++) {
         if (!sequence.follows[i])
             continue;
         double before = i > 0 ? totals[i - 1] : *block_column(sequence.before, column);

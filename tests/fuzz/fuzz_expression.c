@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     const char *text = arena_text(&arena, (const char *)data, size);
     Job job = {.threads = 1};
-    Options where = {.where = {&text, 1}}, bounds = {.from = text, .baseline = text};
+    Options where = {.where = {&text, 1}}, bounds = {.from = text, .baseline = {&text, 1}};
     View view;
     Error errors[3] = {0};
     check(selection_choose(&job, &where, table(), &view, &arena, &errors[0]), &view, &errors[0]);

@@ -27,7 +27,7 @@ static double unwrap(const Signal *signal, const Block *block, int i) {
 }
 
 static double increment(const Signal *signal, const Block *block, Sequence sequence, int i) {
-    if (!sequence.follows || !sequence.follows[i])
+    if (!sequence.follows || !sequence.follows[i] || (i == 0 && !sequence.before))
         return NAN;
     const double *totals = block_column(block, signal->column);
     double before = i > 0 ? totals[i - 1] : *block_column(sequence.before, signal->column);

@@ -263,3 +263,10 @@ void node_numbers(Node array, double *numbers, int count) {
     }
     node_expect(array, all, "a list of numbers");
 }
+
+void json_put_numbers(Json *json, const char *key, const double *numbers, int count) {
+    json_open_array(json, key);
+    for (int i = 0; i < count; i++)
+        json_put_number(json, NULL, numbers[i]);
+    json_close(json);
+}

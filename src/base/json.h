@@ -21,6 +21,7 @@ void json_close(Json *json);
 
 void json_put_text(Json *json, const char *key, const char *text); /* null for NULL */
 void json_put_number(Json *json, const char *key, double number);  /* null unless finite */
+void json_put_numbers(Json *json, const char *key, const double *numbers, int count);
 void json_put_count(Json *json, const char *key, int64_t count);
 void json_put_flag(Json *json, const char *key, bool flag);
 

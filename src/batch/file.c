@@ -5,17 +5,10 @@
 
 enum { MOST_REFITS = 16 };
 
-static void put_numbers(Json *json, const char *key, const double *numbers, int count) {
-    json_open_array(json, key);
-    for (int i = 0; i < count; i++)
-        json_put_number(json, NULL, numbers[i]);
-    json_close(json);
-}
-
 static void put_rows(Json *json, const char *key, const double *numbers, int rows, int width) {
     json_open_array(json, key);
     for (int r = 0; r < rows; r++)
-        put_numbers(json, NULL, numbers + (size_t)r * width, width);
+        json_put_numbers(json, NULL, numbers + (size_t)r * width, width);
     json_close(json);
 }
 
@@ -55,9 +48,9 @@ void batch_reference_write(const BatchReference *reference, Json *json) {
     json_put_number(json, "short_by", reference->short_by);
     json_put_number(json, "slightly_short_by", reference->slightly_short_by);
     json_put_number(json, "least_lack", reference->least_lack);
-    put_numbers(json, "likeness", reference->likeness, plan->sensor_count + 1);
-    put_numbers(json, "weights", reference->weights, features);
-    put_numbers(json, "given_weights", reference->given_weights, linked);
+    json_put_numbers(json, "likeness", reference->likeness, plan->sensor_count + 1);
+    json_put_numbers(json, "weights", reference->weights, features);
+    json_put_numbers(json, "given_weights", reference->given_weights, linked);
     put_rows(json, "factors", reference->factors, reference->rank, linked);
     put_rows(json, "summaries", reference->summaries, reference->count, features);
     json_close(json);

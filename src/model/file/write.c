@@ -9,13 +9,6 @@ typedef struct {
     const Schema *schema;
 } Writer;
 
-static void put_numbers(Json *json, const char *key, const double *numbers, int count) {
-    json_open_array(json, key);
-    for (int i = 0; i < count; i++)
-        json_put_number(json, NULL, numbers[i]);
-    json_close(json);
-}
-
 static void put_name(Writer *writer, const char *key, int column) {
     json_put_text(&writer->json, key, column == NONE ? NULL : writer->schema->columns[column].name);
 }
@@ -47,16 +40,16 @@ static void put_origin(Writer *writer, const Origin *origin) {
 
 static void put_fence(Json *json, const Fence *fence) {
     json_put_number(json, "typical", fence->typical);
-    put_numbers(json, "fence", (double[]){fence->low, fence->high}, 2);
-    put_numbers(json, "codes", fence->codes.values, fence->codes.count);
-    put_numbers(json, "no_codes_within", (double[]){fence->codes.low, fence->codes.high}, 2);
+    json_put_numbers(json, "fence", (double[]){fence->low, fence->high}, 2);
+    json_put_numbers(json, "codes", fence->codes.values, fence->codes.count);
+    json_put_numbers(json, "no_codes_within", (double[]){fence->codes.low, fence->codes.high}, 2);
     json_put_count(json, "dead_rows", fence->dead_rows);
     json_put_count(json, "stuck_rows", fence->stuck_rows);
 }
 
 static void put_limits(Json *json, const Limits *limits) {
     if (limits_are_set(limits))
-        put_numbers(json, "limits", (double[]){limits->low, limits->high}, 2);
+        json_put_numbers(json, "limits", (double[]){limits->low, limits->high}, 2);
     if (limits->tolerance > 0)
         json_put_number(json, "tolerance", limits->tolerance);
 }
@@ -118,7 +111,7 @@ static void put_relation(Writer *writer, const Relation *relation) {
     put_name(writer, "column", relation->column);
     json_put_count(json, "term_count", relation->term_count);
     put_names(writer, "terms", relation->terms, listed);
-    put_numbers(json, "weights", relation->weights, listed);
+    json_put_numbers(json, "weights", relation->weights, listed);
     json_put_number(json, "offset", relation->offset);
     json_close(json);
 }
@@ -180,10 +173,10 @@ static void put_component(Json *json, const Component *component) {
     json_put_count(json, "mode", component->mode);
     json_put_count(json, "group", component->group);
     json_put_number(json, "rows", component->rows);
-    put_numbers(json, "mean", gaussian->mean, gaussian->dims);
+    json_put_numbers(json, "mean", gaussian->mean, gaussian->dims);
     json_open_array(json, "covariance");
     for (int j = 0; j < gaussian->dims; j++)
-        put_numbers(json, NULL, gaussian_covariance_row(gaussian, j), j + 1);
+        json_put_numbers(json, NULL, gaussian_covariance_row(gaussian, j), j + 1);
     json_close(json);
     json_close(json);
 }

@@ -160,7 +160,7 @@ astray_status astray_save_state(const astray_result *result, astray_error *error
     const Subject *subject = &result->subject;
     Buffer text = {0};
     bool ok = !subject->options->state || subject->explanation ||
-              (analysis_write_state(subject->job, subject->analysis, &text, error) &&
+              (analysis_write_state(subject->analysis, &text, error) &&
                api_save_state(subject->options->state, &text, error));
     buffer_free(&text);
     return api_conclude(ok, error);

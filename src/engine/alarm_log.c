@@ -60,6 +60,9 @@ static bool replay_rows(const Job *job, const Analysis *analysis, Alarms **alarm
 }
 
 bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Error *error) {
+    const Buffer *kept = &analysis->alarm_log;
+    if (analysis->alarms)
+        return kept->size == 0 || buffer_append(log, kept->data, kept->size) || FAIL_MEMORY(error);
     Arena arena = {0};
     Alarms *alarms = NULL;
     bool ok = replay_rows(job, analysis, &alarms, log, &arena, error);
@@ -70,25 +73,17 @@ bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Erro
 bool count_alarms(const Job *job, Analysis *analysis, Error *error) {
     if (!analysis->state.path && !(analysis->limits && analysis->batches))
         return true;
-    Arena arena = {0};
-    Alarms *alarms = NULL;
-    Buffer log = {0};
-    bool ok = replay_rows(job, analysis, &alarms, &log, &arena, error);
-    for (int64_t k = 0; k < BUFFER_COUNT(&log, Alarm); k++)
-        analysis->findings.raised_alarms += ((const Alarm *)log.data)[k].raised;
-    analysis->findings.open_alarms = ok ? alarms_open_count(alarms) : 0;
-    buffer_free(&log);
-    arena_free(&arena);
-    return ok;
+    Buffer *log = &analysis->alarm_log;
+    if (!replay_rows(job, analysis, &analysis->alarms, log, &analysis->arena, error))
+        return false;
+    for (int64_t k = 0; k < BUFFER_COUNT(log, Alarm); k++)
+        analysis->findings.raised_alarms += ((const Alarm *)log->data)[k].raised;
+    analysis->findings.open_alarms = alarms_open_count(analysis->alarms);
+    return true;
 }
 
-bool analysis_write_state(const Job *job, const Analysis *analysis, Buffer *text, Error *error) {
-    Arena arena = {0};
-    Alarms *alarms = NULL;
-    Buffer log = {0};
-    bool ok = replay_rows(job, analysis, &alarms, &log, &arena, error) &&
-              (state_write(analysis, analysis->history, alarms, text) || FAIL_MEMORY(error));
-    buffer_free(&log);
-    arena_free(&arena);
-    return ok;
+bool analysis_write_state(const Analysis *analysis, Buffer *text, Error *error) {
+    if (!analysis->alarms)
+        return FAIL(error, ASTRAY_BAD_USAGE, "alarms need a baseline to judge the rows against");
+    return state_write(analysis, analysis->history, analysis->alarms, text) || FAIL_MEMORY(error);
 }

@@ -30,6 +30,8 @@ struct Analysis {
     Spool scores;       /* a RowScore for each row of the source */
     Bitmap target_rows; /* those with the --target outcome */
     Bitmap tested_rows; /* those where it is known */
+    Alarms *alarms;     /* after the last row; NULL unless they were counted */
+    Buffer alarm_log;   /* Alarm, likewise */
     History *history;   /* as it stands after the last row */
     Bitmap limit_rows;  /* those with a reading beyond its limits */
     Bitmap system_rows; /* those that the model flags */

@@ -188,6 +188,7 @@ void analysis_free(Analysis *analysis) {
         batch_table_free(&analysis->batches->table);
     spool_free(&analysis->memberships);
     spool_free(&analysis->scores);
+    buffer_free(&analysis->alarm_log);
     history_free(analysis->history);
     model_free(analysis->model);
     arena_free(&analysis->sampled);

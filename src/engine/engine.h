@@ -35,10 +35,10 @@ const Findings *analysis_findings(const Analysis *analysis);
 RowRange analysis_span(const Analysis *analysis);
 void analysis_free(Analysis *analysis);
 
-/* Against a baseline: appends each Alarm that is raised or cleared, or the state after the last
- * row. */
+/* Against a baseline: appends each Alarm that is raised or cleared. */
 bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Error *error);
-bool analysis_write_state(const Job *job, const Analysis *analysis, Buffer *text, Error *error);
+/* Only for scores that were made with the option "state". */
+bool analysis_write_state(const Analysis *analysis, Buffer *text, Error *error);
 
 /* ---- A verdict for each row ---- */
 

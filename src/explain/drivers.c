@@ -1,6 +1,6 @@
 /* An additive model, outcome = sum of f_j(column j at its lag), grown by forward selection and
  * fitted by backfitting: each f_j in turn is refitted to what the others leave. Each half of the
- * stretches proposes the columns and lags that best fit the residuals, and the other half must
+ * segments proposes the columns and lags that best fit the residuals, and the other half must
  * confirm one. A round costs O(lags x columns x (cases + bins)). */
 #include "explain/drivers.h"
 
@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "explain/stretches.h"
+#include "explain/segments.h"
 #include "math/ranking.h"
 
 enum {
     PROPOSALS = 3,       /* from each half in a round; a chance fit may outrank a true one */
     BACKFITS = 20,       /* enough to part a slow driver from the drift */
-    STRETCH_CASES = 2,   /* the fewest that leave something after detrending */
+    SEGMENT_CASES = 2,   /* the fewest that leave something after detrending */
     LOOKAHEAD = 12,      /* cases: their rows lie far apart in memory */
     TALLIED_COLUMNS = 16 /* at a time, so that their sums stay in the processor's cache */
 };
@@ -39,7 +39,7 @@ typedef struct {
     const Job *job;
     const DriverSearch *search;
     const Lagged *lagged;
-    Stretches cases;
+    Segments cases;
     Term terms[MOST_DRIVERS];
     Curve curves[MOST_DRIVERS];
     int count;
@@ -88,7 +88,7 @@ static void update_residuals(AdditiveModel *model) {
         for (int k = 0; k < model->count; k++)
             model->residuals[i] -= model->curves[k].effects[bin_at(model, model->terms[k], i)];
     }
-    stretches_detrend(&model->cases, model->residuals);
+    segments_detrend(&model->cases, model->residuals);
     for (int i = 0; i < model->cases.count; i++) {
         double weighted = model->cases.weights[i] * model->residuals[i];
         squares += weighted * weighted;
@@ -192,8 +192,8 @@ static double trial_log_p(const AdditiveModel *model, Term term, int half) {
     Curve curve = curve_of(model, term, model->residuals, half);
     for (int i = 0; i < model->cases.count; i++)
         model->scratch[i] = curve.effects[bin_at(model, term, i)];
-    stretches_detrend(&model->cases, model->scratch);
-    return stretches_log_p(&model->cases, 1 - half, model->scratch, model->residuals);
+    segments_detrend(&model->cases, model->scratch);
+    return segments_log_p(&model->cases, 1 - half, model->scratch, model->residuals);
 }
 
 /* Of the proposals that are confirmed, the one that gains most. Its column is NONE if none is. */
@@ -332,7 +332,7 @@ bool drivers_find(const Job *job, const DriverSearch *search, DriverList *driver
                            .search = search,
                            .lagged = lagged,
                            .cases = {lagged->count, search->weights,
-                                     MIN(MOST_STRETCHES, lagged->count / STRETCH_CASES),
+                                     MIN(MOST_SEGMENTS, lagged->count / SEGMENT_CASES),
                                      search->in_order},
                            .lag_gains = NEW(&arena, double, lagged->lag_count),
                            .taken = NEW(&arena, bool, lagged->width),

@@ -1,12 +1,12 @@
-/* Blocked hold-out validation. The rows are cut into stretches, and a rule is learned on half of
- * them. It is tested on the rest by a binomial test in which each stretch is one trial, however
+/* Blocked hold-out validation. The rows are cut into segments, and a rule is learned on half of
+ * them. It is tested on the rest by a binomial test in which each segment is one trial, however
  * many rows it has. Beyond the learning, each condition costs a few passes over the cases. */
 #include "explain/rules.h"
 
 #include <math.h>
 
 #include "explain/rule_plot.h"
-#include "explain/stretches.h"
+#include "explain/segments.h"
 #include "math/tails.h"
 
 enum { FEWEST_CONFIRMATIONS = 3 };
@@ -22,7 +22,7 @@ static const double PERIOD_TRIM = 0.1;
 typedef struct {
     const RuleSearch *search;
     Cases all, training, held_out;
-    int *stretches; /* by place in the sample with the outcome */
+    int *segments; /* by place in the sample with the outcome */
     Cases period;   /* the held-out cases from the time when the outcome happens at all */
     Cases kept;     /* scratch */
 } Study;
@@ -31,14 +31,14 @@ static int64_t row_of(const Side *side, int i) {
     return i < side->count ? side->sample.block->row[side->chosen[i]] : INT64_MAX;
 }
 
-/* ---- Stretches ---- */
+/* ---- Segments ---- */
 
 typedef struct {
     int with, without;
 } Place;
 
-/* A stretch ends only after a lull of `lull` rows, so that no event is in two of them. */
-static Place stretch_end(const Study *study, Place place, double length, int64_t lull) {
+/* A segment ends only after a lull of `lull` rows, so that no event is in two of them. */
+static Place segment_end(const Study *study, Place place, double length, int64_t lull) {
     const Side *with = &study->all.with, *without = &study->all.without;
     int64_t next_lull = 0; /* none ends before this row */
     for (double covered = 0;;) {
@@ -63,27 +63,27 @@ static void take(Side *side, const Side *from, int first, int end) {
         side->chosen[side->count++] = from->chosen[i];
 }
 
-/* Deals stretches to the halves in turn, those with the outcome apart from those without. */
-static void deal_stretches(Study *study) {
+/* Deals segments to the halves in turn, those with the outcome apart from those without. */
+static void deal_segments(Study *study) {
     const RuleSearch *search = study->search;
     const Cases *all = &study->all;
     double length = 0, lull = 0;
     if (search->in_order) {
         double between =
             all->without.weight * all->without.count / (double)bitmap_count_runs(search->outcome);
-        length = (double)search->rows / MOST_STRETCHES;
+        length = (double)search->rows / MOST_SEGMENTS;
         lull = fmin(between, length) / 2;
     }
     int dealt[2] = {0, 0};
     Place first = {0, 0};
-    for (int stretch = 0; first.with < all->with.count || first.without < all->without.count;
-         stretch++) {
-        Place end = stretch_end(study, first, length, (int64_t)ceil(lull));
+    for (int segment = 0; first.with < all->with.count || first.without < all->without.count;
+         segment++) {
+        Place end = segment_end(study, first, length, (int64_t)ceil(lull));
         Cases *half = dealt[end.with > first.with]++ % 2 ? &study->training : &study->held_out;
         take(&half->with, &all->with, first.with, end.with);
         take(&half->without, &all->without, first.without, end.without);
         for (int i = first.with; i < end.with; i++)
-            study->stretches[all->with.chosen[i]] = stretch;
+            study->segments[all->with.chosen[i]] = segment;
         first = end;
     }
 }
@@ -125,7 +125,7 @@ static Rule loosened(Rule rule, int rival) {
     return rule;
 }
 
-/* Whether the rule catches the outcome in more stretches than one that took in as many of the
+/* Whether the rule catches the outcome in more segments than one that took in as many of the
  * other rows at random would. It is weighed against its loosened self, since a column that is
  * logged only now and then could otherwise mark the outcome by being there at all. */
 static bool is_confirmed(Study *study, const Rule *rule, int rival, double p_value) {
@@ -139,8 +139,8 @@ static bool is_confirmed(Study *study, const Rule *rule, int rival, double p_val
     int trials = 0;
     double caught = 0;
     for (int i = 0; i < with->count; trials++) {
-        int stretch = study->stretches[with->chosen[i]], first = i, met = 0;
-        for (; i < with->count && study->stretches[with->chosen[i]] == stretch; i++)
+        int segment = study->segments[with->chosen[i]], first = i, met = 0;
+        for (; i < with->count && study->segments[with->chosen[i]] == segment; i++)
             met += case_meets(with, with->chosen[i], rule);
         caught += (double)met / (i - first);
     }
@@ -202,7 +202,7 @@ static void name_flag_value(Study *study, Condition *condition) {
 }
 
 static bool study_rule(Study *study, Rule *rule) {
-    deal_stretches(study);
+    deal_segments(study);
     find_period(study);
     if (study->held_out.with.count < FEWEST_CONFIRMATIONS || study->period.without.count == 0)
         return true;
@@ -225,7 +225,7 @@ bool rule_find(const RuleSearch *search, Rule *rule, Arena *kept) {
                    .all = all,
                    .training = cases_like(&all, &arena),
                    .held_out = cases_like(&all, &arena),
-                   .stretches = NEW(&arena, int, all.with.count),
+                   .segments = NEW(&arena, int, all.with.count),
                    .period = cases_like(&all, &arena),
                    .kept = cases_like(&all, &arena)};
     bool ok = !arena.failed && (all.with.count == 0 || study_rule(&study, rule)) &&

@@ -24,10 +24,10 @@ static bool keeps_to_chord(const double *x, int first, int last, double toleranc
 
 /* A reading beside the line may lie near it by chance, so the ends give way before it is refused.
  */
-static bool fit_line(const Stretch *stretch, int *first, int *last, double tolerance) {
+static bool fit_line(const Slice *slice, int *first, int *last, double tolerance) {
     enum { MOST_TRIMS = 3 };
     for (int trims = 0; trims <= MOST_TRIMS && *last - *first >= 2; trims++) {
-        if (keeps_to_chord(stretch->values, *first, *last, tolerance))
+        if (keeps_to_chord(slice->values, *first, *last, tolerance))
             return true;
         *first += *first > 0;
         *last -= *last < stretch->count - 1;
@@ -36,23 +36,23 @@ static bool fit_line(const Stretch *stretch, int *first, int *last, double toler
 }
 
 /* Follows the line through row `at` both ways, and returns the row at which it ends. */
-static int trace(const Stretch *stretch, int at, int column, double tolerance, Buffer *ramps) {
-    const double *x = stretch->values;
+static int trace(const Slice *slice, int at, int column, double tolerance, Buffer *ramps) {
+    const double *x = slice->values;
     int first = at - 1, last = at + 1;
     while (first > 0 && is_straight_at(x, first, tolerance))
         first--;
-    while (last < stretch->count - 1 && is_straight_at(x, last, tolerance))
+    while (last < slice->count - 1 && is_straight_at(x, last, tolerance))
         last++;
     int end = last;
-    bool may_count = last - first + 1 >= SHORTEST_RAMP || first == 0 || last == stretch->count - 1;
-    if (may_count && fit_line(stretch, &first, &last, tolerance)) {
+    bool may_count = last - first + 1 >= SHORTEST_RAMP || first == 0 || last == slice->count - 1;
+    if (may_count && fit_line(slice, &first, &last, tolerance)) {
         Ramp ramp = {.column = column};
         ramp.spell = (Spell){x[first],
                              last - first + 1,
-                             stretch->rows[first],
-                             stretch->rows[last],
-                             stretch->times[first],
-                             stretch->times[last]};
+                             slice->rows[first],
+                             slice->rows[last],
+                             slice->times[first],
+                             slice->times[last]};
         ramp.last_value = x[last];
         buffer_append(ramps, &ramp, sizeof ramp);
     }
@@ -61,16 +61,16 @@ static int trace(const Stretch *stretch, int at, int column, double tolerance, B
 
 /* A ramp takes in two neighbouring probes that differ, unless an end of the stretch cuts it short.
  */
-void ramps_find(const Stretch *stretch, int column, double tolerance, Buffer *ramps) {
-    const double *x = stretch->values;
-    int last_probe = stretch->count - 2;
+void ramps_find(const Slice *slice, int column, double tolerance, Buffer *ramps) {
+    const double *x = slice->values;
+    int last_probe = slice->count - 2;
     double last = NAN; /* the last probe's value, if it was straight */
     for (int at = 1; at <= last_probe;) {
         bool is_straight = is_straight_at(x, at, tolerance);
         bool may_count = islessgreater(x[at], last) | (at == 1) | (at == last_probe);
-        int end = (is_straight & may_count) ? trace(stretch, at, column, tolerance, ramps) : at;
+        int end = (is_straight & may_count) ? trace(slice, at, column, tolerance, ramps) : at;
         last = is_straight ? x[at] : NAN;
-        at = end >= last_probe ? stretch->count : MIN(end + PROBE_STRIDE, last_probe);
+        at = end >= last_probe ? slice->count : MIN(end + PROBE_STRIDE, last_probe);
     }
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 } Ramp;
 
 /* Appends the long ramps in a block's column, and those of any length at its ends. */
-void ramps_find(const Stretch *stretch, int column, double tolerance, Buffer *ramps);
+void ramps_find(const Slice *slice, int column, double tolerance, Buffer *ramps);
 
 /* Set the tolerance and leave the rest zero. */
 typedef struct {

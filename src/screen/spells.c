@@ -13,14 +13,14 @@ static void report(Trail *trail, Buffer *reports) {
 }
 
 /* Takes in values first..end-1, which are equal. */
-static inline void add_run(Trail *trail, const Stretch *stretch, int first, int end,
+static inline void add_run(Trail *trail, const Slice *slice, int first, int end,
                            Buffer *reports) {
-    Spell run = {.value = stretch->values ? stretch->values[first] : 0,
+    Spell run = {.value = slice->values ? slice->values[first] : 0,
                  .length = end - first,
-                 .first_row = stretch->rows[first],
-                 .last_row = stretch->rows[end - 1],
-                 .start = stretch->times[first],
-                 .end = stretch->times[end - 1]};
+                 .first_row = slice->rows[first],
+                 .last_row = slice->rows[end - 1],
+                 .start = slice->times[first],
+                 .end = slice->times[end - 1]};
     const Spell *open = &trail->open;
     if (open->length && first == 0 && open->value == run.value) {
         spell_extend(&trail->open, &run);
@@ -44,30 +44,30 @@ static int run_start(const double *x, int at) {
     return at;
 }
 
-void trail_follow(Trail *trail, const Stretch *stretch, Buffer *reports) {
-    const double *x = stretch->values;
-    int count = stretch->count;
+void trail_follow(Trail *trail, const Slice *slice, Buffer *reports) {
+    const double *x = slice->values;
+    int count = slice->count;
     if (count == 0)
         return;
     int done = x ? run_end(x, 0, count) : count;
-    add_run(trail, stretch, 0, done, reports);
+    add_run(trail, slice, 0, done, reports);
     if (done == count)
         return;
 
     /* A long run takes in two neighbouring probes, so most values need no look. Zeros matter only
      * at the ends. */
     int stride = trail->shortest / 2, last = run_start(x, count - 1);
-    for (int i = done; stretch->repeats >= trail->shortest - 1 && i + stride < last;) {
+    for (int i = done; slice->repeats >= trail->shortest - 1 && i + stride < last;) {
         if ((x[i] != x[i + stride]) | (x[i] == 0)) {
             i += MAX(stride, 1);
             continue;
         }
         int first = run_start(x, i), end = run_end(x, i, count);
         if (end - first >= trail->shortest)
-            add_run(trail, stretch, first, end, reports);
+            add_run(trail, slice, first, end, reports);
         i = end;
     }
-    add_run(trail, stretch, last, count, reports);
+    add_run(trail, slice, last, count, reports);
 }
 
 void trail_end(Trail *trail, Buffer *reports) {

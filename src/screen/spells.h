@@ -25,7 +25,7 @@ typedef struct {
     const double *times;
     int count;
     int repeats; /* at least the number of values that equal the one before */
-} Stretch;
+} Slice;
 
 typedef struct {
     int census;
@@ -41,7 +41,7 @@ typedef struct {
     Spell open;
 } Trail;
 
-void trail_follow(Trail *trail, const Stretch *stretch, Buffer *reports);
+void trail_follow(Trail *trail, const Slice *slice, Buffer *reports);
 /* Reports the open spell, and is then ready for another batch. */
 void trail_end(Trail *trail, Buffer *reports);
 

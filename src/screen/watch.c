@@ -130,7 +130,7 @@ static int mark_blanks(const double *x, int count, double *marks) {
 }
 
 /* Closes up the holes, so that a sensor that is logged slowly can be seen to stick. */
-static Stretch keep_readings(const Watch *watch, Post *post, Stretch all) {
+static Slice keep_readings(const Watch *watch, Post *post, Slice all) {
     int kept = 0;
     for (int i = 0; i < all.count; i++) {
         post->values[kept] = all.values[i];
@@ -138,14 +138,14 @@ static Stretch keep_readings(const Watch *watch, Post *post, Stretch all) {
         post->kept_times[kept] = all.times[i];
         kept += !isnan(all.values[i]);
     }
-    return (Stretch){post->values, post->kept_rows, post->kept_times, kept,
+    return (Slice){post->values, post->kept_rows, post->kept_times, kept,
                      watch->screening->kernels->extent(post->values, kept).repeats};
 }
 
-static void follow_readings(const Watch *watch, Post *post, int column, Stretch cells,
+static void follow_readings(const Watch *watch, Post *post, int column, Slice cells,
                             int missing) {
     Follower *follower = &post->columns[column];
-    Stretch marks = {NULL, cells.rows, cells.times, cells.count, cells.count};
+    Slice marks = {NULL, cells.rows, cells.times, cells.count, cells.count};
     if (missing) {
         follower->cells.holes += mark_blanks(cells.values, cells.count, post->values);
         marks.values = post->values;
@@ -158,7 +158,7 @@ static void follow_readings(const Watch *watch, Post *post, int column, Stretch 
     double tolerance = watch->sensor_records[column].ramps.tolerance;
     if (tolerance > 0)
         ramps_find(&cells, column, tolerance, &post->ramps);
-    Stretch readings = missing ? keep_readings(watch, post, cells) : cells;
+    Slice readings = missing ? keep_readings(watch, post, cells) : cells;
     Trail *flats = &follower->trails[SPELLS_FLAT];
     follower->cells.repeats += readings.repeats + (readings.count && flats->open.length &&
                                                    flats->open.value == readings.values[0]);
@@ -171,19 +171,19 @@ Extent watch_column(Watch *watch, int worker, Block *block, int column) {
     Post *post = &watch->posts[worker];
     double *x = block_column(block, column);
     Extent extent = screening->kernels->extent(x, block->count);
-    Stretch stretch = {NULL, block->row, post->times, block->count, block->count};
+    Slice slice = {NULL, block->row, post->times, block->count, block->count};
     if (extent.min < profile->codes.low || extent.max > profile->codes.high) {
         take_codes(&profile->codes, x, block->count, post->values);
-        stretch.values = post->values;
+        slice.values = post->values;
         extent = screening->kernels->extent(x, block->count);
     }
     if (!role_is_measurement(profile->role))
         return extent;
-    trail_follow(&post->columns[column].trails[SPELLS_CODED], &stretch, &post->reports);
-    stretch.values = x;
-    stretch.repeats = extent.repeats;
+    trail_follow(&post->columns[column].trails[SPELLS_CODED], &slice, &post->reports);
+    slice.values = x;
+    slice.repeats = extent.repeats;
     if (watch->in_order)
-        follow_readings(watch, post, column, stretch, extent.missing);
+        follow_readings(watch, post, column, slice, extent.missing);
     return extent;
 }
 

@@ -217,7 +217,7 @@ TEST(the_shortest_line_is_found_wherever_it_starts) {
             rows[i] = i;
         }
         Buffer found = {0};
-        ramps_find(&(Stretch){x, rows, times, COUNT, 0}, 0, 0.5, &found);
+        ramps_find(&(Slice){x, rows, times, COUNT, 0}, 0, 0.5, &found);
         assert_int_equal(BUFFER_COUNT(&found, Ramp), 1);
         const Ramp *ramp = found.data;
         assert_int_equal(ramp->spell.first_row, first);

@@ -240,6 +240,7 @@ bool astray_found_fault(const astray_result *result) {
     if (findings->batches)
         return findings->batches->outliers > 0;
     return findings_outlier_count(findings) > findings->chance_rows ||
+           (findings->fault_count > 0 && !findings->faults[0].is_minor) ||
            (findings->baseline && findings_lack_a_sensor(findings));
 }
 

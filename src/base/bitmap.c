@@ -15,6 +15,11 @@ void bitmap_remove_all(Bitmap *bitmap, const Bitmap *other) {
         bitmap->words[w] &= ~other->words[w];
 }
 
+void bitmap_keep_only(Bitmap *bitmap, const Bitmap *other) {
+    for (int64_t w = 0; w < CEIL_DIV(bitmap->size, 64); w++)
+        bitmap->words[w] &= other->words[w];
+}
+
 void bitmap_fill(Bitmap *bitmap) {
     for (int64_t w = 0; w < CEIL_DIV(bitmap->size, 64); w++)
         bitmap->words[w] = UINT64_MAX >> MAX(64 * (w + 1) - bitmap->size, 0);

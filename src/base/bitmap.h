@@ -22,6 +22,7 @@ static inline void bitmap_add(Bitmap *bitmap, int64_t i) {
 
 void bitmap_add_all(Bitmap *bitmap, const Bitmap *other);
 void bitmap_remove_all(Bitmap *bitmap, const Bitmap *other);
+void bitmap_keep_only(Bitmap *bitmap, const Bitmap *other);
 void bitmap_fill(Bitmap *bitmap);
 int64_t bitmap_count(const Bitmap *bitmap);
 /* The number of unbroken runs of members. */

@@ -40,3 +40,15 @@ bool file_write(int descriptor, const char *name, const void *bytes, size_t size
     }
     return true;
 }
+
+bool file_write_at(int descriptor, const char *name, int64_t offset, const void *bytes, size_t size,
+                   Error *error) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            pwrite(descriptor, (const char *)bytes + done, size - done, offset + (off_t)done);
+        if (count < 0 && errno != EINTR)
+            return FAIL_SYSTEM(error, "write", name);
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}

@@ -11,6 +11,9 @@ bool file_open_temporary(int *descriptor, Error *error);
 bool file_read_at(int descriptor, const char *name, int64_t offset, void *bytes, size_t size,
                   Error *error);
 bool file_write(int descriptor, const char *name, const void *bytes, size_t size, Error *error);
+/* Several threads may do this at once. */
+bool file_write_at(int descriptor, const char *name, int64_t offset, const void *bytes, size_t size,
+                   Error *error);
 
 /* What messages call a temporary file. */
 #define TEMPORARY_FILE "a temporary file (TMPDIR sets its folder)"

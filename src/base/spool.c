@@ -20,9 +20,8 @@ Spool spool_make_for(int64_t count, size_t record_size, size_t budget) {
 
 static bool write_to_disk(const Spool *spool, int64_t first, const void *bytes, size_t size,
                           Error *error) {
-    if (lseek(spool->descriptor, first * (off_t)spool->record_size, SEEK_SET) < 0)
-        return FAIL_SYSTEM(error, "write", TEMPORARY_FILE);
-    return file_write(spool->descriptor, TEMPORARY_FILE, bytes, size, error);
+    return file_write_at(spool->descriptor, TEMPORARY_FILE, first * (int64_t)spool->record_size,
+                         bytes, size, error);
 }
 
 /* Writes the tail, and after it the `count` newest records, which were never put in it. */
@@ -34,8 +33,8 @@ static bool spill(Spool *spool, const void *records, int64_t count, Error *error
     spool->on_disk = spool->count += count;
     spool->tail.size = 0;
     return write_to_disk(spool, first, spool->tail.data, size, error) &&
-           file_write(spool->descriptor, TEMPORARY_FILE, records,
-                      (size_t)count * spool->record_size, error);
+           write_to_disk(spool, spool->count - count, records, (size_t)count * spool->record_size,
+                         error);
 }
 
 bool spool_append(Spool *spool, const void *records, int64_t count, Error *error) {

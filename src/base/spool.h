@@ -23,6 +23,6 @@ bool spool_read(const Spool *spool, int64_t first, int64_t count, void *records,
 /* The records at those places. */
 bool spool_gather(const Spool *spool, const int64_t *places, int count, void *records,
                   Error *error);
-/* Replaces records that were appended. */
+/* Replaces records that were appended. Several threads may, if each keeps to its own. */
 bool spool_write(Spool *spool, int64_t first, int64_t count, const void *records, Error *error);
 void spool_free(Spool *spool);

@@ -33,6 +33,7 @@ struct Analysis {
     Alarms *alarms;     /* after the last row; NULL unless they were counted */
     Buffer alarm_log;   /* Alarm, likewise */
     History *history;   /* as it stands after the last row */
+    StretchList stretches;
     Bitmap limit_rows;  /* those with a reading beyond its limits */
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
@@ -92,8 +93,14 @@ bool take_sample(const Job *job, const Options *options, View view, SamplePlan p
 /* The one full pass: screens every column and, if there is a model, scores every row. */
 bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
+/* A digest for the pass to fill, or NULL if stretches are not sought. */
+bool begin_stretches(const Job *job, const Options *options, const Analysis *analysis,
+                     Digest **digest, Error *error);
+/* Searches it, once the screen has finished, and revises a scan's scores. */
+bool find_stretches(const Job *job, Digest *digest, Analysis *analysis, Error *error);
+
 /* Sets the limit, and rereads the flagged rows to find their suspects. */
-bool judge_rows(const Job *job, Analysis *analysis, Error *error);
+bool judge_rows(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
 /* From the sample. False if memory runs out. */
 bool find_cadences(Analysis *analysis);
@@ -103,9 +110,6 @@ bool outliers_cluster(const Analysis *analysis);
 
 bool rank_causes(Analysis *analysis, Error *error);
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
-
-/* Lasting changes of level, unless there is plenty to report. The sample must be of the view. */
-bool find_shifts(const Job *job, Analysis *analysis, Error *error);
 
 /* What goes with the target, and what comes before the leading faults' events. */
 bool find_drivers(const Job *job, Analysis *analysis, Error *error);

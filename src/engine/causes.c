@@ -59,7 +59,7 @@ static Course course_of(const Analysis *analysis, const Fault *fault) {
     enum { LASTING_ROWS = 10 };
     const Findings *findings = &analysis->findings;
     const Event *event = &fault->worst;
-    if (!findings->in_order || event->rows < LASTING_ROWS || 2 * event->rows < fault->rows)
+    if (!findings->in_order || event->extent < LASTING_ROWS || 2 * event->extent < fault->extent)
         return COURSE_PASSING;
     bool timed = findings->source->schema.time != NONE;
     if (timed ? is_at(findings, event->end, findings->end)
@@ -106,12 +106,26 @@ static bool list_mild_rows(Analysis *analysis, Error *error) {
     return !cursor.failed;
 }
 
+/* A switch has one step, even if the sample never saw it. */
+static const double *list_resolutions(Analysis *analysis) {
+    const Findings *findings = &analysis->findings;
+    double *steps = NEW(&analysis->arena, double, findings->source->schema.width);
+    for (int j = 0; steps && j < findings->source->schema.width; j++) {
+        const ColumnScreen *column = &findings->screen.columns[j];
+        bool is_switch =
+            column->min == 0 && column->max == 1 && analysis->profiles[j].distinct <= 2;
+        steps[j] = is_switch ? 1 : analysis->profiles[j].step;
+    }
+    return steps;
+}
+
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     const Schema *schema = &findings->source->schema;
     Pace pace = {.gap = options->event_gap,
                  .starts = analysis->batches ? &analysis->batches->starts : NULL};
-    if (!find_step(analysis, &pace.step) || !find_cadences(analysis))
+    const double *steps = list_resolutions(analysis);
+    if (!steps || !find_step(analysis, &pace.step) || !find_cadences(analysis))
         return FAIL_MEMORY(error);
     /* Shuffled times are far apart even in neighbouring rows, and say nothing of the pace. */
     if (schema->time != NONE && !findings->in_order && findings->end > findings->start)
@@ -125,6 +139,9 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->step = pace.step;
 
     EventSearch search = {.outliers = &analysis->outliers,
+                          .stretches = &analysis->stretches,
+                          .scores = &analysis->scores,
+                          .steps = steps,
                           .width = schema->width,
                           .pace = pace,
                           .limit = findings->limit.score,
@@ -142,20 +159,10 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->fault_count = list.count;
     findings->fault_total = list.total;
     findings->chance_rows = list.chance_rows;
+    findings->quiet_events = list.quiet_events;
+    findings->limits = analysis->limits;
     return list.count > 0 || findings->outliers == 0 || findings->baseline ||
            list_mild_rows(analysis, error);
-}
-
-bool find_shifts(const Job *job, Analysis *analysis, Error *error) {
-    enum { ROWS_PER_OUTLIER = 10 }; /* with more flagged, a change is among the faults */
-    Findings *findings = &analysis->findings;
-    if (!findings->in_order || findings->baseline ||
-        findings->outliers * ROWS_PER_OUTLIER > findings->rows)
-        return true;
-    ShiftSearch search = {&analysis->sample, analysis->profiles, findings->source->schema.time,
-                          &analysis->flagged};
-    return shifts_find(job, &search, findings->shifts, &findings->shift_count) ||
-           FAIL_MEMORY(error);
 }
 
 bool find_silent_sensors(Analysis *analysis, Error *error) {

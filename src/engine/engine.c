@@ -61,8 +61,8 @@ static bool fit_baseline(const Job *job, const Options *options, Analysis *analy
 static bool interpret(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     return judge_batches(job, analysis, error) && rank_causes(analysis, error) &&
            count_corrections(analysis, error) && group_events(job, options, analysis, error) &&
-           find_shifts(job, analysis, error) && find_drivers(job, analysis, error) &&
-           find_early_signs(job, analysis, error) && find_rules(job, analysis, error);
+           find_drivers(job, analysis, error) && find_early_signs(job, analysis, error) &&
+           find_rules(job, analysis, error);
 }
 
 static bool scan(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -70,7 +70,7 @@ static bool scan(const Job *job, const Options *options, Analysis *analysis, Err
                               error) &&
            fit(job, options, analysis->view, false, analysis, error) &&
            sweep(job, options, analysis, error) && require_numbers(analysis, error) &&
-           judge_rows(job, analysis, error) && interpret(job, options, analysis, error);
+           judge_rows(job, options, analysis, error) && interpret(job, options, analysis, error);
 }
 
 static bool monitor(const Job *job, const Options *options, Analysis *analysis, Error *error) {
@@ -78,7 +78,7 @@ static bool monitor(const Job *job, const Options *options, Analysis *analysis, 
     return set_fences(analysis, error) &&
            take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
                        error) &&
-           sweep(job, options, analysis, error) && judge_rows(job, analysis, error) &&
+           sweep(job, options, analysis, error) && judge_rows(job, options, analysis, error) &&
            find_silent_sensors(analysis, error) && count_alarms(job, analysis, error) &&
            (brief || interpret(job, options, analysis, error));
 }

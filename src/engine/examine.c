@@ -57,11 +57,29 @@ bool is_odd_cell(const Analysis *analysis, const Block *block, int i, int column
     return screen_is_outlier(&analysis->findings.screen.columns[column], value);
 }
 
+/* A row that a stretch flagged has all of that stretch's suspects. */
+static void share_blame(const Analysis *analysis, const Block *block, int i, Blame *blame) {
+    Outlier outlier = {.row = block->row[i], .blame = *blame};
+    int place = stretch_flagging(&analysis->stretches, &outlier);
+    if (place == NONE)
+        return;
+    const Blame *shared = &analysis->stretches.items[place].blame;
+    for (const Suspect *one = shared->suspects + 1; one < shared->suspects + shared->count; one++) {
+        double value = block_column(block, one->column)[i];
+        if (!isnan(value) && analysis->profiles[one->column].role != ROLE_TOTAL)
+            blame->suspects[blame->count++] =
+                (Suspect){one->column, value, value - (one->value - one->expected), 0};
+    }
+    blame->widespread = shared->widespread;
+}
+
 Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level) {
     Blame blame = {0};
     if (level != LEVEL_ATTRIBUTE)
         scorer_blame(examiner->scorer, block, i, score, &examiner->analysis->findings.limit,
                      &blame);
+    if (score.lead && blame.count == 1)
+        share_blame(examiner->analysis, block, i, &blame);
     return level & LEVEL_ATTRIBUTE && blame.count == 0 ? blame_odd_cells(examiner, block, i, score)
                                                        : blame;
 }
@@ -78,5 +96,6 @@ Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore scor
                        .score = score,
                        .level = (odd ? LEVEL_ATTRIBUTE : 0) | (distant ? LEVEL_SYSTEM : 0)};
     outlier.blame = examine_at_level(examiner, block, i, score, outlier.level);
+    outlier.stretch = stretch_claiming(&analysis->stretches, &outlier);
     return outlier;
 }

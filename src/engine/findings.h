@@ -6,7 +6,6 @@
 #include "explain/driver.h"
 #include "explain/faults.h"
 #include "explain/rules.h"
-#include "explain/shifts.h"
 #include "model/model.h"
 #include "screen/screen.h"
 
@@ -55,6 +54,7 @@ typedef struct {
     const int64_t *mode_rows; /* by mode */
     int64_t outliers;
     int64_t suspect_cells, code_cells; /* that cleaning changes */
+    const Limits *limits;              /* by column, or NULL */
     LevelCounts levels;
     const LevelCounts *column_levels; /* by column: its odd values, and the rows blamed on it */
     const Cause *causes;              /* the most significant first */
@@ -71,9 +71,8 @@ typedef struct {
     TargetFindings target;
     DriverList early_signs[FAULTS_WITH_SIGNS]; /* of the first faults; the earliest first */
     double step;                               /* in time, from one row to the next */
-    Shift shifts[MOST_SHIFTS];
-    int shift_count;
-    Outlier unusual[MOST_UNUSUAL]; /* the highest scores, if there is no fault */
+    int64_t quiet_events;                      /* stretches in which no row is an outlier */
+    Outlier unusual[MOST_UNUSUAL];             /* the highest scores, if there is no fault */
     int unusual_count;
     const BatchFindings *batches; /* NULL without --batch */
     const char *batch_column;     /* or else one that looks like a batch number, if any */

@@ -119,7 +119,7 @@ static bool mark_highest_scores(const Spool *scores, Bitmap *rows, Error *error)
     Cursor cursor = {.spool = scores};
     for (const RowScore *score; (score = cursor_next(&cursor, error)); row++)
         if (score->cells > 0 && score->d2 > 0)
-            ranking_offer(&ranking, score->score, &row);
+            ranking_offer(&ranking, score->deviate, &row);
     for (int k = 0; k < ranking.count; k++)
         bitmap_add(rows, highest[k]);
     return !cursor.failed;
@@ -127,7 +127,7 @@ static bool mark_highest_scores(const Spool *scores, Bitmap *rows, Error *error)
 
 static int by_falling_score(const void *a, const void *b) {
     const Outlier *x = a, *y = b;
-    int order = ORDER(y->score.score, x->score.score);
+    int order = ORDER(y->score.deviate, x->score.deviate);
     return order ? order : ORDER(x->row, y->row);
 }
 
@@ -144,7 +144,7 @@ static bool examine_unusual(const Job *job, Analysis *analysis, Error *error) {
     return true;
 }
 
-bool judge_rows(const Job *job, Analysis *analysis, Error *error) {
+bool judge_rows(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     Arena *arena = &analysis->arena;
     double *limit_d2 = NEW(arena, double, findings->model->mode_count);
@@ -155,11 +155,14 @@ bool judge_rows(const Job *job, Analysis *analysis, Error *error) {
         limit_d2[mode] = model_limit_d2(analysis->model, &findings->limit, mode);
     findings->limit_d2 = limit_d2;
 
+    /* A rate that the user gives for a scan is the only way to be flagged, but for their limits. */
+    if (options->alpha > 0 && !findings->baseline && findings->model->method != METHOD_CLASSIC)
+        bitmap_keep_only(&findings->screen.outlier_rows, &analysis->system_rows);
     bitmap_add_all(&findings->screen.outlier_rows, &analysis->limit_rows);
     bitmap_add_all(&analysis->flagged, &analysis->system_rows);
     bitmap_add_all(&analysis->flagged, &findings->screen.outlier_rows);
     analysis->outliers = spool_make(sizeof(Outlier), job->memory / SPOOL_SHARE);
-    return bitmap_count(&analysis->flagged) > 0
+    return bitmap_count(&analysis->flagged) > 0 || analysis->stretches.count > 0
                ? examine_rows(job, analysis, &analysis->flagged, error)
                : examine_unusual(job, analysis, error);
 }

@@ -58,7 +58,7 @@ static bool prepare(const Job *job, Live *live) {
     live->had_text = NEW(arena, bool, width);
     live->scores = NEW(arena, RowScore, rows);
     live->verdicts = NEW(arena, Verdict, rows);
-    live->history = history_new(analysis->model, 0, job->isa);
+    live->history = history_new(analysis->model, job->isa);
     return examiner_init(&live->examiner, analysis, job->isa, arena) && live->history &&
            !arena->failed;
 }

@@ -19,6 +19,7 @@ typedef struct {
     Screen *screen;
     Sweeper *sweepers;
     History *history;
+    Digest *digest;         /* NULL if no stretches are sought */
     TrendRecorder *trends;  /* NULL if there will be no timeline */
     BatchRecorder *batches; /* NULL without --batch */
     RowScore *batch_scores; /* by place, for the commit in hand */
@@ -104,7 +105,9 @@ static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *ar
                          .span = {INT64_MAX, 0},
                          .start = INFINITY,
                          .end = -INFINITY};
-    return !arena->failed && (!model || sweeper->scorer);
+    if (arena->failed || (model && !sweeper->scorer))
+        return false;
+    return !pass->digest || scorer_feed(sweeper->scorer, pass->digest);
 }
 
 static void add_up(const Sweeper *sweepers, int count, Analysis *analysis, int64_t *mode_rows) {
@@ -145,12 +148,17 @@ static bool run(const Job *job, Sweep *context, Error *error) {
             history_revise(context->history, &analysis->scores, &analysis->system_rows, error)) &&
            (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
            (!context->batches || batch_recorder_finish(context->batches, error)) &&
-           screen_finish(context->screen, &findings->screen, &analysis->arena, error);
+           screen_finish(context->screen, &findings->screen, &analysis->arena, error) &&
+           (!context->digest || find_stretches(job, context->digest, analysis, error));
 }
 
 bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Arena scratch = {0};
+    Digest *digest = NULL;
+    if (!begin_stretches(job, options, analysis, &digest, error))
+        return false;
     Sweep context = {.analysis = analysis,
+                     .digest = digest,
                      .sweepers = NEW(&scratch, Sweeper, job->threads),
                      .batch_rows = pass_batch_rows(analysis->view.source->schema.width)};
     analysis->scores =
@@ -161,12 +169,14 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     if (analysis->model)
         analysis->findings.limit = model_limit(analysis->model, 0);
     analysis->history = context.history =
-        analysis->model ? history_new(analysis->model, view_count(analysis->view), job->isa) : NULL;
+        analysis->model ? history_new(analysis->model, job->isa) : NULL;
     if (analysis->model && !options->verdicts_only)
         context.trends = trends_begin(job, analysis->view, analysis->profiles, &analysis->trends,
                                       &analysis->arena, &scratch);
     context.batches = record_batches(job, analysis, &scratch);
     bool ok = !scratch.failed && !analysis->arena.failed && (!analysis->model || context.history);
+    if (ok && digest)
+        history_feed(context.history, digest);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
     ok = (ok || FAIL_MEMORY(error)) && state_restore(analysis, context.history, NULL, error) &&
@@ -174,6 +184,9 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
                       analysis->fences, analysis->limits, analysis->findings.in_order,
                       &context.screen, error) &&
          run(job, &context, error);
+    if (context.history)
+        history_feed(context.history, NULL);
+    digest_free(digest);
     screen_free(context.screen);
     for (int i = 0; context.sweepers && i < job->threads; i++)
         scorer_free(context.sweepers[i].scorer);

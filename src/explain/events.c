@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/cursor.h"
 #include "math/tails.h"
@@ -32,9 +33,12 @@ typedef struct {
 
 typedef struct {
     const EventSearch *search;
-    Sighting *sightings; /* by column */
-    Buffer pending;      /* Incident */
-    int64_t passed;      /* events handed on */
+    Sighting *sightings;            /* by column */
+    Buffer pending;                 /* Incident */
+    int64_t passed;                 /* events handed on */
+    Incident *waiting;              /* one for each stretch, by first row */
+    int begun;                      /* of those, how many have been given a place */
+    int64_t places[MOST_STRETCHES]; /* by stretch */
 } Tracker;
 
 static int cadence_of(Pace pace, int column) {
@@ -61,12 +65,15 @@ typedef struct {
 
 /* Reads the burst that starts at `*next`, and leaves that at the start of the following one. */
 static Burst read_burst(Pace pace, Cursor *ahead, const Outlier **next, Error *error) {
-    int64_t rows = 0, shifts = 0, widespread = 0;
+    int64_t all = 0, rows = 0, shifts = 0, widespread = 0;
     Moment last = moment_of(*next), slow = last; /* a slow sensor keeps the burst open longer */
     int blamed = NONE, cadence = 1;
     for (; *next && (is_near(pace, 1, last, *next) || is_near(pace, cadence, slow, *next));
          *next = cursor_next(ahead, error)) {
         int column = outlier_cause(*next).column;
+        all++;
+        if ((*next)->stretch != NONE)
+            continue;
         if (cadence_of(pace, column) >= cadence || !is_near(pace, cadence, slow, *next)) {
             cadence = cadence_of(pace, column);
             slow = moment_of(*next);
@@ -78,7 +85,7 @@ static Burst read_burst(Pace pace, Cursor *ahead, const Outlier **next, Error *e
         last = moment_of(*next);
     }
     bool restless = shifts >= UPSET_SHIFTS && shifts * ROWS_PER_SHIFT >= rows;
-    return (Burst){rows, restless || 2 * widespread > rows};
+    return (Burst){all, restless || 2 * widespread > rows};
 }
 
 static bool flush_pending(Tracker *tracker, Error *error) {
@@ -118,22 +125,123 @@ static void extend(Incident *incident, const Outlier *outlier, const EventSearch
         event->peak_column = incident->peak_cause.column;
     }
     event->last_row = outlier->row;
+    event->extent = event->rows;
     event->start = fmin(event->start, outlier->time);
     event->end = fmax(event->end, outlier->time);
     incident->decisive |= search->chance.rows == 0 ||
                           outlier->score.deviate > search->chance.score ||
                           outlier->level & LEVEL_ATTRIBUTE;
     incident->seriousness += seriousness_of(score, search->limit);
-    tally_add_blame(&incident->tally, &outlier->blame);
+    tally_add_blame(&incident->tally, &outlier->blame, 1);
+}
+
+/* Most of its rows are outliers with the same lone suspect, and the model sizes those more exactly.
+ */
+static bool rows_agree(const Incident *incident, const Stretch *stretch) {
+    CommonSuspects common = tally_common(&incident->tally);
+    return stretch->pattern.kind == FAULT_OFFSET && 2 * incident->event.rows > stretch->count &&
+           common.count == 1 && stretch->blame.count == 1 && !common.widespread &&
+           common.columns[0] == stretch->blame.suspects[0].column;
+}
+
+/* Lays the stretch over the outliers that it claims. */
+static void cover(Incident *incident, const Stretch *stretch) {
+    Event *event = &incident->event;
+    event->first_row = MIN(event->first_row, stretch->rows.first);
+    event->last_row = MAX(event->last_row, stretch->rows.end - 1);
+    event->start = fmin(event->start, stretch->start);
+    event->end = fmax(event->end, stretch->end);
+    event->extent = MAX(event->rows, stretch->count);
+    incident->stretch = stretch;
+    incident->decisive = true;
+    incident->seriousness = fmax(incident->seriousness, stretch->seriousness);
+    if (rows_agree(incident, stretch))
+        return;
+    incident->tally = (SuspectTally){0};
+    tally_add_blame(&incident->tally, &stretch->blame, event->extent);
+}
+
+static bool incident_of_stretch(const EventSearch *search, int k, Incident *incident,
+                                Error *error) {
+    const Stretch *stretch = &search->stretches->items[k];
+    RowRange reach = stretch_reach(stretch);
+    RowScore peak;
+    Cursor cursor = {.spool = search->outliers};
+    if (!outliers_find(search->outliers, reach.first, &cursor.next, error) ||
+        !spool_read(search->scores, stretch->peak_row, 1, &peak, error))
+        return false;
+    Suspect cause = stretch->blame.suspects[0];
+    *incident = (Incident){.event = {.first_row = stretch->rows.first,
+                                     .peak_row = stretch->peak_row,
+                                     .start = NAN,
+                                     .end = NAN,
+                                     .peak = peak.score,
+                                     .peak_column = cause.column},
+                           .first_suspect = NONE,
+                           .peak_cause = cause};
+    for (const Outlier *outlier;
+         (outlier = cursor_next(&cursor, error)) && outlier->row < reach.end;)
+        if (outlier->stretch == k)
+            extend(incident, outlier, search);
+    cover(incident, stretch);
+    return !cursor.failed;
+}
+
+static int by_first_row(const void *a, const void *b) {
+    const Incident *x = a, *y = b;
+    int order = ORDER(x->event.first_row, y->event.first_row);
+    return order ? order : ORDER(x->stretch, y->stretch);
+}
+
+static bool list_stretches(Tracker *tracker, Arena *arena, Error *error) {
+    int count = tracker->search->stretches->count;
+    tracker->waiting = NEW(arena, Incident, count);
+    if (!tracker->waiting)
+        return FAIL_MEMORY(error);
+    for (int k = 0; k < count; k++)
+        if (!incident_of_stretch(tracker->search, k, &tracker->waiting[k], error))
+            return false;
+    qsort(tracker->waiting, (size_t)count, sizeof(Incident), by_first_row);
+    return true;
+}
+
+/* Gives each stretch that starts by this row its place among the events. */
+static void begin_stretches_by(Tracker *tracker, int64_t row) {
+    const StretchList *list = tracker->search->stretches;
+    for (; tracker->begun < list->count; tracker->begun++) {
+        const Incident *incident = &tracker->waiting[tracker->begun];
+        if (incident->event.first_row > row)
+            break;
+        tracker->places[incident->stretch - list->items] =
+            tracker->passed + BUFFER_COUNT(&tracker->pending, Incident);
+        buffer_append(&tracker->pending, incident, sizeof *incident);
+    }
+}
+
+static bool note_membership(const Tracker *tracker, int64_t event, Error *error) {
+    Spool *memberships = tracker->search->memberships;
+    return !memberships || spool_append(memberships, &event, 1, error);
+}
+
+/* The place among those pending of the burst's first event that is no stretch, or of a new one. */
+static int64_t place_of_upset(const Tracker *tracker) {
+    const Incident *pending = tracker->pending.data;
+    int64_t place = 0;
+    while (place < BUFFER_COUNT(&tracker->pending, Incident) && pending[place].stretch)
+        place++;
+    return place;
 }
 
 /* A row joins the event that its main suspect was lately seen in, even as a lesser suspect. */
 static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *error) {
-    if (BUFFER_COUNT(&tracker->pending, Incident) == MOST_PENDING && !flush_pending(tracker, error))
+    if (BUFFER_COUNT(&tracker->pending, Incident) >= MOST_PENDING && !flush_pending(tracker, error))
         return false;
+    begin_stretches_by(tracker, outlier->row);
+    if (outlier->stretch != NONE)
+        return note_membership(tracker, tracker->places[outlier->stretch], error);
     int blamed = outlier_cause(outlier).column;
     int64_t count = BUFFER_COUNT(&tracker->pending, Incident);
-    int64_t place = upset ? 0 : count;
+    int64_t place = upset ? place_of_upset(tracker) : count;
     if (!upset && has_open_event(tracker, blamed, outlier))
         place = tracker->sightings[blamed].event - tracker->passed - 1;
     if (place == count)
@@ -148,8 +256,7 @@ static bool track(Tracker *tracker, const Outlier *outlier, bool upset, Error *e
             tracker->sightings[column].event = tracker->passed + place + 1;
         tracker->sightings[column].last = moment_of(outlier);
     }
-    Spool *memberships = tracker->search->memberships;
-    return !memberships || spool_append(memberships, &(int64_t){tracker->passed + place}, 1, error);
+    return note_membership(tracker, tracker->passed + place, error);
 }
 
 static bool track_all(Tracker *tracker, Error *error) {
@@ -164,13 +271,17 @@ static bool track_all(Tracker *tracker, Error *error) {
         if (!flush_pending(tracker, error))
             return false;
     }
-    return !ahead.failed;
+    begin_stretches_by(tracker, INT64_MAX);
+    if (tracker->pending.failed)
+        return FAIL_MEMORY(error);
+    return !ahead.failed && flush_pending(tracker, error);
 }
 
 bool events_find(const EventSearch *search, Error *error) {
     Arena arena = {0};
     Tracker tracker = {.search = search, .sightings = NEW(&arena, Sighting, search->width)};
-    bool ok = tracker.sightings ? track_all(&tracker, error) : FAIL_MEMORY(error);
+    bool ok = tracker.sightings || FAIL_MEMORY(error);
+    ok = ok && list_stretches(&tracker, &arena, error) && track_all(&tracker, error);
     buffer_free(&tracker.pending);
     arena_free(&arena);
     return ok;

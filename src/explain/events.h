@@ -1,12 +1,15 @@
-/* Outlier rows that are close in time, and have a suspect in common, are an event. */
+/* Outlier rows that are close in time, and have a suspect in common, are an event. So is a stretch,
+ * with any outliers that it accounts for. */
 #pragma once
 
+#include "explain/claims.h"
 #include "explain/suspects.h"
 
 typedef struct {
     int64_t first_row, last_row, peak_row;
     double start, end; /* NaN without a time column */
     int64_t rows;      /* outliers among them; another event may lie in between */
+    int64_t extent;    /* the rows that it is made of: those, or all of its stretch */
     double peak;       /* the highest score */
     int peak_column;   /* the main suspect in that row, or NONE */
     int columns[MOST_SUSPECTS];
@@ -26,6 +29,7 @@ typedef struct {
 /* An event, with the evidence by which it is matched to others. */
 typedef struct {
     Event event;
+    const Stretch *stretch; /* or NULL */
     SuspectTally tally;
     int first_suspect;  /* of its first row, or NONE */
     Suspect peak_cause; /* of its peak row */
@@ -43,7 +47,10 @@ typedef struct {
 
 typedef struct {
     const Spool *outliers; /* Outlier, in row order */
+    const StretchList *stretches;
+    const Spool *scores; /* a RowScore for each row, if there is a stretch */
     int width;
+    const double *steps; /* by column: its resolution, or 0; may be NULL */
     Pace pace;
     double limit; /* on the score */
     Chance chance;

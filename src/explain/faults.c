@@ -9,15 +9,18 @@
 
 #include "base/cursor.h"
 
-/* A kind is a Direction, with these flags. A doubtful event may be a false alarm. */
-enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, KINDS = 32 };
+/* A key is a Direction, with these flags, a multiple of PATTERN and one of KINDS. A doubtful event
+ * may be a false alarm. */
+enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, PATTERN = 32, KINDS = PATTERN * FAULT_KINDS };
 
 /* A column's spikes are a fault of their own if they pass this multiple of an even share by this
  * margin. A binomial test would name too many, since sensors seldom spike evenly. */
 enum { SPIKE_MULTIPLE = 3, SPIKE_MARGIN = 6 };
 enum {
-    BRIEF_ROWS = 2,      /* an event this short is a spike */
-    FEW_FAULTS = 3,      /* so few are quicker named than summed up */
+    BRIEF_ROWS = 2, /* an event this short is a spike */
+    FEW_FAULTS = 3, /* so few are quicker named than summed up */
+    FLICKER_ROWS = 10,
+    STATE_EVENTS = 3,    /* several sensors that are off together so often are in a state */
     UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
 };
 
@@ -27,7 +30,9 @@ struct Candidate {
     SuspectTally tally;
     CommonSuspects common;
     bool scattered; /* spikes, and no more of them than any column has */
+    bool slight;    /* a switch, or a last digit, that flickers */
     bool decisive;
+    int stretches; /* among its events */
     Fault fault;
     double seriousness, worst_seriousness;
     Candidate *merged_into;
@@ -37,9 +42,11 @@ struct Candidate {
 typedef struct {
     Pace pace;
     Chance chance;
+    const double *steps;
     Candidate **by_key;
     Candidate **candidates;
     int count;
+    int64_t quiet_events;
     Spool drafts; /* Event, with its candidate's key for a fault */
     Arena arena;
 } Grouping;
@@ -51,6 +58,8 @@ static void absorb(Candidate *candidate, const Candidate *other) {
         *fault = *more;
     } else {
         fault->rows += more->rows;
+        fault->extent += more->extent;
+        fault->is_minor &= more->is_minor;
         fault->events += more->events;
         fault->seconds += more->seconds;
         fault->first_row = MIN(fault->first_row, more->first_row);
@@ -62,6 +71,8 @@ static void absorb(Candidate *candidate, const Candidate *other) {
         candidate->worst_seriousness = other->worst_seriousness;
         fault->worst = more->worst;
         fault->first_suspect = more->first_suspect;
+        if (more->pattern.kind == fault->pattern.kind)
+            fault->pattern = more->pattern;
     }
     if (more->peak > fault->peak) {
         fault->peak = more->peak;
@@ -70,22 +81,33 @@ static void absorb(Candidate *candidate, const Candidate *other) {
     }
     candidate->decisive |= other->decisive;
     candidate->seriousness += other->seriousness;
-    tally_merge(&candidate->tally, &other->tally);
+    candidate->stretches += other->stretches;
+    if (other->fault.pattern.kind == fault->pattern.kind)
+        tally_merge(&candidate->tally, &other->tally);
 }
 
-static int key_of(const Event *event, const CommonSuspects *common) {
-    bool brief = event->rows <= BRIEF_ROWS;
+/* Noise and rhythm have a direction too: more, or less. */
+static int key_of(const Event *event, const Pattern *pattern, const CommonSuspects *common) {
+    bool brief = event->extent <= BRIEF_ROWS;
     if (common->count == 0 || (brief && common->widespread))
         return WIDESPREAD;
-    int kind = common->widespread ? WIDESPREAD : (int)common->directions[0] | (brief ? BRIEF : 0);
-    return (common->columns[0] + 1) * KINDS + kind;
+    int direction = isnan(pattern->ratio) ? (int)common->directions[0]
+                    : pattern->ratio > 1  ? DIRECTION_HIGH
+                                          : DIRECTION_LOW;
+    int kind = common->widespread ? WIDESPREAD : direction | (brief ? BRIEF : 0);
+    return (common->columns[0] + 1) * KINDS + (int)pattern->kind * PATTERN + kind;
 }
 
 static Candidate candidate_of(const Incident *incident, const Event *event, double step) {
     double span = event->end - event->start + step;
+    const Stretch *stretch = incident->stretch;
     return (Candidate){
         .tally = incident->tally,
-        .fault = {.first_suspect = incident->first_suspect,
+        .stretches = stretch != NULL,
+        .fault = {.pattern = stretch ? stretch->pattern : pattern_of_kind(FAULT_OFFSET),
+                  .is_minor = stretch && stretch->is_minor && event->rows == 0,
+                  .extent = event->extent,
+                  .first_suspect = incident->first_suspect,
                   .worst = *event,
                   .peak_row = event->peak_row,
                   .peak = event->peak,
@@ -96,7 +118,7 @@ static Candidate candidate_of(const Incident *incident, const Event *event, doub
                   .last_row = event->last_row,
                   .start = event->start,
                   .end = event->end,
-                  .seconds = isnan(span) ? 0 : fmin(span, (double)event->rows * step)},
+                  .seconds = isnan(span) ? 0 : fmin(span, (double)event->extent * step)},
         .seriousness = incident->seriousness,
         .worst_seriousness = incident->seriousness};
 }
@@ -109,7 +131,9 @@ static bool group_event(void *context, const Incident *incident, Error *error) {
     for (int k = 0; k < common.count; k++)
         event.columns[k] = common.columns[k];
     bool decisive = incident->decisive || event.rows > grouping->chance.longest;
-    event.fault = key_of(&event, &common) | (decisive ? 0 : DOUBTFUL);
+    Candidate single = candidate_of(incident, &event, grouping->pace.step);
+    event.fault = key_of(&event, &single.fault.pattern, &common) | (decisive ? 0 : DOUBTFUL);
+    grouping->quiet_events += event.rows == 0;
 
     Candidate **candidate = &grouping->by_key[event.fault];
     if (!*candidate) {
@@ -119,14 +143,15 @@ static bool group_event(void *context, const Incident *incident, Error *error) {
         **candidate = (Candidate){.key = event.fault, .decisive = decisive, .place = NONE};
         grouping->candidates[grouping->count++] = *candidate;
     }
-    Candidate single = candidate_of(incident, &event, grouping->pace.step);
     absorb(*candidate, &single);
     return spool_append(&grouping->drafts, &event, 1, error);
 }
 
 static int by_seriousness(const void *a, const void *b) {
     const Candidate *x = *(Candidate *const *)a, *y = *(Candidate *const *)b;
-    int order = ORDER(y->seriousness, x->seriousness);
+    int order = ORDER(x->fault.is_minor, y->fault.is_minor);
+    order = order ? order : ORDER(x->slight, y->slight);
+    order = order ? order : ORDER(y->seriousness, x->seriousness);
     return order ? order : ORDER(x->key, y->key);
 }
 
@@ -145,8 +170,8 @@ static int64_t span_of(const Candidate *candidate) {
 }
 
 static bool is_upset(const Candidate *candidate) {
-    return candidate->common.widespread &&
-           candidate->fault.rows * UPSET_SPARSENESS >= span_of(candidate);
+    return candidate->common.widespread && candidate->fault.pattern.kind == FAULT_OFFSET &&
+           candidate->fault.extent * UPSET_SPARSENESS >= span_of(candidate);
 }
 
 /* An upset begins and ends raggedly, so it reaches half its length further each way. It takes in
@@ -161,8 +186,20 @@ static bool is_within_reach(const Candidate *candidate, const Candidate *upset) 
 
 static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
     const CommonSuspects *ours = &lesser->common, *theirs = &greater->common;
-    if (is_upset(greater) && is_within_reach(lesser, greater))
+    const Pattern *pattern = &lesser->fault.pattern, *other = &greater->fault.pattern;
+    /* A stretch has a description of its own, which is lost unless it lies in the upset itself. */
+    bool is_inside = 2 * (MIN(lesser->fault.last_row, greater->fault.last_row) -
+                          MAX(lesser->fault.first_row, greater->fault.first_row)) >
+                     span_of(lesser);
+    if (is_upset(greater) && is_within_reach(lesser, greater) &&
+        (lesser->stretches == 0 || is_inside || is_upset(lesser)))
         return !(lesser->key & BRIEF) || includes_main(theirs, ours);
+    if (pattern->kind != other->kind || (pattern->ratio > 1) != (other->ratio > 1))
+        return false;
+    /* Spikes would only blur where a stretch is, and how large. */
+    if ((lesser->key & BRIEF && greater->stretches > 0) ||
+        (greater->key & BRIEF && lesser->stretches > 0))
+        return false;
     return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
            includes_main(ours, theirs);
 }
@@ -170,6 +207,16 @@ static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
 static void merge(Candidate *lesser, Candidate *greater) {
     absorb(greater, lesser);
     lesser->merged_into = greater;
+}
+
+/* Each of its suspects is off by no more than one step, and for a few rows at a time. */
+static bool is_slight(const Grouping *grouping, const Candidate *candidate) {
+    const CommonSuspects *common = &candidate->common;
+    bool slight = grouping->steps && common->count > 0 &&
+                  candidate->fault.extent <= FLICKER_ROWS * candidate->fault.events;
+    for (int k = 0; slight && k < common->count; k++)
+        slight = fabs(common->sizes[k]) < 1.5 * grouping->steps[common->columns[k]];
+    return slight;
 }
 
 static void characterise(Grouping *grouping, int signals) {
@@ -182,6 +229,7 @@ static void characterise(Grouping *grouping, int signals) {
         double rows = (double)candidate->fault.rows;
         double even_share = ((double)brief_rows - rows) / MAX(2 * signals - 1, 1);
         candidate->common = tally_common(&candidate->tally);
+        candidate->slight = is_slight(grouping, candidate);
         candidate->scattered =
             candidate->key & BRIEF && rows <= SPIKE_MULTIPLE * even_share + SPIKE_MARGIN;
     }
@@ -253,7 +301,8 @@ static int64_t dismiss_chance(Grouping *grouping) {
 static Fault describe(const Candidate *candidate) {
     Fault fault = candidate->fault;
     fault.worst.fault = candidate->place;
-    fault.brief = fault.worst.rows <= BRIEF_ROWS && fault.rows <= BRIEF_ROWS * fault.events;
+    fault.brief = fault.worst.extent <= BRIEF_ROWS && fault.extent <= BRIEF_ROWS * fault.events;
+    fault.pattern.kind = fault.brief ? FAULT_SPIKE : fault.pattern.kind;
     fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
     fault.direction = DIRECTION_MIXED;
     fault.size = fault.reading = NAN;
@@ -270,6 +319,11 @@ static Fault describe(const Candidate *candidate) {
     fault.size = common.sizes[0];
     fault.reading = common.reading;
     fault.widespread = common.widespread;
+    if (fault.pattern.kind == FAULT_OSCILLATION)
+        fault.size = fault.sizes[0] = fault.pattern.amplitude;
+    if (fault.pattern.kind == FAULT_OFFSET && common.count > 1 &&
+        candidate->stretches >= STATE_EVENTS && 2 * fault.worst.extent < fault.extent)
+        fault.pattern.kind = FAULT_STATE;
     return fault;
 }
 
@@ -288,6 +342,7 @@ static bool list_faults(Grouping *grouping, int width, int signals, FaultList *l
         sum_up_spikes(grouping, seen);
     prune_and_rank(grouping);
     list->total = grouping->count;
+    list->quiet_events = grouping->quiet_events;
     for (; list->count < MIN(grouping->count, MOST_FAULTS); list->count++) {
         grouping->candidates[list->count]->place = list->count;
         list->faults[list->count] = describe(grouping->candidates[list->count]);
@@ -313,6 +368,7 @@ bool faults_find(EventSearch search, int signals, Spool *events, FaultList *list
                  Error *error) {
     Grouping grouping = {.pace = search.pace,
                          .chance = search.chance,
+                         .steps = search.steps,
                          .drafts = spool_make(sizeof(Event), events->budget)};
     grouping.by_key = NEW(&grouping.arena, Candidate *, (search.width + 1) * KINDS);
     grouping.candidates = NEW(&grouping.arena, Candidate *, (search.width + 1) * KINDS);

@@ -1,4 +1,4 @@
-/* Events with the same suspects and direction are one fault. */
+/* Events with the same suspects, kind and direction are one fault. */
 #pragma once
 
 #include "explain/events.h"
@@ -14,6 +14,8 @@ typedef enum {
 typedef struct {
     int columns[MOST_SUSPECTS]; /* the main suspect first */
     int column_count;
+    Pattern pattern; /* of its most serious event */
+    bool is_minor;   /* only worth a look: it flags no rows, and follows the faults that are not */
     Direction direction;
     double size;    /* typical reading less expected value of the main suspect, in its units */
     double reading; /* its typical reading */
@@ -27,8 +29,8 @@ typedef struct {
     double peak;
     Suspect peak_cause; /* the main suspect there */
     Course course;
-    bool brief; /* its events are spikes of a row or two */
-    int64_t rows, events;
+    bool brief;                   /* its events are spikes of a row or two */
+    int64_t rows, extent, events; /* as in an event, over all of them */
     int64_t first_row, last_row;
     double start, end, seconds; /* seconds in all; NaN without a time column */
     /* Above 0 for the one entry that sums up scattered faults of a row or two: how many sensors
@@ -46,8 +48,9 @@ enum { MOST_FAULTS = 50 };
 typedef struct {
     Fault *faults; /* the most serious first */
     int count;
-    int64_t total;       /* before the list was cut short */
-    int64_t chance_rows; /* in events that were put down to chance, and so to no fault */
+    int64_t total;        /* before the list was cut short */
+    int64_t chance_rows;  /* in events that were put down to chance, and so to no fault */
+    int64_t quiet_events; /* stretches with no outlier */
 } FaultList;
 
 /* Runs the search, whose `context` and `take` are not used, and fills the empty spool `events`.

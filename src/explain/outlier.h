@@ -18,6 +18,7 @@ typedef struct {
     RowScore score;
     Level level;
     Blame blame;
+    int stretch; /* the place of the one that it is a part of, or NONE */
 } Outlier;
 
 /* The main suspect. Its column is NONE if the row is no outlier, or has no suspect. */

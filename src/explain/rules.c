@@ -23,8 +23,8 @@ typedef struct {
     const RuleSearch *search;
     Cases all, training, held_out;
     int *segments; /* by place in the sample with the outcome */
-    Cases period;   /* the held-out cases from the time when the outcome happens at all */
-    Cases kept;     /* scratch */
+    Cases period;  /* the held-out cases from the time when the outcome happens at all */
+    Cases kept;    /* scratch */
 } Study;
 
 static int64_t row_of(const Side *side, int i) {

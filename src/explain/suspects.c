@@ -38,24 +38,24 @@ static void add_entry(SuspectTally *tally, TallyEntry more) {
     entry->readings += more.readings;
 }
 
-void tally_add_blame(SuspectTally *tally, const Blame *blame) {
-    tally->rows++;
-    tally->widespread_rows += blame->widespread;
+void tally_add_blame(SuspectTally *tally, const Blame *blame, int64_t rows) {
+    tally->rows += rows;
+    tally->widespread_rows += blame->widespread ? rows : 0;
     for (int k = 0; k < blame->count; k++) {
         const Suspect *suspect = &blame->suspects[k];
-        double size = suspect->value - suspect->expected;
+        double size = suspect->value - suspect->expected, weight = (double)rows;
         if (isnan(suspect->value)) { /* a blank within an excursion says nothing of its size */
-            tally->rows -= blame->count == 1;
+            tally->rows -= blame->count == 1 ? rows : 0;
             continue;
         }
-        add_entry(tally,
-                  (TallyEntry){.column = suspect->column,
-                               .rows = 1,
-                               .high = size > 0,
-                               .low = size<0, .weight = 1.0 / (k + 1), .log_sizes = fabs(size)> 0
-                                          ? log(fmin(fabs(size), DBL_MAX))
-                                          : 0,
-                               .readings = suspect->value});
+        double log_size = fabs(size) > 0 ? log(fmin(fabs(size), DBL_MAX)) : 0;
+        add_entry(tally, (TallyEntry){.column = suspect->column,
+                                      .rows = rows,
+                                      .high = (size > 0) * rows,
+                                      .low = (size < 0) * rows,
+                                      .weight = weight / (k + 1),
+                                      .log_sizes = weight * log_size,
+                                      .readings = weight * suspect->value});
     }
 }
 

@@ -23,7 +23,8 @@ typedef struct {
     int64_t rows, widespread_rows;
 } SuspectTally;
 
-void tally_add_blame(SuspectTally *tally, const Blame *blame);
+/* For so many rows that all have this blame. */
+void tally_add_blame(SuspectTally *tally, const Blame *blame, int64_t rows);
 void tally_merge(SuspectTally *tally, const SuspectTally *other);
 
 /* The suspects that the rows have in common, the main one first. One that never differs from an

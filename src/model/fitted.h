@@ -3,6 +3,7 @@
 
 #include "model/changes.h"
 #include "model/score/ewma.h"
+#include "model/score/remoteness.h"
 
 /* The values of the column that says which components a row may belong to. */
 typedef struct {
@@ -21,14 +22,6 @@ static inline int groups_find(const Groups *groups, const Block *block, int i) {
             return group;
     return NONE;
 }
-
-/* A stretch of rows through which one signal is away from where it belongs. */
-typedef struct {
-    RowRange rows;
-    int signal;
-    float offset; /* in the column's units; NaN if it is not steady */
-    float score;
-} Excursion;
 
 struct Model {
     ModelSummary summary;
@@ -49,10 +42,7 @@ struct Model {
     const int64_t *sample_rows; /* those that shaped a component, ascending */
     const uint8_t *shaped;      /* and which one */
     int sample_count;
-    Mixture overall;
-    Calibration rarity; /* of a row's squared coordinates */
-    const Excursion *departures;
-    int departure_count;
+    Remoteness remoteness;
 
     /* Only in a model for new rows. */
     bool for_new_rows;
@@ -64,6 +54,14 @@ struct Model {
 
 static inline bool model_is_classic(const Model *model) {
     return model->summary.method == METHOD_CLASSIC;
+}
+
+/* The least default limit. */
+static const double LEAST_LIMIT = 4;
+
+/* What evidence with no distribution of its own is set against, whatever rate the user gives. */
+static inline double model_default_limit(const Model *model) {
+    return model->alpha > 0 ? LEAST_LIMIT : model->limit;
 }
 
 /* Whether two rows at these times are neighbours. */

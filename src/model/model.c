@@ -98,7 +98,6 @@ void model_free(Model *model) {
         return;
     mixture_free(&model->mixture);
     mixture_free(&model->changes.mixture);
-    mixture_free(&model->overall);
     arena_free(&model->arena);
     free(model);
 }

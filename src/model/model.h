@@ -68,8 +68,8 @@ const ModelSummary *model_summary(const Model *model);
 /* ---- Scoring ---- */
 
 typedef struct {
-    /* What rows are ranked by: the deviate, raised in a scan for a row that is far from the table's
-     * centre, though never across the limit. NaN for a row that is not analysed; one with nothing
+    /* What rows are ranked by: the deviate, and in a scan how unusual the row's surroundings are,
+     * which never takes it across the limit. NaN for a row that is not analysed; one with nothing
      * to judge it by has 0, and `cells` 0. */
     float score;
     float deviate; /* of its highest test, as a normal variable that is as rare */
@@ -91,9 +91,9 @@ void scorer_free(Scorer *scorer);
  * pass_batch_rows(width) may be. */
 void scorer_score(Scorer *scorer, const Block *block, RowScore *scores);
 
-/* What builds up along one series of `rows` rows; 0 if that is not known. */
+/* What builds up along one series of rows. */
 typedef struct History History;
-History *history_new(const Model *model, int64_t rows, Isa isa); /* NULL if memory runs out */
+History *history_new(const Model *model, Isa isa); /* NULL if memory runs out */
 void history_free(History *history);
 
 /* Completes the scores of the scorer's pending rows, which are next in the series. Costs far less

@@ -14,6 +14,10 @@ static const double LEAST_FLOOR = 1e-8;
 /* A column is mostly one value if no more than the first share of its readings leave that. Fewer
  * than the second are faults, rather than its way of working. */
 static const double MOST_DEPARTING = 0.2, LEAST_DEPARTING = 0.003;
+/* A switch that is mostly one value, and leaves it a few times, pulses. A pulse counts as so many
+ * deviations, so that two or three may coincide. */
+static const double PULSE_DEVIATIONS = 2;
+enum { FEWEST_PULSES = 3 };
 /* The mean resultant length of two angles' difference, if it is within about 40 degrees. */
 static const double TURNING_TOGETHER = 0.8;
 
@@ -117,6 +121,12 @@ static double usual_departure(const double *sorted, int count) {
     return sorted_reach(sorted, count, median, count - CEIL_DIV(departures - 1, 10));
 }
 
+static bool is_pulsing(const double *sorted, int count) {
+    int low = (int)sorted_count_up_to(sorted, count, sorted[0]), pulses = MIN(low, count - low);
+    return sorted[low] == sorted[count - 1] && pulses >= FEWEST_PULSES &&
+           pulses <= MOST_DEPARTING * count;
+}
+
 /* Sets the signal's scale, and returns its floor: rounding to a step adds a twelfth of the step's
  * square to a variance (Sheppard), so less means nothing. 0 if the signal does not vary. */
 static double measure(Signal *signal, const double *sorted, int count, double step) {
@@ -125,6 +135,9 @@ static double measure(Signal *signal, const double *sorted, int count, double st
     if (signal->period == 0)
         signal->centre = sorted_quantile(sorted, count, 0.5);
     signal->spread = spread_of(sorted, count);
+    signal->pulses = is_pulsing(sorted, count);
+    if (signal->pulses)
+        return pow((sorted[count - 1] - sorted[0]) / signal->spread / PULSE_DEVIATIONS, 2);
     step = fmax(step, usual_departure(sorted, count)) / signal->spread;
     return step * step / 12 + LEAST_FLOOR;
 }

@@ -8,6 +8,7 @@ typedef struct {
     int column;
     double centre, spread;
     bool is_total; /* its increments are judged */
+    bool pulses;   /* known only while a model is learned: it is a switch that is seldom on */
     bool is_muted; /* its cells count as missing */
     /* An angle is taken within half a period of its centre, moved by as much as the angle that it
      * turns with has left its own. So two that agree never fall on either side of a seam. */

@@ -11,6 +11,7 @@ enum { ESTIMATE_DIGITS = 9 };
 #define MODE_COLUMN "(mode)"
 const char *health_kind_name(HealthKind kind);
 const char *direction_name(Direction direction);
+const char *fault_kind_name(FaultKind kind);
 const char *driver_shape_name(DriverShape shape);
 const char *rule_op_name(RuleOp op);
 const char *rule_subject_name(RuleSubject subject);

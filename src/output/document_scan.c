@@ -103,11 +103,34 @@ const char *direction_name(Direction direction) {
     return directions[direction];
 }
 
+const char *fault_kind_name(FaultKind kind) {
+    static const char *const names[FAULT_KINDS] = {"spike",       "offset", "drift", "noise",
+                                                   "oscillation", "rhythm", "state"};
+    return names[kind];
+}
+
+static void put_pattern(Document *document, const Fault *fault) {
+    const Findings *findings = document->speaker.findings;
+    const Pattern *pattern = &fault->pattern;
+    json_put_text(&document->json, "kind", fault_kind_name(pattern->kind));
+    json_put_flag(&document->json, "minor", fault->is_minor);
+    document_put_column(document, "partner", pattern->partner);
+    document_put_estimate(document, "rate_per_row", pattern->rate);
+    document_put_estimate(document, "rate_per_second", story_rate_per_second(findings, fault));
+    json_put_number(&document->json, "resets",
+                    pattern->kind == FAULT_DRIFT ? pattern->resets : NAN);
+    document_put_estimate(document, "rows_to_limit", story_rows_to_limit(findings, fault));
+    document_put_estimate(document, "ratio", pattern->ratio);
+    document_put_estimate(document, "period_rows", pattern->period);
+    document_put_estimate(document, "period_seconds", story_seconds(findings, pattern->period));
+}
+
 static void put_fault(Document *document, int index) {
     Json *json = &document->json;
     const Fault *fault = &document->speaker.findings->faults[index];
     json_open_object(json, NULL);
     document_put_columns(document, "columns", fault->columns, fault->column_count);
+    put_pattern(document, fault);
     json_put_text(json, "direction", direction_name(fault->direction));
     document_put_estimate(document, "size", fault->size);
     document_put_estimate(document, "reading", fault->reading);
@@ -126,6 +149,7 @@ static void put_fault(Document *document, int index) {
     document_put_place(document, "worst_row", fault->peak_row);
     json_put_flag(json, "rule_sought", index < document->speaker.findings->faults_searched);
     json_put_count(json, "rows", fault->rows);
+    json_put_count(json, "extent", fault->extent);
     json_put_count(json, "events", fault->events);
     document_put_stretch(document, fault->first_row, fault->last_row, fault->start, fault->end);
     document_put_estimate(document, "seconds", fault->seconds);
@@ -189,13 +213,16 @@ static void put_rule(Document *document, int index) {
 }
 
 static void put_shift(Document *document, int index) {
-    const Shift *shift = &document->speaker.findings->shifts[index];
+    const Findings *findings = document->speaker.findings;
+    Shift shift;
+    if (!story_shift(findings, &findings->faults[index], &shift))
+        return;
     json_open_object(&document->json, NULL);
-    document_put_column(document, "column", shift->column);
-    document_put_place(document, "row", shift->row);
-    document_put_time(document, "time", shift->time);
-    document_put_estimate(document, "before", shift->before);
-    document_put_estimate(document, "after", shift->after);
+    document_put_column(document, "column", shift.column);
+    document_put_place(document, "row", shift.row);
+    document_put_time(document, "time", shift.time);
+    document_put_estimate(document, "before", shift.before);
+    document_put_estimate(document, "after", shift.after);
     json_close(&document->json);
 }
 
@@ -263,7 +290,7 @@ void document_add_scan(Document *document) {
         put_target(&document->json, &findings->target);
     document_add_drivers(document);
     put_list(document, "causes", findings->cause_count, put_cause);
-    put_list(document, "shifts", findings->shift_count, put_shift);
+    put_list(document, "shifts", findings->fault_count, put_shift);
     put_list(document, "unusual", findings->unusual_count, put_unusual);
     put_model(document);
     put_list(document, "modes", findings->model->mode_count, put_mode);

@@ -18,9 +18,9 @@ static int by_place(const void *a, const void *b) {
 
 static int by_size(const void *a, const void *b) {
     const Event *x = &((const ListedEvent *)a)->event, *y = &((const ListedEvent *)b)->event;
-    return x->rows != y->rows   ? ORDER(y->rows, x->rows)
-           : x->peak != y->peak ? ORDER(y->peak, x->peak)
-                                : by_place(a, b);
+    return x->extent != y->extent ? ORDER(y->extent, x->extent)
+           : x->peak != y->peak   ? ORDER(y->peak, x->peak)
+                                  : by_place(a, b);
 }
 
 static int by_peak(const void *a, const void *b) {

@@ -151,7 +151,31 @@ static const Field fault_fields[] = {FIELD("fault", COUNT),
                                      FIELD("worst_row", COUNT),
                                      FIELD("ongoing", FLAG),
                                      FIELD("text", TEXT),
+                                     FIELD("kind", TEXT),
+                                     FIELD("minor", FLAG),
+                                     FIELD("extent", COUNT),
+                                     FIELD("rate_per_row", NUMBER),
+                                     FIELD("rate_per_second", NUMBER),
+                                     FIELD("resets", NUMBER),
+                                     FIELD("rows_to_limit", NUMBER),
+                                     FIELD("ratio", NUMBER),
+                                     FIELD("period_rows", NUMBER),
+                                     FIELD("period_seconds", NUMBER),
                                      {0}};
+
+static void put_pattern(Frame *frame, const Findings *findings, const Fault *fault) {
+    const Pattern *pattern = &fault->pattern;
+    frame_put_text(frame, "kind", fault_kind_name(pattern->kind));
+    frame_put_number(frame, "minor", fault->is_minor);
+    frame_put_count(frame, "extent", fault->extent);
+    frame_put_estimate(frame, "rate_per_row", pattern->rate);
+    frame_put_estimate(frame, "rate_per_second", story_rate_per_second(findings, fault));
+    frame_put_number(frame, "resets", pattern->kind == FAULT_DRIFT ? pattern->resets : NAN);
+    frame_put_estimate(frame, "rows_to_limit", story_rows_to_limit(findings, fault));
+    frame_put_estimate(frame, "ratio", pattern->ratio);
+    frame_put_estimate(frame, "period_rows", pattern->period);
+    frame_put_estimate(frame, "period_seconds", story_seconds(findings, pattern->period));
+}
 
 static bool fill_faults(Frame *frame, const Filling *from) {
     for (int i = 0; i < from->findings->fault_count; i++) {
@@ -169,6 +193,7 @@ static bool fill_faults(Frame *frame, const Filling *from) {
         frame_put_place(frame, "worst_row", fault->peak_row);
         frame_put_number(frame, "ongoing", fault->course == COURSE_ONGOING);
         frame_put_text(frame, "text", story_fault(&from->speaker, fault));
+        put_pattern(frame, from->findings, fault);
     }
     return true;
 }

@@ -14,7 +14,7 @@ const char *story_headline(const Speaker *speaker);
 const char *story_chance(const Speaker *speaker);
 /* What to try, if so many rows are flagged that the model may not fit. */
 const char *story_advice(const Speaker *speaker);
-/* "flow settles about 3.4 lower from 11 Jan 03:10.", and how to look into that. */
+/* How to look into a lasting change of level. */
 const char *story_shifts(const Speaker *speaker);
 /* Says that --sequence would help, if the rows' order was not known. */
 const char *story_order(const Speaker *speaker);
@@ -49,6 +49,17 @@ bool story_is_step(const Findings *findings, const Fault *fault);
 /* The flagged rows that come before such a step. */
 Event story_before_step(const Fault *fault);
 
+/* A sensor that moved to a new level, and stayed there. */
+typedef struct {
+    int column;
+    int64_t row; /* the first in time at the new level */
+    double time;
+    double before, after; /* typical readings */
+} Shift;
+
+/* False if the fault is no such thing. */
+bool story_shift(const Findings *findings, const Fault *fault, Shift *shift);
+
 /* "press_07 runs about 31 bar too high: 17,620 rows in 12 events, 59 minutes in all" */
 const char *story_fault(const Speaker *speaker, const Fault *fault);
 /* Its two halves: what is wrong, and how much of it there is. */
@@ -58,6 +69,21 @@ const char *story_fault_extent(const Speaker *speaker, const Fault *fault);
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault);
 /* "Seen from 11 Jan 03:10 to 04:25; worst in row 1234." */
 const char *story_fault_place(const Speaker *speaker, const Fault *fault);
+
+/* Its main suspect or, for a running total, "The rise in" that. */
+const char *story_subject(const Speaker *speaker, const Fault *fault);
+/* ", for the same load", if it takes another sensor to see the fault. */
+const char *story_partner(const Speaker *speaker, const Fault *fault);
+/* The symptom of a drift or of a fault of motion: "flow swings by 3 l/min either way, every 16
+ * minutes". */
+const char *story_pattern(const Speaker *speaker, const Fault *fault);
+/* "At that rate it will reach its limit of 6 mbar in about 12 days." */
+const char *story_forecast(const Speaker *speaker, const Fault *fault);
+
+/* The figures behind those, which are NaN where they do not apply. */
+double story_seconds(const Findings *findings, double rows);
+double story_rate_per_second(const Findings *findings, const Fault *fault);
+double story_rows_to_limit(const Findings *findings, const Fault *fault);
 
 /* The best rule for a subject, or NULL. `fault` matters only for RULE_FOR_FAULT. */
 const Rule *story_find_rule(const Findings *findings, RuleSubject subject, int fault);

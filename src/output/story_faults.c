@@ -30,7 +30,8 @@ static int64_t stretch_of(const Fault *fault) {
 }
 
 static bool is_unbroken(const Fault *fault) {
-    return fault->events == 1 || (double)fault->rows >= UNBROKEN_SHARE * (double)stretch_of(fault);
+    return fault->events == 1 ||
+           (double)fault->extent >= UNBROKEN_SHARE * (double)stretch_of(fault);
 }
 
 bool story_is_lasting(const Findings *findings, const Fault *fault) {
@@ -41,17 +42,54 @@ bool story_is_lasting(const Findings *findings, const Fault *fault) {
 
 bool story_is_step(const Findings *findings, const Fault *fault) {
     bool opens = fault->course == COURSE_OPENING ||
-                 (is_unbroken(fault) && 10 * fault->first_row < stretch_of(fault));
+                 (is_unbroken(fault) && 50 * fault->first_row < stretch_of(fault));
     /* A change needs a fair stretch after it too. */
     bool closes = 4 * (story_before_step(fault).last_row - fault->first_row) < 3 * findings->rows;
-    return !findings->baseline && story_is_lasting(findings, fault) && opens && closes;
+    bool lasts = story_is_lasting(findings, fault) ||
+                 (fault->course == COURSE_OPENING && 20 * fault->worst.extent > findings->rows);
+    return !findings->baseline && fault->pattern.kind == FAULT_OFFSET && lasts && opens && closes;
 }
 
 Event story_before_step(const Fault *fault) {
     /* A later spike in the same sensor is part of the fault, but not of the step. */
-    if (fault->course == COURSE_OPENING)
+    if (fault->course == COURSE_OPENING ||
+        (double)fault->worst.extent >= UNBROKEN_SHARE * (double)fault->extent)
         return fault->worst;
     return (Event){.last_row = fault->last_row, .end = fault->end, .rows = fault->rows};
+}
+
+bool story_shift(const Findings *findings, const Fault *fault, Shift *shift) {
+    const Event *event = &fault->worst;
+    bool opens = fault->course == COURSE_OPENING;
+    if (findings->baseline || fault->pattern.kind != FAULT_OFFSET || isnan(fault->size) ||
+        fault->course == COURSE_PASSING || 20 * event->extent < findings->rows)
+        return false;
+    double usual = fault->reading - fault->size;
+    bool has_rows_before = event->first_row > findings->source->rows - 1 - event->last_row;
+    *shift = (Shift){fault->columns[0],
+                     has_rows_before ? event->first_row - opens : event->last_row + opens,
+                     opens ? event->end + findings->step : event->start,
+                     opens ? fault->reading : usual, opens ? usual : fault->reading};
+    return true;
+}
+
+const char *story_subject(const Speaker *speaker, const Fault *fault) {
+    int column = fault->columns[0];
+    bool is_total = speaker->findings->screen.columns[column].role == ROLE_TOTAL;
+    return say(speaker->arena, "%s%s", is_total ? "The rise in " : "", say_column(speaker, column));
+}
+
+static const char *say_state(const Speaker *speaker, const Fault *fault) {
+    bool alike = fault->direction != DIRECTION_MIXED;
+    for (int k = 1; k < fault->column_count; k++)
+        alike &= fault->directions[k] == fault->direction;
+    return say(speaker->arena, "A rare state, seen %s: %s are %s %s",
+               say_counted(speaker->arena, fault->events, "time"),
+               say_columns(speaker, fault->columns, fault->column_count),
+               fault->column_count > 2 ? "all" : "both",
+               !alike                               ? "off"
+               : fault->direction == DIRECTION_HIGH ? "high"
+                                                    : "low");
 }
 
 static const char *say_scattered(const Speaker *speaker, const Fault *fault) {
@@ -77,6 +115,10 @@ static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
         return say_scattered(speaker, fault);
     if (fault->column_count == 0)
         return "Odd rows with no clear suspect";
+    if (fault->pattern.kind == FAULT_STATE)
+        return say_state(speaker, fault);
+    if (fault->pattern.kind == FAULT_DRIFT || kind_is_motion(fault->pattern.kind))
+        return story_pattern(speaker, fault);
     const char *names = say_columns(speaker, fault->columns, fault->column_count);
     if (fault->widespread)
         return say(arena, "%s, led by %s",
@@ -88,9 +130,11 @@ static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
         return say(arena, "%s has %s", names,
                    agreeing(fault->rows, "an odd reading", "odd readings"));
     bool runs = !fault->brief && speaker->findings->in_order;
+    names = story_subject(speaker, fault);
     if (is_stuck_at(speaker->findings, fault->columns[0], fault->peak_row))
         names = say(arena, "%s is stuck, and", names);
-    return say(arena, "%s %s about %s", names, runs ? "runs" : "reads", offset);
+    return say(arena, "%s %s about %s%s", names, runs ? "runs" : "reads", offset,
+               story_partner(speaker, fault));
 }
 
 /* The flagged rows come first, so the change is the opposite of their offset. */
@@ -111,15 +155,19 @@ static bool is_told_as_step(const Speaker *speaker, const Fault *fault) {
 }
 
 const char *story_fault_symptom(const Speaker *speaker, const Fault *fault) {
-    return is_told_as_step(speaker, fault) ? say_step(speaker, fault) : say_symptom(speaker, fault);
+    const char *text =
+        is_told_as_step(speaker, fault) ? say_step(speaker, fault) : say_symptom(speaker, fault);
+    return say(speaker->arena, "%s%s", text, fault->is_minor ? " (worth a look)" : "");
 }
 
 const char *story_fault_extent(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
+    if (is_told_as_step(speaker, fault) && fault->rows == 0)
+        return say(arena, "%s come before that", say_counted(arena, fault->worst.extent, "row"));
     if (is_told_as_step(speaker, fault))
         return say(arena, "%s before that are flagged",
                    say_counted(arena, story_before_step(fault).rows, "row"));
-    const char *text = say_counted(arena, fault->rows, "row");
+    const char *text = say_counted(arena, fault->extent, "row");
     if (fault->brief || fault->scattered_columns > 0 || !speaker->findings->in_order)
         return text;
     if (fault->events > 1)
@@ -147,10 +195,12 @@ static const char *say_all_offsets(const Speaker *speaker, const Fault *fault) {
 
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (fault->column_count == 0)
+    if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind))
         return "";
+    if (fault->pattern.kind == FAULT_DRIFT)
+        return story_forecast(speaker, fault);
     const char *when = story_is_step(speaker->findings, fault) ? "Until then "
-                       : fault->rows > 1                       ? "Typically "
+                       : fault->extent > 1                     ? "Typically "
                                                                : "";
     if (fault->column_count > 1 || fault->widespread)
         return say(arena, "%s%s.", when, say_all_offsets(speaker, fault));
@@ -173,7 +223,7 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
         say(arena, "Seen %s%s%s", pattern,
             say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
             fault->course == COURSE_ONGOING ? ", and still going on" : "");
-    if (fault->rows > 1)
+    if (fault->extent > 1 && (fault->rows > 0 || !kind_is_motion(fault->pattern.kind)))
         text = say(arena, "%s; worst in %s", text, say_moment(speaker, fault->peak_row, NAN));
     bool has_onset = in_order && !fault->brief && worst->first_row > 0;
     if (has_onset && fault->column_count > 1 && fault->first_suspect != NONE)

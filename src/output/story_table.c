@@ -44,6 +44,14 @@ const char *story_chance(const Speaker *speaker) {
                say_count(speaker->arena, llround(number_round(rows, 2))));
 }
 
+static const char *say_lasting(const Findings *findings, Arena *arena) {
+    return say(arena, "%s %s unlike the rest of the log",
+               findings->quiet_events == 1
+                   ? "one stretch"
+                   : say(arena, "%s stretches", say_count(arena, findings->quiet_events)),
+               agreeing(findings->quiet_events, "is", "are"));
+}
+
 const char *story_headline(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
@@ -52,6 +60,9 @@ const char *story_headline(const Speaker *speaker) {
                "change.";
     if (findings->fault_count == 0 && *story_alarm_count(speaker))
         return story_alarm_count(speaker);
+    if (findings->outliers == findings->chance_rows && findings->fault_count > 0)
+        return say(arena, "No single row stands out%s, but %s.",
+                   findings->outliers > 0 ? " much" : "", say_lasting(findings, arena));
     if (findings->outliers == 0 && findings->model->rank == 0)
         return "No outliers: no sensor varies, so there is nothing to judge the rows by.";
     if (findings->outliers == 0)
@@ -67,8 +78,13 @@ const char *story_headline(const Speaker *speaker) {
     const char *rows = say(arena, "%s (%s)", say_counted(arena, findings->outliers, "outlier row"),
                            say_percent(arena, share_of_rows(findings, findings->outliers)));
     if (findings->in_order && findings->outliers > 1)
-        rows = say(arena, "%s in %s", rows, say_counted(arena, findings->events.count, "event"));
-    return findings->baseline ? say(arena, "%s, where %s", rows, story_chance(speaker)) : rows;
+        rows = say(arena, "%s in %s", rows,
+                   say_counted(arena, findings->events.count - findings->quiet_events, "event"));
+    if (findings->baseline)
+        rows = say(arena, "%s, where %s", rows, story_chance(speaker));
+    return findings->quiet_events > 0
+               ? say(arena, "%s; besides those, %s", rows, say_lasting(findings, arena))
+               : rows;
 }
 
 /* Against a baseline, many outliers are news of the machine rather than of the model. */
@@ -126,21 +142,14 @@ const char *story_advice(const Speaker *speaker) {
 }
 
 const char *story_shifts(const Speaker *speaker) {
-    Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
-    if (findings->shift_count == 0)
+    Shift shift;
+    if (*story_advice(speaker) || findings->fault_count == 0 ||
+        !story_shift(findings, findings->faults, &shift))
         return "";
-    const char *text = "";
-    for (const Shift *shift = findings->shifts; shift < findings->shifts + findings->shift_count;
-         shift++)
-        text = say(arena, "%s%s settles about %s %s from %s. ", text,
-                   say_column(speaker, shift->column),
-                   say_quantity(speaker, shift->column, fabs(shift->after - shift->before), 2),
-                   shift->after > shift->before ? "higher" : "lower",
-                   say_moment(speaker, shift->row, shift->time));
-    const Shift *first = findings->shifts;
-    return say(arena, "%sTo judge the rest against the time before, use --baseline '..%s'.", text,
-               say_bound(speaker, first->row, first->time));
+    return say(speaker->arena,
+               "To judge the rest against the time before %s changed, use --baseline '..%s'.",
+               say_column(speaker, shift.column), say_bound(speaker, shift.row, shift.time));
 }
 
 const char *story_order(const Speaker *speaker) {
@@ -155,7 +164,7 @@ const char *story_order(const Speaker *speaker) {
 const char *story_levels(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const int64_t *rows = speaker->findings->levels.by_level;
-    if (speaker->findings->fault_count == 0)
+    if (speaker->findings->fault_count == 0 || speaker->findings->outliers == 0)
         return "";
     return say(arena,
                "Outliers by level: %s system (across columns only), %s attribute (in one column "

@@ -96,17 +96,18 @@ static bool put_fault(Page *page, int index) {
 static bool put_faults(Page *page) {
     const Findings *findings = page->speaker.findings;
     int shown = findings->fault_count <= SHOWN_FAULTS + 1 ? findings->fault_count : SHOWN_FAULTS;
-    int64_t rows_left = findings->outliers - findings->chance_rows,
-            faults_left = findings->fault_total - shown;
+    int64_t rows_left = findings->outliers - findings->chance_rows;
+    int64_t faults_left = findings->fault_total - shown;
     bool has_rule = false;
     for (int i = 0; i < shown; i++) {
         has_rule |= put_fault(page, i);
         rows_left -= findings->faults[i].rows;
     }
     if (faults_left > 0)
-        text_format(&page->text, "And %s: %s. --json and --events list them.\n",
+        text_format(&page->text, "And %s%s%s. --json and --events list them.\n",
                     say_counted(&page->arena, faults_left, "lesser fault"),
-                    say_counted(&page->arena, rows_left, "row"));
+                    rows_left > 0 ? ": " : "",
+                    rows_left > 0 ? say_counted(&page->arena, rows_left, "row") : "");
     if (shown > 0 && findings->chance_rows > 0)
         text_format(&page->text, "%s: %s.\n",
                     findings->baseline ? "Within what chance would flag"
@@ -305,7 +306,9 @@ static void put_verdict(Page *page, const Explanation *explanation) {
                 say_number(arena, verdict->score.d2, 4),
                 say_counted(arena, verdict->score.cells, "signal"), p_value);
     if ((verdict->level & LEVEL_SYSTEM) && verdict->score.lead)
-        put_line(page, "", "It is the rows around it that show this.");
+        put_line(page, "",
+                 findings->in_order ? "It is the rows around it that show this."
+                                    : "It is far from most other rows.");
     if (explanation->event != NONE)
         text_format(&page->text, "It is part of event %" PRId64 ".\n", explanation->event + 1);
     if (findings->model->mode_count > 1)

@@ -30,7 +30,7 @@ static bool fit_line(const Slice *slice, int *first, int *last, double tolerance
         if (keeps_to_chord(slice->values, *first, *last, tolerance))
             return true;
         *first += *first > 0;
-        *last -= *last < stretch->count - 1;
+        *last -= *last < slice->count - 1;
     }
     return false;
 }
@@ -47,12 +47,8 @@ static int trace(const Slice *slice, int at, int column, double tolerance, Buffe
     bool may_count = last - first + 1 >= SHORTEST_RAMP || first == 0 || last == slice->count - 1;
     if (may_count && fit_line(slice, &first, &last, tolerance)) {
         Ramp ramp = {.column = column};
-        ramp.spell = (Spell){x[first],
-                             last - first + 1,
-                             slice->rows[first],
-                             slice->rows[last],
-                             slice->times[first],
-                             slice->times[last]};
+        ramp.spell = (Spell){x[first],          last - first + 1,    slice->rows[first],
+                             slice->rows[last], slice->times[first], slice->times[last]};
         ramp.last_value = x[last];
         buffer_append(ramps, &ramp, sizeof ramp);
     }

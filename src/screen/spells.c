@@ -13,8 +13,7 @@ static void report(Trail *trail, Buffer *reports) {
 }
 
 /* Takes in values first..end-1, which are equal. */
-static inline void add_run(Trail *trail, const Slice *slice, int first, int end,
-                           Buffer *reports) {
+static inline void add_run(Trail *trail, const Slice *slice, int first, int end, Buffer *reports) {
     Spell run = {.value = slice->values ? slice->values[first] : 0,
                  .length = end - first,
                  .first_row = slice->rows[first],

@@ -139,11 +139,10 @@ static Slice keep_readings(const Watch *watch, Post *post, Slice all) {
         kept += !isnan(all.values[i]);
     }
     return (Slice){post->values, post->kept_rows, post->kept_times, kept,
-                     watch->screening->kernels->extent(post->values, kept).repeats};
+                   watch->screening->kernels->extent(post->values, kept).repeats};
 }
 
-static void follow_readings(const Watch *watch, Post *post, int column, Slice cells,
-                            int missing) {
+static void follow_readings(const Watch *watch, Post *post, int column, Slice cells, int missing) {
     Follower *follower = &post->columns[column];
     Slice marks = {NULL, cells.rows, cells.times, cells.count, cells.count};
     if (missing) {

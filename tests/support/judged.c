@@ -1,8 +1,10 @@
 #include "support/judged.h"
 
 #include "model/monitor.h"
+#include "model/stretch.h"
 
-static Model *fit_rows(TestTable *table, int rows, const Options *options, bool for_new_rows) {
+static Model *fit_rows(TestTable *table, int rows, const Options *options, bool for_new_rows,
+                       Digest **digest) {
     Job job = test_job(2);
     Block sample = block_part(&table->all, 0, rows);
     table->source.rows = rows;
@@ -13,14 +15,19 @@ static Model *fit_rows(TestTable *table, int rows, const Options *options, bool 
     Training training = {
         {&table->source, NULL}, &sample, profiles, options->sequence, for_new_rows};
     assert_ok(model_fit(&job, options, &training, &model, &error));
+    if (digest && options->method == METHOD_ROBUST && !options->unordered &&
+        model_summary(model)->column_count > 0)
+        *digest = digest_new(&job, model, &training);
     return model;
 }
 
-static Judged judge_with(TestTable *table, Model *model) {
+static Judged judge_with(TestTable *table, Model *model, Digest *digest) {
     const Block *all = &table->all;
     Judged judged = {table, model, scorer_new(model, isa_detect()),
                      .scores = NEW(&table->arena, RowScore, all->count)};
-    History *history = history_new(model, all->count, isa_detect());
+    History *history = history_new(model, isa_detect());
+    history_feed(history, digest);
+    assert_true(!digest || scorer_feed(judged.scorer, digest));
     for (int first = 0; first < all->count; first += block_rows_for(all->width)) {
         Block part = block_part(all, first, MIN(block_rows_for(all->width), all->count - first));
         scorer_score(judged.scorer, &part, judged.scores + first);
@@ -31,19 +38,27 @@ static Judged judge_with(TestTable *table, Model *model) {
     judged.limit = model_limit(model, 0);
     model_judge(model, &judged.limit, judged.scores, (RowRange){0, all->count}, &judged.outliers);
     assert_ok(spool_append(&scores, judged.scores, all->count, &error) &&
-              history_revise(history, &scores, &judged.outliers, &error) &&
-              spool_read(&scores, 0, all->count, judged.scores, &error));
+              history_revise(history, &scores, &judged.outliers, &error));
+    Job job = test_job(2);
+    StretchList list;
+    if (digest)
+        assert_ok(stretches_find(&job, digest, &list, &table->arena, &error) &&
+                  stretches_revise(&job, digest, &scores, &judged.outliers, &error));
+    digest_free(digest);
+    assert_ok(spool_read(&scores, 0, all->count, judged.scores, &error));
     history_free(history);
     spool_free(&scores);
     return judged;
 }
 
 Judged judge_table(TestTable *table, const Options *options) {
-    return judge_with(table, fit_rows(table, table->all.count, options, false));
+    Digest *digest = NULL;
+    Model *model = fit_rows(table, table->all.count, options, false, &digest);
+    return judge_with(table, model, digest);
 }
 
 Judged monitor_table(TestTable *table, int baseline_rows, const Options *options) {
-    return judge_with(table, fit_rows(table, baseline_rows, options, true));
+    return judge_with(table, fit_rows(table, baseline_rows, options, true, NULL), NULL);
 }
 
 void judged_free(Judged *judged) {

@@ -156,34 +156,6 @@ TEST(a_column_that_restates_the_suspect_is_no_rule) {
     table->source.close(&table->source);
 }
 
-TEST(a_lasting_step_is_named_whichever_way_time_runs_and_drift_is_not) {
-    enum { LENGTH = 1000, STEP_ROW = 600, STEPPED = 1, DRIFTING, NOISY };
-    for (int way = -1; way <= 1; way += 2) {
-        TestTable *table = test_table(LENGTH, NOISY + 1);
-        test_table_add_time(table, TIME, way);
-        Random random = {7};
-        for (int i = 0; i < LENGTH; i++) {
-            test_column(table, STEPPED)[i] = random_normal(&random) + (i < STEP_ROW ? 0 : 4);
-            test_column(table, DRIFTING)[i] = random_normal(&random) + 0.05 * i;
-            test_column(table, NOISY)[i] = random_normal(&random);
-        }
-        Options options = options_default();
-        Analysis *analysis = scan(table, &options, test_job(1));
-        Bitmap none;
-        bitmap_init(&none, LENGTH, &table->arena);
-        ShiftSearch search = {&analysis->sample, analysis->profiles, TIME, &none};
-        Shift shifts[MOST_SHIFTS];
-        int count = 0;
-        assert_true(shifts_find(&(Job){.threads = 2}, &search, shifts, &count));
-        assert_int_equal(count, 1);
-        assert_int_equal(shifts[0].column, STEPPED);
-        assert_in_range(shifts[0].row, STEP_ROW - 2, STEP_ROW + 2);
-        assert_near(shifts[0].after - shifts[0].before, 4 * way, 0.2);
-        analysis_free(analysis);
-        table->source.close(&table->source);
-    }
-}
-
 /* ---- Verdicts ---- */
 
 enum { MOST_THREADS = 3 };
@@ -408,7 +380,6 @@ int main(void) {
         cmocka_unit_test(the_target_is_left_out_of_the_model_and_gets_a_rule),
         cmocka_unit_test(a_fault_that_lasts_to_the_end_is_ongoing),
         cmocka_unit_test(a_column_that_restates_the_suspect_is_no_rule),
-        cmocka_unit_test(a_lasting_step_is_named_whichever_way_time_runs_and_drift_is_not),
         cmocka_unit_test(each_row_has_its_verdict_and_an_odd_cell_is_its_rows_cause),
         cmocka_unit_test(no_result_depends_on_threads),
         cmocka_unit_test(chosen_rows_keep_their_numbers_without_a_time_column),

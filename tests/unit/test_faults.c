@@ -36,7 +36,7 @@ static Blame two(Suspect main, Suspect lesser) {
 
 static void add_at(Log *log, int64_t row, double time, Blame blame) {
     float score = LIMIT + (float)fabs(blame.suspects[0].value - blame.suspects[0].expected);
-    Outlier outlier = {row, time, {.score = score}, LEVEL_SYSTEM, blame};
+    Outlier outlier = {row, time, {.score = score}, LEVEL_SYSTEM, blame, NONE};
     assert_ok(spool_append(&log->outliers, &outlier, 1, &error));
 }
 
@@ -46,7 +46,11 @@ static void add(Log *log, int64_t first, int64_t last, Blame blame) {
 }
 
 static const Fault *find_at(Log *log, Pace pace) {
-    EventSearch search = {.outliers = &log->outliers, .width = WIDTH, .pace = pace, .limit = LIMIT};
+    EventSearch search = {.outliers = &log->outliers,
+                          .stretches = &(StretchList){0},
+                          .width = WIDTH,
+                          .pace = pace,
+                          .limit = LIMIT};
     assert_ok(faults_find(search, WIDTH, &log->events, &log->faults, &log->arena, &error));
     return log->faults.faults;
 }

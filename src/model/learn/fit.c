@@ -30,7 +30,7 @@ bool fit_begin(Fit *fit, Arena *arena) {
         fit->workers[i].products = NEW(arena, double, (size_t)dims *dims);
     }
     fit->groups = NEW(arena, int, count);
-    fit->barred = NEW(arena, uint8_t, count);
+    fit->barred = NEW(arena, bool, count);
     fit->labels = NEW(arena, int, count);
     fit->shaped = NEW(arena, int, count);
     fit->scores = NEW(arena, float, count);

@@ -29,9 +29,6 @@ typedef struct {
     bool stops_at_gaps; /* a cell's width leaves out errors that stand apart */
 } TailRule;
 
-/* Why a point is never to shape a component or a limit. */
-typedef enum { NOT_BARRED, BARRED_AS_OFFSET, BARRED_AS_DEPARTURE } Bar;
-
 /* One thread's working space. */
 typedef struct {
     Measurer measurer;
@@ -49,9 +46,9 @@ typedef struct {
 
     /* By point. */
     int *groups;
-    uint8_t *barred; /* a Bar */
-    int *labels;     /* the component that it is to shape next, or NONE */
-    int *shaped;     /* the one that it last did shape */
+    bool *barred; /* a fault, never to shape a component or a limit */
+    int *labels;  /* the component that it is to shape next, or NONE */
+    int *shaped;  /* the one that it last did shape */
     float *scores;
     Measures measured; /* as if the point had been left out */
     double *scratch;   /* four for each */

@@ -110,7 +110,6 @@ bool grow_mixture(Learner *learner) {
     Stage final = {MIN(learner->model->for_new_rows ? BASELINE_PARTS : SCAN_PARTS, most),
                    FINAL_STEPS, COVERED_SHARE};
     bool kept = false;
-    learner->fit.measured.errors.values = NULL; /* no later step needs them */
     return (trial.parts <= groups || try_stage(learner, trial, &kept)) &&
            (!kept || final.parts <= trial.parts || try_stage(learner, final, &kept));
 }

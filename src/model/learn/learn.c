@@ -4,7 +4,6 @@
 
 #include "math/sort.h"
 #include "math/tails.h"
-#include "model/learn/empirical_null.h"
 #include "model/learn/learner.h"
 #include "model/learn/start.h"
 #include "model/relations.h"
@@ -12,18 +11,15 @@
 enum {
     FIT_CELLS = 1500000, /* a step of the fit then takes a few hundredths of a second */
     FIT_POINTS_PER_COLUMN = 6,
-    FEW_ROWS = 1000,       /* too few to tell a state from a fault by its recurring */
     COMPONENT_DOUBLES = 8, /* for each entry of a covariance, while two mixtures are held */
     COMPONENTS_SHARE = 2   /* of the job's memory, as a divisor */
 };
 
 /* A pause of this many usual steps breaks the series. */
 static const double GAP_STEPS = 3;
-/* The default limit, unless the table is so long that chance would put more than this many of its
- * rows beyond it. */
-static const double LEAST_LIMIT = 4, CHANCE_ROWS = 0.1;
-/* So that no one exact relation decides a row's rarity. */
-static const double OVERALL_FLOOR = 0.003;
+/* The limit is raised in a table so long that chance would put more than this many rows beyond it.
+ */
+static const double CHANCE_ROWS = 0.1;
 
 /* The reaches were chosen on logs of real plants, where they flag about one ordinary row in 100. */
 static const TailRule RULE = {.clean_share = 0.9,
@@ -98,6 +94,14 @@ static void project_sample(Learner *learner) {
     job_share(learner->job, CEIL_DIV(learner->sample.count, FIT_CHUNK), project_chunk, learner);
 }
 
+/* A command's pulse is how it works, and is not tested as a cell. */
+static void spare_pulses(const Learner *learner) {
+    const Signals *signals = &learner->model->signals;
+    float *weights = learner->fit.mixture.weights;
+    for (int j = 0; j < signals->count; j++)
+        weights[2 * j] = weights[2 * j + 1] = !signals->items[j].pulses;
+}
+
 static bool fit_whole(Learner *learner) {
     Points *sample = &learner->sample;
     int count = learner->training->sample->count;
@@ -107,15 +111,12 @@ static bool fit_whole(Learner *learner) {
     project_sample(learner);
     for (int i = 0; i < count; i++)
         usable[i] = sample->absent[i] < sample->dims;
-    Start ample = learner->model->for_new_rows ? START_TAME : START_TRIMMED;
     learner->fit = (Fit){.floors = learner->floors, .rule = RULE};
     Fit *fit = &learner->fit;
     if (!learner_begin_fit(learner, sample, usable, fit, &learner->places))
         return false;
-    if (!learner->model->for_new_rows) /* for offsets and departures */
-        fit->measured.errors = fit_cell_table(fit, &learner->arena);
-    return (!learner->arena.failed || FAIL_MEMORY(learner->error)) &&
-           fit_start(fit, count < FEW_ROWS ? START_CORE : ample);
+    spare_pulses(learner);
+    return fit_start(fit, learner->model->for_new_rows ? START_BASELINE : START_SCAN);
 }
 
 /* Finds the signals that follow from others, and moves them to the end. */
@@ -137,6 +138,7 @@ static bool put_followers_last(Learner *learner) {
     gaussian_factor(whole);
     gaussian_invert(whole);
     fit->mixture.leaders = model->signals.leaders;
+    spare_pulses(learner);
     project_sample(learner);
     points_gather_shared(&fit->job, &fit->points, &learner->sample, learner->places,
                          fit->points.count);
@@ -145,13 +147,17 @@ static bool put_followers_last(Learner *learner) {
 
 static bool fit_readings(Learner *learner, const Options *options) {
     bool seek = options->modes == MODES_AUTO;
-    return fit_whole(learner) && put_followers_last(learner) &&
-           (options->by ? groups_given(learner, options->by) : !seek || groups_search(learner)) &&
-           fit_groups(learner) &&
-           (learner->model->for_new_rows ? allow_for_drift(learner)
-                                         : options->unordered || find_departures(learner)) &&
-           (!seek || (grow_mixture(learner) && admit_rare_states(learner))) &&
-           describe_modes(learner);
+    if (!fit_whole(learner) || !put_followers_last(learner))
+        return false;
+    if (options->by ? !groups_given(learner, options->by) : seek && !groups_search(learner))
+        return false;
+    if (!fit_groups(learner))
+        return false;
+    if (learner->model->for_new_rows && !allow_for_drift(learner))
+        return false;
+    if (seek && (!grow_mixture(learner) || !admit_rare_states(learner)))
+        return false;
+    return describe_modes(learner);
 }
 
 /* The scorer leaves each of these rows out of the component that it shaped. */
@@ -173,36 +179,6 @@ static bool note_fitted_rows(Learner *learner) {
     return !model->arena.failed || FAIL_MEMORY(learner->error);
 }
 
-/* The Gaussian of all the common states. */
-static bool fit_overall(Learner *learner, double *distances) {
-    Fit *fit = &learner->fit;
-    Mixture *overall = &learner->model->overall;
-    for (int i = 0; i < fit->points.count; i++)
-        fit->labels[i] = fit->shaped[i] == NONE || fit->shaped[i] >= learner->common ? NONE : 0;
-    for (int j = 0; j < fit->points.dims; j++)
-        learner->floors[j] += OVERALL_FLOOR;
-    if (!fit_estimate(fit, fit->labels, 1, overall, fit->labels))
-        return false;
-    gaussian_invert(&overall->components[0].gaussian);
-    if (!fit_measure(fit, overall, 0, fit->points.count, NULL, &fit->measured))
-        return false;
-    for (int i = 0; i < fit->points.count; i++)
-        distances[i] = fit->measured.measures[i].d2;
-    return true;
-}
-
-/* A row's rarity is the log of its squared distance from the centre of all, as a normal deviate. */
-static bool calibrate_rarity(Learner *learner) {
-    Model *model = learner->model;
-    const Points *points = &learner->fit.points;
-    double *distances = learner->fit.scratch;
-    points_norms(points, KERNELS_FOR(algebra_kernels, learner->job->isa), distances);
-    if (model->in_order && learner->fit.mixture.count > 1 && !fit_overall(learner, distances))
-        return false;
-    model->rarity = calibrate_tail(distances, points->count, 1, 1, 1e-3, 1);
-    return true;
-}
-
 /* A rate that the user gives is to hold as it stands, so no test gets more room than another. */
 static void calibrate_at_rate(Model *model, Fit *fit) {
     fit->limit = fit->rule.cell_reach = model->limit;
@@ -217,7 +193,7 @@ static bool set_final_limits(Learner *learner, Fit *changes) {
     if (model->for_new_rows)
         return validate_baseline(learner, changes);
     if (model->alpha == 0)
-        return calibrate_rarity(learner);
+        return model->in_order || learn_remoteness(learner);
     model->limit = fmax(normal_deviate(log(model->alpha / model_test_count(model))), 2);
     calibrate_at_rate(model, &learner->fit);
     if (model->changes.count > 0)
@@ -246,11 +222,7 @@ static bool fit_signals(Learner *learner, const Options *options) {
 
 bool learn(const Job *job, const Options *options, const Training *training, Model *model,
            Error *error) {
-    Learner learner = {.job = job,
-                       .training = training,
-                       .model = model,
-                       .common = MOST_COMPONENTS,
-                       .error = error};
+    Learner learner = {.job = job, .training = training, .model = model, .error = error};
     double rows = (double)view_count(training->view);
     model->limit = fmax(LEAST_LIMIT, normal_deviate(log(CHANCE_ROWS / rows)));
     bool ok = (link_rows(&learner) &&

@@ -16,7 +16,6 @@ typedef struct {
     const int *places;        /* each of those points' row of the sample */
     const int *change_places; /* likewise, for the fit to the rows' changes */
     int most_components;
-    int common; /* the components before those of rare states */
     Arena arena;
 } Learner;
 
@@ -47,9 +46,6 @@ bool groups_search(Learner *learner);
 /* Gives each group a Gaussian. */
 bool fit_groups(Learner *learner);
 
-/* Finds long stretches that are unlike all other times, and bars them from the fit. */
-bool find_departures(Learner *learner);
-
 /* A sensor that wandered through a baseline will go on wandering, so it is given room. */
 bool allow_for_drift(Learner *learner);
 
@@ -63,6 +59,9 @@ bool describe_modes(Learner *learner);
 
 /* Leaves `changes` unused if the row before tells nothing. */
 bool learn_changes(Learner *learner, Fit *changes);
+
+/* For a table with no time order. */
+bool learn_remoteness(Learner *learner);
 
 /* Sets the limits from rows that were held out of the fits, and learns the chart. */
 bool validate_baseline(Learner *learner, Fit *changes);

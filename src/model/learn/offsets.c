@@ -4,6 +4,7 @@
 
 #include "math/sort.h"
 #include "math/spread.h"
+#include "model/gaussian/repair.h"
 
 enum { FEWEST_ROWS = 10, MOST_SAMPLED = 2048 /* give a spread to within 3% */ };
 
@@ -19,8 +20,10 @@ static const double MOST_BETWEEN = 0.15;
 static const double LEAST_SHARE = 0.025, MOST_SHARE = 0.15, MOST_STEADY_SHARE = 0.35;
 /* Of the sensor's spread. With a wider error, it has no relation to the others that could break. */
 static const double MOST_ERROR = 0.3;
-/* The share of a cluster's rows that replacing the one cell must make ordinary. */
+/* The share of a cluster's rows that replacing the cells must make ordinary. */
 static const double LEAST_MENDED = 0.8;
+/* Two sensors that are off together hide each other, unless most such rows are out of the fit. */
+static const double CORE_SHARE = 0.85;
 
 typedef struct {
     double centre, spread;
@@ -37,6 +40,8 @@ typedef struct {
     CellTable errors;
     double *samples; /* by worker */
     Offset *offsets; /* by signal */
+    bool *tied;      /* likewise: it has a cluster, and a relation to the others */
+    Repair *repair;
 } Search;
 
 /* The median and the robust standard deviation. Overwrites the values. */
@@ -135,17 +140,34 @@ static bool is_tied_to_others(const Fit *fit, int j) {
            MOST_ERROR * cluster_of(fit->scratch, count).spread;
 }
 
+/* The distance once cell j and the best other are replaced, if that has a cluster too, and at least
+ * as many are left to vouch for the row. */
+static double distance_without_pair(const Search *search, int i, int j) {
+    Points point = points_part(&search->fit->points, i, 1);
+    if (point.dims - *point.absent < 4)
+        return INFINITY;
+    repair_start(search->repair, &search->fit->mixture.components[0].gaussian, &point);
+    repair_free_cell(search->repair, j);
+    int other = repair_best(search->repair);
+    return other != NONE && search->tied[other]
+               ? search->repair->d2 - repair_relief(search->repair, other)
+               : INFINITY;
+}
+
 /* A wide Gaussian makes a state of many sensors look like one sensor's, so this is asked of a fit
  * without the cluster. `ordinary` is a squared distance. */
 static bool is_mended(const Search *search, int j, double ordinary) {
     const Fit *fit = search->fit;
     int rows = 0, mended = 0;
-    for (int i = 0; i < fit->points.count; i++) {
+    for (int i = 0, step = CEIL_DIV(fit->points.count, MOST_SAMPLED) | 1; i < fit->points.count;
+         i += step) {
         const Measure *measure = &fit->measured.measures[i];
         if (!is_beyond(search, i, j, search->offsets[j]))
             continue;
         rows++;
-        mended += measure->cell == j && measure->d2 - measure->error * measure->error < ordinary;
+        mended +=
+            (measure->cell == j && measure->d2 - measure->error * measure->error < ordinary) ||
+            distance_without_pair(search, i, j) < ordinary;
     }
     return mended > LEAST_MENDED * rows;
 }
@@ -158,38 +180,55 @@ static void judge_clusters(const Search *search, int *labels) {
         if (fit->shaped[i] != NONE)
             fit->scratch[count++] = fit->measured.measures[i].d2;
     double ordinary = select_rank(fit->scratch, count, (int64_t)(ordinary_share * count));
+    for (int j = 0; j < fit->points.dims; j++)
+        search->tied[j] = search->offsets[j].side != 0 && is_tied_to_others(fit, j);
     for (int j = 0; j < fit->points.dims; j++) {
         Offset offset = search->offsets[j];
-        if (offset.side == 0 || !is_tied_to_others(fit, j) || !is_mended(search, j, ordinary))
+        if (!search->tied[j] || !is_mended(search, j, ordinary))
             continue;
         for (int i = 0; i < fit->points.count; i++)
             if (is_beyond(search, i, j, offset)) {
                 labels[i] = NONE;
-                fit->barred[i] = BARRED_AS_OFFSET;
+                fit->barred[i] = true;
             }
     }
 }
 
-bool leave_out_offsets(Fit *fit) {
-    int count = fit->points.count;
-    Arena arena = {0};
-    Search search = {fit, fit->measured.errors,
-                     NEW(&arena, double, (size_t)fit->job.threads *MOST_SAMPLED),
-                     NEW(&arena, Offset, fit->points.dims)};
-    int *labels = arena_copy(&arena, fit->labels, (size_t)count, sizeof *labels);
-    bool ok = !arena.failed || FAIL_MEMORY(fit->error);
-    if (ok)
-        job_share(&fit->job, fit->points.dims, search_signal, &search);
-    int left_out = ok ? leave_out_clusters(&search) : 0;
-    if (left_out > 0 && 2 * left_out < count) {
-        fit->measured.errors.values = NULL; /* the clusters are in the errors as they stand */
-        ok = fit_update(fit, 1);
-        fit->measured.errors = search.errors;
-        if (ok)
-            judge_clusters(&search, labels);
+static bool seek_clusters(Search *search, Fit *fit, const double *distances, int *labels) {
+    size_t bytes = (size_t)fit->points.count * sizeof *labels;
+    fit_keep_lowest(fit, distances, CORE_SHARE);
+    fit->measured.errors = search->errors;
+    bool ok = fit_update(fit, 1);
+    fit->measured.errors.values = NULL; /* the clusters are in the errors as they stand */
+    if (!ok)
+        return false;
+    job_share(&fit->job, fit->points.dims, search_signal, search);
+    memcpy(fit->labels, labels, bytes);
+    int left_out = leave_out_clusters(search);
+    if (left_out > 0 && 2 * left_out < fit->points.count) {
+        if (!fit_update(fit, 1))
+            return false;
+        gaussian_invert(&fit->mixture.components[0].gaussian);
+        judge_clusters(search, labels);
     }
-    if (ok)
-        memcpy(fit->labels, labels, (size_t)count * sizeof *labels);
+    memcpy(fit->labels, labels, bytes);
+    return true;
+}
+
+bool leave_out_offsets(Fit *fit, const double *distances) {
+    int dims = fit->points.dims;
+    Arena arena = {0};
+    Repair repair;
+    Search search = {fit,
+                     fit_cell_table(fit, &arena),
+                     NEW(&arena, double, (size_t)fit->job.threads *MOST_SAMPLED),
+                     NEW(&arena, Offset, dims),
+                     NEW(&arena, bool, dims),
+                     &repair};
+    int *labels = arena_copy(&arena, fit->labels, (size_t)fit->points.count, sizeof *labels);
+    repair_init(&repair, dims, KERNELS_FOR(algebra_kernels, fit->job.isa), &arena);
+    bool ok =
+        arena.failed ? FAIL_MEMORY(fit->error) : seek_clusters(&search, fit, distances, labels);
     arena_free(&arena);
     return ok;
 }

@@ -152,9 +152,5 @@ bool admit_rare_states(Learner *learner) {
                      &learner->arena))
         return FAIL_MEMORY(fit->error);
     tally(learner, &repair, chosen, count, found, clusters);
-    int added = label_states(learner, chosen, count, found, clusters);
-    if (added > 0 && !fit_update(fit, 1))
-        return false;
-    learner->common = fit->mixture.count - added;
-    return true;
+    return label_states(learner, chosen, count, found, clusters) == 0 || fit_update(fit, 1);
 }

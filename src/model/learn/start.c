@@ -1,5 +1,7 @@
 #include "model/learn/start.h"
 
+#include <string.h>
+
 #include "model/learn/offsets.h"
 
 enum {
@@ -12,8 +14,9 @@ enum {
 
 /* All but the wildest points, whose pull would drown the rest. */
 static const double TAME_SHARE = 0.97;
-/* Room for 30% of the points to be bad. */
-static const double CORE_SHARE = 0.65;
+/* In a small table a second group may as well be a fault as a state, so the core has room to leave
+ * out a third of the points. Beyond so many, that room shrinks by degrees to the 3% above. */
+static const double CORE_SHARE = 0.65, FEW_POINTS = 700;
 /* EM has settled when a step changes the average direction's variance by less than this share. */
 static const double EM_SETTLED = 0.02;
 
@@ -99,44 +102,55 @@ static bool rank_by_skew(const Fit *fit, double *keys, Arena *arena) {
     return true;
 }
 
-static bool concentrate(Fit *fit, double *keys) {
+static bool concentrate(Fit *fit, double *keys, double share) {
     bool ok = true;
     for (int step = 0; ok && step < CONCENTRATION_STEPS; step++)
-        ok = fit_share(fit, keys, CORE_SHARE);
+        ok = fit_share(fit, keys, share);
     return ok;
 }
 
-/* The minimum covariance determinant, from two starts: the points nearest the medians, and the
- * short side of the skew. */
-static bool find_core(Fit *fit, double *keys, Arena *arena) {
+/* The minimum covariance determinant (Rousseeuw and Van Driessen 1999), from two starts: the points
+ * nearest the medians, and the short side of the skew. Leaves the better one's distances in `keys`.
+ */
+static bool find_core(Fit *fit, double *keys, double share, Arena *arena) {
     double *skew = arena_copy(arena, keys, ROUND_UP(fit->points.count, TILE_POINTS), sizeof *keys);
     if (!skew)
         return FAIL_MEMORY(fit->error);
-    if (!fit_share(fit, skew, 1) || !rank_by_skew(fit, skew, arena) || !concentrate(fit, skew))
+    if (!fit_share(fit, skew, 1) || !rank_by_skew(fit, skew, arena) ||
+        !concentrate(fit, skew, share))
         return false;
     double from_skew = log_determinant(fit);
-    if (!concentrate(fit, keys))
+    if (!concentrate(fit, keys, share))
         return false;
-    fit_keep_lowest(fit, from_skew < log_determinant(fit) ? skew : keys, CORE_SHARE);
-    fit->rule.clean_share = CORE_SHARE;
+    if (from_skew < log_determinant(fit))
+        memcpy(keys, skew, (size_t)fit->points.count * sizeof *keys);
+    fit_keep_lowest(fit, keys, share);
+    fit->rule.clean_share = fmin(fit->rule.clean_share, share);
     return fit_step(fit, 1);
 }
 
-static bool trim(Fit *fit, double *keys, Start start) {
+static bool trim(Fit *fit, double *keys) {
     if (!fit_share(fit, keys, TAME_SHARE))
         return false;
     fit_keep_lowest(fit, keys, TAME_SHARE);
-    return start == START_TAME || leave_out_offsets(fit);
+    return true;
+}
+
+static bool choose_points(Fit *fit, Start start, double *keys, Arena *arena) {
+    double core = 1 - (1 - CORE_SHARE) * pow(fmin(FEW_POINTS / fit->points.count, 1), 2);
+    rank_by_margins(fit, keys);
+    if (!points_are_complete(&fit->points) && !settle_missing_cells(fit, keys, arena))
+        return false;
+    if (start != START_TAME && core < TAME_SHARE ? !find_core(fit, keys, core, arena)
+                                                 : !trim(fit, keys))
+        return false;
+    return start != START_SCAN || leave_out_offsets(fit, keys);
 }
 
 bool fit_start(Fit *fit, Start start) {
     Arena arena = {0};
     double *keys = NEW(&arena, double, ROUND_UP(fit->points.count, TILE_POINTS));
-    if (!keys)
-        return FAIL_MEMORY(fit->error);
-    rank_by_margins(fit, keys);
-    bool ok = (points_are_complete(&fit->points) || settle_missing_cells(fit, keys, &arena)) &&
-              (start == START_CORE ? find_core(fit, keys, &arena) : trim(fit, keys, start));
+    bool ok = keys ? choose_points(fit, start, keys, &arena) : FAIL_MEMORY(fit->error);
     arena_free(&arena);
     return ok && fit_settle(fit);
 }
@@ -149,7 +163,7 @@ bool fit_each_group(Fit *fit) {
     for (int i = 0; i < fit->points.count; i++) {
         int group = fit->groups[i];
         if (group != NONE && balance[group] <= 0) /* the group accounts for any offset */
-            fit->barred[i] = NOT_BARRED;
+            fit->barred[i] = false;
         fit->labels[i] =
             group != NONE && (fit->labels[i] != NONE || balance[group] <= 0) ? group : NONE;
     }

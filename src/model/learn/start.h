@@ -5,10 +5,9 @@
 
 /* Which points the first Gaussian rests on. */
 typedef enum {
-    START_TAME,    /* all but the wildest */
-    START_TRIMMED, /* those, less any that one sensor's frequent fault accounts for; needs `errors`
-                    */
-    START_CORE     /* the tightest 65%, by the concentration steps of Rousseeuw and Van Driessen */
+    START_TAME,     /* all but the wildest */
+    START_BASELINE, /* those or, of few points, the tightest */
+    START_SCAN      /* likewise, less any that a frequent fault in a sensor or two accounts for */
 } Start;
 
 /* Fits and calibrates one Gaussian. */

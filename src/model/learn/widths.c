@@ -38,7 +38,7 @@ static double bin_start(int bin) {
 static void tally_chunk(const Fit *fit, int j, int first, bool complete, int tallies[2 * SIDE]) {
     const float *squares = cell_table_at(fit->measured.squares, (size_t)first, (size_t)j);
     const double *z = points_column(&fit->points, j) + first;
-    const uint8_t *barred = fit->barred + first;
+    const bool *barred = fit->barred + first;
     int count = MIN(FIT_CHUNK, fit->points.count - first);
     int16_t places[FIT_CHUNK];
     for (int i = 0; i < count; i++) /* apart from the counting, so that it is vectorised */

@@ -37,11 +37,22 @@ bool ewma_step(Ewma *ewma, const EwmaChart *chart, const Mixture *mixture,
     return true;
 }
 
-int ewma_leader(const Ewma *ewma, const EwmaChart *chart, int dims) {
+/* The signal behind `shift`. */
+static int leader_of(const Ewma *ewma, const EwmaChart *chart, int dims) {
     const float *weights = chart->weights, *errors = ewma->errors;
     int best = 0;
     for (int j = 1; j < dims; j++)
         if (errors[j] * errors[j] * weights[j] > errors[best] * errors[best] * weights[best])
             best = j;
     return best;
+}
+
+Evidence ewma_evidence(const Ewma *ewma, const EwmaChart *chart, int dims, float own,
+                       double limit) {
+    float shift = calibration_score(chart->shift, ewma->shift);
+    float highest = fmaxf(shift, calibration_score(chart->distance, ewma->distance));
+    /* A row that is notable by itself names its own suspect, unless only the shift is an outlier.
+     */
+    bool led = (shift > chart->notable && own < chart->notable) || (shift > limit && own < limit);
+    return (Evidence){highest, led ? leader_of(ewma, chart, dims) : NONE, NAN};
 }

@@ -5,6 +5,7 @@
 #include "kernels/history.h"
 #include "model/mixture/mixture.h"
 #include "model/monitor.h"
+#include "model/score/combine.h"
 
 typedef struct {
     double smoothing; /* the weight of each new row; 0 if there is no chart */
@@ -38,5 +39,5 @@ bool ewma_init(Ewma *ewma, const EwmaChart *chart, int dims, Arena *arena);
 bool ewma_step(Ewma *ewma, const EwmaChart *chart, const Mixture *mixture,
                const HistoryKernels *kernels, const float *errors, RowScore score);
 
-/* The signal behind `shift`. */
-int ewma_leader(const Ewma *ewma, const EwmaChart *chart, int dims);
+/* After a row whose own score was `own`. */
+Evidence ewma_evidence(const Ewma *ewma, const EwmaChart *chart, int dims, float own, double limit);

@@ -4,7 +4,7 @@
 
 int model_test_count(const Model *model) {
     return 1 + (model->mixture.dims > 1 && model->mixture.cell.spread > 0) +
-           (model->changes.count > 0) + 2 * (model->chart.smoothing > 0);
+           (model->changes.count > 0) + model->remoteness.flags + 2 * (model->chart.smoothing > 0);
 }
 
 /* The tests share a rate between them (Bonferroni). */

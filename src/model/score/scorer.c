@@ -14,6 +14,7 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     size_t batch = (size_t)pass_batch_rows(model->width);
     Arena *arena = &scorer->arena;
     scorer->model = model;
+    scorer->isa = isa;
     scorer->kernels = KERNELS_FOR(algebra_kernels, isa);
     measurer_init(&scorer->measurer, dims, rows, isa, arena);
     points_init(&scorer->points, dims, rows, arena);
@@ -25,8 +26,6 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     scorer->sums = NEW(arena, double, rows);
     scorer->groups = NEW(arena, int, rows);
     scorer->follows = NEW(arena, bool, rows);
-    scorer->rarities = NEW(arena, float, batch);
-    scorer->departures = NEW(arena, const Excursion *, batch);
     scorer->jumps = NEW(arena, Jump, batch);
     scorer->errors =
         model->chart.smoothing > 0 ? NEW(arena, float, batch *ewma_stride(dims)) : NULL;
@@ -45,6 +44,10 @@ void scorer_free(Scorer *scorer) {
     if (scorer)
         arena_free(&scorer->arena);
     free(scorer);
+}
+
+bool scorer_feed(Scorer *scorer, const Digest *digest) {
+    return draft_init(&scorer->draft, digest, &scorer->arena);
 }
 
 static Sequence link_rows(const Scorer *scorer, const Block *block, const Block *before) {
@@ -73,20 +76,18 @@ static void leave_out_fitted_rows(const Scorer *scorer, const Block *block) {
     }
 }
 
-static void measure_rarity(Scorer *scorer, float *rarities) {
+static void add_remoteness(Scorer *scorer, RowScore *scores) {
     const Model *model = scorer->model;
-    const Points *points = &scorer->points;
-    float *distances = scorer->measurer.d2;
-    if (model->overall.count > 0) {
-        distances = mixture_distances(&scorer->measurer, &model->overall, points);
-    } else {
-        points_norms(points, scorer->kernels, scorer->sums);
-        for (int i = 0; i < points->count; i++)
-            distances[i] = (float)MIN(scorer->sums[i], FLT_MAX);
+    float *deviates = scorer->measurer.d2, limit = (float)model->limit;
+    remoteness_measure(&model->remoteness, scorer->isa, &scorer->points, scorer->measurer.work,
+                       deviates);
+    for (int i = 0; i < scorer->points.count; i++) {
+        /* The row's own tests name its suspects better, where they flag it too. */
+        if (deviates[i] > limit && scores[i].deviate <= limit && model->remoteness.flags)
+            combine(&scores[i],
+                    remoteness_evidence(&model->signals, &scorer->points, i, deviates[i]));
+        combine_context(&scores[i], deviates[i], limit);
     }
-    scorer->measurer.kernels->logarithms(distances, points->count, LEAST_STATISTIC);
-    for (int i = 0; i < points->count; i++)
-        rarities[i] = calibration_score_of_log(model->rarity, distances[i]);
 }
 
 static RowScore score_of(const Model *model, const Measure *measure, float highest, int missing) {
@@ -97,6 +98,7 @@ static RowScore score_of(const Model *model, const Measure *measure, float highe
                       .cells = (uint16_t)(mixture->dims - missing),
                       .mode = (uint8_t)mixture->components[measure->component].mode,
                       .component = (uint8_t)measure->component};
+    score.deviate = score.score;
     /* Blame sees one row alone, and so no increment. */
     if (signal->is_total && score.cells > 0) {
         score.lead = (uint16_t)(1 + measure->cell);
@@ -182,22 +184,8 @@ static void add_jumps_of_total(const Model *model, int j, const Block *block, Se
         double before = i > 0 ? totals[i - 1] : *block_column(sequence.before, column);
         if (is_reset(before, totals[i]))
             jumps[i] = (Jump){block->row[i], j, (float)(totals[i] - before), NAN};
-        else if (scores[i].lead == 1 + j && scores[i].score > model->limit)
-            jumps[i] = (Jump){block->row[i], j, scores[i].offset, scores[i].score};
-    }
-}
-
-/* A row that has no reading of the sensor that departs is no part of it. */
-static void find_departed(const Scorer *scorer, const Block *block, const Excursion **found) {
-    const Model *model = scorer->model;
-    for (int k = model->departure_count - 1; k >= 0; k--) {
-        const Excursion *departure = &model->departures[k];
-        const double *z =
-            departure->signal == NONE ? NULL : points_column(&scorer->points, departure->signal);
-        for (int i = 0; i < block->count; i++)
-            if (block->row[i] >= departure->rows.first && block->row[i] < departure->rows.end &&
-                !(z && is_absent(z[i])))
-                found[i] = departure;
+        else if (scores[i].lead == 1 + j && scores[i].deviate > model->limit)
+            jumps[i] = (Jump){block->row[i], j, scores[i].offset, scores[i].deviate};
     }
 }
 
@@ -211,19 +199,21 @@ static void score_block(Scorer *scorer, const Block *block, const Block *before,
     for (int i = 0; i < block->count; i++) {
         jumps[i] = (Jump){block->row[i], NONE, 0, -INFINITY};
         scores[i] = (RowScore){0};
-        scorer->departures[place + i] = NULL;
     }
     if (model->signals.count == 0)
         return;
     signals_project(&model->signals, scorer->kernels, block, sequence, &scorer->points);
     if (model_is_classic(model)) {
         classic_score(model, &scorer->measurer.imputer, &scorer->points, scorer->sums, scores);
+        for (int i = 0; i < block->count; i++)
+            scores[i].deviate = scores[i].score;
         return;
     }
     score_readings(scorer, block, scorer->errors ? scorer->errors + place * stride : NULL, scores);
-    find_departed(scorer, block, scorer->departures + place);
-    if (model->rarity.spread > 0)
-        measure_rarity(scorer, scorer->rarities + place);
+    if (scorer->draft.digest && block != &scorer->first) /* which has been added already */
+        draft_add(&scorer->draft, block, &scorer->points, scorer->measures);
+    if (model->remoteness.references.count > 0)
+        add_remoteness(scorer, scores);
     if (model->changes.count > 0)
         score_changes(scorer, block, sequence, jumps);
     for (int j = 0; j < model->signals.count; j++)

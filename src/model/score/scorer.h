@@ -4,18 +4,13 @@
 #include "model/fitted.h"
 #include "model/gaussian/repair.h"
 #include "model/mixture/measure.h"
+#include "model/score/jumps.h"
 #include "model/score/leeway.h"
-
-/* The sensor of a row that has moved furthest from where the row before would put it. */
-typedef struct {
-    int64_t row;
-    int signal; /* NONE if there is none to speak of */
-    float size; /* in the column's units */
-    float score;
-} Jump;
+#include "model/stretch/digest.h"
 
 struct Scorer {
     const Model *model;
+    Isa isa;
     const AlgebraKernels *kernels;
     Measurer measurer;
     Points points, changes; /* the changes overwrite the points */
@@ -32,9 +27,8 @@ struct Scorer {
     int pending;
     Block first, last;
     Jump *jumps;
-    float *rarities;
-    const Excursion **departures; /* likewise: the one that a row is part of, or NULL */
-    float *errors;                /* for a chart: each row's, one after another */
+    DigestDraft draft; /* unused unless it has a digest */
+    float *errors;     /* for a chart: each row's, one after another */
 
     /* For blame. */
     Repair repair;

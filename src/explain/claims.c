@@ -1,0 +1,57 @@
+#include "explain/claims.h"
+
+#include <math.h>
+
+enum { MARGIN_PART = 16 };
+
+/* Of a stretch's typical offset: as far as one of its own rows may be from its expected value. */
+static const double FURTHEST_SIZES = 4;
+
+RowRange stretch_reach(const Stretch *stretch) {
+    int64_t margin = (stretch->rows.end - stretch->rows.first) / MARGIN_PART + 1;
+    return (RowRange){MAX(stretch->rows.first - margin, 0), stretch->rows.end + margin};
+}
+
+static bool is_within(RowRange rows, int64_t row) {
+    return row >= rows.first && row < rows.end;
+}
+
+static bool involves(const Stretch *stretch, int column) {
+    for (int k = 0; k < stretch->involved_count; k++)
+        if (stretch->involved[k] == column)
+            return true;
+    return stretch->involved_count == MOST_INVOLVED;
+}
+
+static bool accounts_for(const Stretch *stretch, const Outlier *outlier) {
+    const Suspect *ours = stretch->blame.suspects, *theirs = outlier->blame.suspects;
+    if (!stretch->claims_rows || outlier->blame.count == 0 ||
+        !is_within(stretch_reach(stretch), outlier->row))
+        return false;
+    if (theirs->column != ours->column) {
+        bool is_wide = stretch->blame.widespread && is_within(stretch->rows, outlier->row);
+        return is_wide || involves(stretch, theirs->column);
+    }
+    double typical = ours->value - ours->expected, size = theirs->value - theirs->expected;
+    return isnan(size / typical) || fabs(size) < FURTHEST_SIZES * fabs(typical) ||
+           (stretch->flags_rows && size / typical > 0);
+}
+
+int stretch_claiming(const StretchList *list, const Outlier *outlier) {
+    int best = NONE;
+    for (int k = 0; k < list->count; k++)
+        if (accounts_for(&list->items[k], outlier) &&
+            (best == NONE || list->items[k].seriousness > list->items[best].seriousness))
+            best = k;
+    return best;
+}
+
+int stretch_flagging(const StretchList *list, const Outlier *outlier) {
+    for (int k = 0; k < list->count; k++) {
+        const Stretch *stretch = &list->items[k];
+        if (stretch->flags_rows && is_within(stretch_reach(stretch), outlier->row) &&
+            stretch->blame.suspects[0].column == outlier->blame.suspects[0].column)
+            return k;
+    }
+    return NONE;
+}

@@ -1,0 +1,26 @@
+/* Arithmetic along one signal's readings, in single precision. NaN stands for a missing one. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "kernels/dispatch.h"
+
+typedef struct {
+    /* Coordinates (see algebra.h) as floats within `clip` of 0. Returns whether any is missing. */
+    bool (*narrow)(const double *z, int count, float clip, float *out);
+
+    /* out = x - weight * other. `out` may be `x`. */
+    void (*subtract)(const float *x, const float *other, float weight, int count, float *out);
+
+    /* The mean of each four values, for count / 4 of them. */
+    void (*quarter)(const float *x, int count, float *out);
+
+    /* The square root of each value's distance from the one before, which weighs a lasting tremor
+     * above one large step. The first copies the second, so there must be two. */
+    void (*roughness)(const float *x, int count, float *out);
+
+    /* The mean of each `size` values, and of any that are left over. */
+    void (*means)(const float *x, int count, int size, float *out);
+} SeriesKernels;
+
+KERNELS_DECLARE(SeriesKernels, series_kernels);

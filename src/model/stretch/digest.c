@@ -1,0 +1,212 @@
+#include "model/stretch/digest.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_BIN_ROWS = 4,
+    ALL_BINS = 600000, /* shared among the signals: 17 MB, and a search of about 20 ms */
+    FEWEST_BINS = 512,
+    MOST_BINS = 40000,
+    BINS_WITHOUT_ORDER = 256 /* only a long stretch can show that such rows have one */
+};
+
+/* A row's score counts for no more in its bin's. */
+static const float SCORE_CLIP = 12;
+
+static int bin_rows_for(const Digest *digest, int64_t rows) {
+    int most = digest->in_order ? CLAMP(ALL_BINS / digest->signals, FEWEST_BINS, MOST_BINS)
+                                : BINS_WITHOUT_ORDER;
+    int bin_rows = FEWEST_BIN_ROWS;
+    while (rows / bin_rows > most)
+        bin_rows *= 2;
+    return bin_rows;
+}
+
+static bool runs_backwards(const Block *sample, int time) {
+    int balance = 0;
+    for (int i = 1; time != NONE && i < sample->count; i++)
+        balance += ORDER(block_column(sample, time)[i], block_column(sample, time)[i - 1]);
+    return balance < 0;
+}
+
+Digest *digest_new(const Job *job, const Model *model, const Training *training) {
+    Digest *digest = calloc(1, sizeof *digest);
+    if (!digest)
+        return NULL;
+    *digest = (Digest){.model = model,
+                       .isa = job->isa,
+                       .kernels = KERNELS_FOR(series_kernels, job->isa),
+                       .algebra = KERNELS_FOR(algebra_kernels, job->isa),
+                       .view = training->view,
+                       .profiles = training->profiles,
+                       .in_order = training->in_order,
+                       .signals = model->signals.count};
+    int64_t rows = view_count(training->view);
+    Arena *arena = &digest->arena;
+    digest->newest_first =
+        digest->in_order && runs_backwards(training->sample, training->view.source->schema.time);
+    digest->bin_rows = bin_rows_for(digest, rows);
+    digest->capacity = (int)(rows / digest->bin_rows) + 1;
+    digest->channels = NEW(arena, Channel, digest->signals);
+    digest->traces = NEW(arena, float, (size_t)digest->signals *TRACE_COUNT * digest->capacity);
+    digest->scores = NEW(arena, float, digest->capacity);
+    digest->bin_sizes = NEW(arena, int, digest->capacity);
+    digest->first_rows = NEW(arena, int64_t, digest->capacity + 1);
+    if (!arena->failed && channels_learn(job, digest, training->sample))
+        return digest;
+    digest_free(digest);
+    return NULL;
+}
+
+void digest_free(Digest *digest) {
+    if (digest)
+        arena_free(&digest->arena);
+    free(digest);
+}
+
+static bool has_peer(const Channel *channel, int k) {
+    for (int n = 0; n < channel->peer_count; n++)
+        if (channel->peers[n] == k)
+            return true;
+    return false;
+}
+
+bool digest_links(const Digest *digest, int j, int k) {
+    return j == k || has_peer(&digest->channels[j], k) || has_peer(&digest->channels[k], j);
+}
+
+/* ---- A block's traces ---- */
+
+enum { SCRATCH_LINES = 4 };
+
+bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena) {
+    int width = digest->model->width, rows = block_rows_for(width), batch = pass_batch_rows(width);
+    /* Each block may end in a short piece, and all but the last are over half full. */
+    int capacity = batch / digest->bin_rows + 2 * batch / rows + 1;
+    *draft = (DigestDraft){.digest = digest,
+                           .scratch = NEW(arena, float, SCRATCH_LINES *rows),
+                           .means = NEW(arena, float, digest->signals *TRACE_COUNT *capacity),
+                           .sizes = NEW(arena, int, capacity),
+                           .first_rows = NEW(arena, int64_t, capacity),
+                           .capacity = capacity};
+    readings_init(&draft->readings, digest->signals, rows, arena);
+    return !arena->failed;
+}
+
+/* Sets each new piece's mean, from `count` values that stand for `scale` rows each. */
+static void put_means(const DigestDraft *draft, const float *x, int count, int scale, int line) {
+    const Digest *digest = draft->digest;
+    float *out = draft->means + line * draft->capacity + draft->count;
+    int size = digest->bin_rows / scale, done = size > 0 ? CEIL_DIV(count, size) : 0;
+    if (size > 0)
+        digest->kernels->means(x, count, size, out);
+    for (int piece = done; piece * digest->bin_rows < draft->readings.count; piece++)
+        out[piece] = count > 0 ? x[MIN(piece * digest->bin_rows / scale, count - 1)] : NAN;
+}
+
+static void put_roughness(const DigestDraft *draft, const float *x, int count, int scale, int line,
+                          float *room) {
+    if (count > 1)
+        draft->digest->kernels->roughness(x, count, room);
+    put_means(draft, room, count > 1 ? count : 0, scale, line);
+}
+
+static const float *off_or_on(const DigestDraft *draft, int j, const float *x, float *room) {
+    const Readings *readings = &draft->readings;
+    float threshold = draft->digest->channels[j].threshold;
+    for (int i = 0; draft->digest->centres && i < readings->count; i++)
+        room[i] = x[i] + readings->centres[i][j];
+    x = draft->digest->centres ? room : x;
+    for (int i = 0; i < readings->count; i++)
+        room[i] = x[i] > threshold ? 1 : x[i] <= threshold ? 0 : NAN;
+    return room;
+}
+
+/* The finest roughness of equipment that is off or on is the rate at which it switches. */
+static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
+    const Digest *digest = draft->digest;
+    int count = draft->readings.count, scale = 1;
+    float *room = draft->scratch, *rough = room + count, *coarse = rough + count;
+    const float *x = readings_aspect(&draft->readings, digest, j, aspect, room);
+    float threshold = digest->channels[j].threshold;
+    for (int trace = 0; trace < TRACE_COUNT; trace++) {
+        int line = j * TRACE_COUNT + trace;
+        if (TRACES[trace].aspect != aspect)
+            continue;
+        for (; scale < TRACES[trace].scale; scale *= 4, count /= 4, coarse += count) {
+            digest->kernels->quarter(x, count, coarse);
+            x = coarse;
+        }
+        if (TRACES[trace].scale == 0)
+            put_means(draft, x, count, 1, line);
+        else if (trace == SWITCHING_TRACE && !isnan(threshold))
+            put_roughness(draft, off_or_on(draft, j, x, coarse), count, 1, line, rough);
+        else
+            put_roughness(draft, x, count, scale, line, rough);
+    }
+}
+
+void draft_add(DigestDraft *draft, const Block *block, const Points *points,
+               const Measure *measures) {
+    const Digest *digest = draft->digest;
+    readings_take(&draft->readings, digest, points, measures, TRACE_CLIP);
+    for (int j = 0; j < digest->signals; j++) {
+        add_aspect(draft, j, OWN);
+        add_aspect(draft, j, GIVEN_PEERS);
+    }
+    for (int first = 0; first < block->count; first += digest->bin_rows) {
+        draft->sizes[draft->count] = MIN(digest->bin_rows, block->count - first);
+        draft->first_rows[draft->count++] = block->row[first];
+    }
+    draft->end_row = block->row[block->count - 1] + 1;
+}
+
+/* ---- Bins ---- */
+
+static void add_scores(Digest *digest, int bin, const RowScore *scores, int count) {
+    float sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += CLAMP(scores[i].deviate, 0, SCORE_CLIP);
+    digest->scores[bin] += sum;
+}
+
+/* A piece goes to the bin that its middle falls in. */
+static int bin_of(const Digest *digest, int64_t place, int size) {
+    return (int)((place + size / 2) / digest->bin_rows);
+}
+
+void digest_append(Digest *digest, DigestDraft *draft, const RowScore *scores) {
+    int *bins = (int *)draft->scratch;
+    for (int first = 0, room = block_rows_for(digest->model->width); first < draft->count;
+         first += room) {
+        int count = MIN(room, draft->count - first);
+        const int *sizes = draft->sizes + first;
+        for (int k = 0; k < count; scores += sizes[k++]) {
+            int bin = bins[k] = bin_of(digest, digest->rows, sizes[k]);
+            if (bin == digest->bin_count)
+                digest->first_rows[digest->bin_count++] = draft->first_rows[first + k];
+            digest->bin_sizes[bin] += sizes[k];
+            add_scores(digest, bin, scores, sizes[k]);
+            digest->rows += sizes[k];
+        }
+        for (int line = 0; line < digest->signals * TRACE_COUNT; line++) {
+            const float *means = draft->means + line * draft->capacity + first;
+            float *sums = digest_trace(digest, 0, line);
+            for (int k = 0; k < count; k++)
+                sums[bins[k]] += means[k] * (float)sizes[k];
+        }
+    }
+    digest->first_rows[digest->bin_count] = draft->end_row;
+    draft->count = 0;
+}
+
+static void divide_by_sizes(const Digest *digest, float *sums) {
+    for (int bin = 0; bin < digest->bin_count; bin++)
+        sums[bin] /= (float)digest->bin_sizes[bin];
+}
+
+void digest_close(Digest *digest) {
+    for (int line = 0; line < digest->signals * TRACE_COUNT; line++)
+        divide_by_sizes(digest, digest_trace(digest, 0, line));
+    divide_by_sizes(digest, digest->scores);
+}

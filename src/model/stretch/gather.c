@@ -1,0 +1,251 @@
+/* One event shows in many traces, at many widths, and in each signal that has the culprit for a
+ * peer. The most serious discord stands for it, and takes in those that it overlaps. */
+#include <stdlib.h>
+
+#include "model/stretch/finding.h"
+
+enum {
+    NARROWEST_ROWS = 16,
+    FEWEST_STEPS = 4, /* of its scale, in a window of roughness: one jump makes two */
+    COARSE_ROWS = 64, /* the scale of one more roughness, for slow swings */
+    MOST_KEPT = 32    /* for one signal */
+};
+
+/* The distance that a noisy sensor travels, in its ranges. Going and coming back is 2. */
+static const double LEAST_TRAVEL = 3;
+/* In spreads from the median. */
+static const double FAR_PREDICTION = 2;
+/* Of the table: a longer stretch is no more serious for that, or a slow drift would outrank all. */
+static const double LONGEST_COUNTED = 0.1;
+/* Seriousness grows from the first score to the second, beyond which all are plain to see. */
+static const double TRIVIAL_SCORE = 3, PLAIN_SCORE = 40;
+
+static int length_of(const Discord *discord) {
+    return discord->end - discord->first;
+}
+
+static bool is_level(const Discord *discord) {
+    return discord->kind.scale == 0;
+}
+
+double discord_seriousness(const Digest *digest, const Discord *discord) {
+    double rows =
+        fmin((double)length_of(discord) * digest->bin_rows, LONGEST_COUNTED * (double)digest->rows);
+    return rows * pow(log(fmin(discord->score, PLAIN_SCORE) / TRIVIAL_SCORE), 2);
+}
+
+/* A wide window dilutes a fault over the rows around it, so length counts for less here. A sensor
+ * that is at another level will often move differently too, and the level says more. A joint trace
+ * was made to look far, and says least. */
+static double precedence(const Discord *discord) {
+    double weight = discord->kind.aspect == JOINTLY ? 0 : is_level(discord) ? 1 : 0.5;
+    return weight * sqrt(length_of(discord)) * pow(log(discord->score / TRIVIAL_SCORE), 2);
+}
+
+static int by_precedence(const void *a, const void *b) {
+    const Discord *x = a, *y = b;
+    int order = ORDER(precedence(y), precedence(x));
+    order = order ? order : ORDER(x->signal, y->signal);
+    order = order ? order : ORDER(x->first, y->first);
+    order = order ? order : ORDER(x->kind.aspect, y->kind.aspect);
+    order = order ? order : ORDER(x->kind.scale, y->kind.scale);
+    return order ? order : ORDER(x->contrast, y->contrast);
+}
+
+static int overlap_of(const Discord *a, const Discord *b) {
+    return MIN(a->end, b->end) - MAX(a->first, b->first);
+}
+
+/* Of two levels, one a trend: whether the other is too, or is only where that one is high or low.
+ */
+static bool is_crest(const Discord *a, const Discord *b) {
+    const Discord *trend = a->contrast == AS_TREND ? a : b, *other = trend == a ? b : a;
+    return other->contrast == AS_TREND ||
+           (other->contrast == AGAINST_ALL && fabs(other->height) < 1.5 * fabs(trend->height));
+}
+
+/* Whether the lesser is another sight of the greater. `related` is of their signals. */
+static bool is_part_of(const Discord *lesser, const Discord *greater, bool related, int bins) {
+    int overlap = overlap_of(lesser, greater), ours = length_of(lesser);
+    int shorter = MIN(ours, length_of(greater)), longer = MAX(ours, length_of(greater));
+    if (lesser->contrast == AS_TREND || greater->contrast == AS_TREND)
+        return related && is_level(lesser) && is_level(greater) && is_crest(lesser, greater);
+    if (related && is_level(lesser) && is_level(greater) && 3 * shorter > bins)
+        return true; /* the two sides of one step */
+    bool alike = is_level(lesser) == is_level(greater);
+    return 2 * overlap > shorter && (related && alike ? 16 : related ? 8 : 3) * shorter > longer;
+}
+
+/* ---- Each signal ---- */
+
+typedef struct {
+    const Digest *digest;
+    Series *series; /* by worker */
+    Buffer *found;  /* by signal */
+} Search;
+
+/* A sensor that goes away and comes back once is rough all the while, but it is not noisy. */
+static bool goes_to_and_fro(const Digest *digest, const Discord *discord) {
+    const float *levels = digest_trace(digest, discord->signal, discord->kind.aspect);
+    float low = INFINITY, high = -INFINITY;
+    for (int bin = discord->first; bin < discord->end; bin++) {
+        low = fminf(low, levels[bin]);
+        high = fmaxf(high, levels[bin]);
+    }
+    double steps = (double)length_of(discord) * digest->bin_rows / discord->kind.scale;
+    return steps * pow(discord->usual + discord->height, 2) > LEAST_TRAVEL * (high - low);
+}
+
+/* Peers predict along a straight line, which cannot be trusted where they are far out themselves.
+ */
+static bool is_extrapolated(const Digest *digest, const Discord *discord) {
+    const float *own = digest_trace(digest, discord->signal, OWN);
+    const float *errors = digest_trace(digest, discord->signal, GIVEN_PEERS);
+    double sum = 0, count = 0;
+    for (int bin = discord->first; bin < discord->end; bin++) {
+        sum += isnan(errors[bin]) ? 0 : own[bin] - errors[bin];
+        count += !isnan(errors[bin]);
+    }
+    double predicted = fabs(sum / count + discord->usual);
+    return predicted > FAR_PREDICTION && predicted > fabs(discord->height);
+}
+
+static bool is_credible(const Digest *digest, const Series *series, const Discord *discord) {
+    double rows = (double)length_of(discord) * digest->bin_rows;
+    if (is_level(discord))
+        return discord->kind.aspect == OWN || !is_extrapolated(digest, discord);
+    if (series->is_pulses)
+        return fabs(discord->height) * rows >= FEWEST_SWITCHINGS;
+    return discord->height < 0 || goes_to_and_fro(digest, discord);
+}
+
+/* Bumps and trends are sought once for each signal, in the level that has least else in it. */
+static void search_trace(const Digest *digest, Series *series, int j, TraceKind kind,
+                         Buffer *found) {
+    int narrowest = CEIL_DIV(MAX(NARROWEST_ROWS, FEWEST_STEPS * kind.scale), digest->bin_rows);
+    int64_t kept = BUFFER_COUNT(found, Discord);
+    bool is_cleanest = kind.aspect == GIVEN_PEERS || digest->channels[j].peer_count == 0;
+    series_load(series, digest, j, kind);
+    discords_find(series, (Discord){j, kind, .contrast = AGAINST_ALL}, narrowest, found);
+    if (kind.scale == 0 && digest->in_order && is_cleanest) {
+        discords_find(series, (Discord){j, kind, .contrast = AGAINST_FLANKS}, narrowest, found);
+        trend_find(series, (Discord){j, kind, .contrast = AS_TREND}, found);
+    }
+    Discord *discords = found->data;
+    for (int64_t n = kept; n < BUFFER_COUNT(found, Discord); n++)
+        if (is_credible(digest, series, &discords[n]))
+            discords[kept++] = discords[n];
+    found->size = (size_t)kept * sizeof *discords;
+}
+
+/* A setting is only watched for how often it switches. A signal that follows from others has no
+ * news of its own, unless it stops following. */
+static bool is_searched(const Digest *digest, int j, TraceKind kind) {
+    const Channel *channel = &digest->channels[j];
+    bool has_two_levels = !isnan(channel->threshold);
+    if (kind.scale > 0 && !digest->in_order)
+        return false;
+    if (channel->is_setting)
+        return has_two_levels && kind.aspect == OWN && kind.scale == 1;
+    if (kind.aspect == GIVEN_PEERS)
+        return channel->peer_count > 0 || (has_two_levels && kind.scale == 1);
+    return j < digest->model->signals.leaders;
+}
+
+static void keep_distinct(Buffer *found, int bins) {
+    Discord *discords = found->data;
+    int count = (int)BUFFER_COUNT(found, Discord), kept = 0;
+    if (count > 0)
+        qsort(discords, (size_t)count, sizeof *discords, by_precedence);
+    for (int n = 0; n < count && kept < MOST_KEPT; n++) {
+        bool known = false;
+        for (int m = 0; m < kept; m++)
+            known |= is_part_of(&discords[n], &discords[m], true, bins);
+        discords[kept] = discords[n];
+        kept += !known;
+    }
+    found->size = (size_t)kept * sizeof *discords;
+}
+
+static void search_signal(void *context, int worker, int64_t signal) {
+    const Search *search = context;
+    const Digest *digest = search->digest;
+    int j = (int)signal, coarse = MAX(COARSE_ROWS, digest->bin_rows);
+    for (int n = 0; n <= TRACE_COUNT + GIVEN_PEERS; n++) {
+        TraceKind kind = n < TRACE_COUNT ? TRACES[n] : (TraceKind){n - TRACE_COUNT, coarse};
+        if (is_searched(digest, j, kind))
+            search_trace(digest, &search->series[worker], j, kind, &search->found[j]);
+    }
+    keep_distinct(&search->found[j], digest->bin_count);
+}
+
+/* ---- All signals ---- */
+
+static bool takes_in(const Digest *digest, Finding *finding, const Discord *discord) {
+    bool related = false, listed = false;
+    for (int n = 0; n < finding->count; n++) {
+        related |= digest_links(digest, finding->discords[n].signal, discord->signal);
+        listed |= finding->discords[n].signal == discord->signal;
+    }
+    if (!is_part_of(discord, &finding->discords[0], related, digest->bin_count))
+        return false;
+    if (!listed && finding->count < MOST_INVOLVED)
+        finding->discords[finding->count++] = *discord;
+    return true;
+}
+
+static void merge(Digest *digest, Discord *discords, int count) {
+    if (count > 0)
+        qsort(discords, (size_t)count, sizeof *discords, by_precedence);
+    for (const Discord *discord = discords; discord < discords + count; discord++) {
+        int host = 0;
+        while (host < digest->finding_count && !takes_in(digest, &digest->findings[host], discord))
+            host++;
+        if (host == digest->finding_count && host < MOST_STRETCHES)
+            digest->findings[digest->finding_count++] =
+                (Finding){.discords = {*discord}, .count = 1};
+    }
+}
+
+/* The trace was made for one stretch, so only its most serious discord counts. */
+static bool search_jointly(Digest *digest, Series *series, Buffer *found) {
+    int lead = NONE;
+    if (!joint_trace_make(digest, &lead))
+        return false;
+    if (lead == NONE)
+        return true;
+    Discord template = {lead, {JOINTLY, 0}, .contrast = AGAINST_ALL};
+    Buffer all = {0};
+    series_load(series, digest, lead, template.kind);
+    discords_find(series, template, CEIL_DIV(NARROWEST_ROWS, digest->bin_rows), &all);
+    const Discord *discords = all.data, *best = discords;
+    for (int64_t n = 1; n < BUFFER_COUNT(&all, Discord); n++)
+        best = discord_seriousness(digest, &discords[n]) > discord_seriousness(digest, best)
+                   ? &discords[n]
+                   : best;
+    if (all.size > 0)
+        buffer_append(found, best, sizeof *best);
+    bool ok = !all.failed;
+    buffer_free(&all);
+    return ok;
+}
+
+bool findings_gather(const Job *job, Digest *digest, Series *by_worker) {
+    Search search = {digest, by_worker, NEW(&digest->arena, Buffer, digest->signals)};
+    digest->findings = NEW(&digest->arena, Finding, MOST_STRETCHES);
+    if (digest->arena.failed)
+        return false;
+    job_share(job, digest->signals, search_signal, &search);
+    Buffer all = {0};
+    for (Buffer *found = search.found; found < search.found + digest->signals; found++) {
+        if (found->size > 0)
+            buffer_append(&all, found->data, found->size);
+        all.failed |= found->failed;
+        buffer_free(found);
+    }
+    bool ok = search_jointly(digest, by_worker, &all) && !all.failed;
+    if (ok)
+        merge(digest, all.data, (int)BUFFER_COUNT(&all, Discord));
+    buffer_free(&all);
+    return ok;
+}

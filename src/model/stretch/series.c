@@ -1,0 +1,122 @@
+#include "model/stretch/series.h"
+
+#include "math/sort.h"
+
+/* In spreads: the step of a sensor that shows no rounding. */
+static const double LEAST_STEP = 0.004;
+/* Of a roughness's root mean square. Six of these make a sensor about half as noisy again. */
+static const double ROUGHNESS_FLOOR = 0.04;
+
+Series *series_for_workers(const Job *job, const Digest *digest, Arena *arena) {
+    Series *all = NEW(arena, Series, job->threads);
+    int room = digest->bin_count + 1;
+    for (int i = 0; all && i < job->threads; i++)
+        all[i] = (Series){.in_order = digest->in_order,
+                          .values = NEW(arena, float, room),
+                          .bins = NEW(arena, int, room),
+                          .sums = NEW(arena, double, room),
+                          .means = NEW(arena, float, room),
+                          .scratch = NEW(arena, float, room),
+                          .seen = NEW(arena, bool, room)};
+    return arena->failed ? NULL : all;
+}
+
+void series_load_values(Series *series, const float *values, int count) {
+    double sum = 0;
+    int kept = 0;
+    for (int bin = 0; bin < count; bin++) {
+        if (isnan(values[bin]))
+            continue;
+        series->bins[kept] = bin;
+        series->values[kept] = values[bin];
+        series->sums[++kept] = sum += values[bin];
+    }
+    series->count = kept;
+    series->floor = series->quantum = 0;
+    series->is_pulses = false;
+}
+
+static const float *roughness_of_levels(Series *series, const Digest *digest, const float *levels,
+                                        int size) {
+    int count = CEIL_DIV(digest->bin_count, size);
+    if (count < 2)
+        return NULL;
+    digest->kernels->means(levels, digest->bin_count, size, series->scratch);
+    digest->kernels->roughness(series->scratch, count, series->means);
+    for (int bin = 0; bin < digest->bin_count; bin++)
+        series->scratch[bin] = series->means[bin / size];
+    return series->scratch;
+}
+
+static const float *trace_of(Series *series, const Digest *digest, int j, TraceKind kind) {
+    if (kind.aspect == JOINTLY)
+        return digest->joint_trace;
+    for (int trace = 0; trace < TRACE_COUNT; trace++)
+        if (TRACES[trace].aspect == kind.aspect && TRACES[trace].scale == kind.scale)
+            return digest_trace(digest, j, trace);
+    return roughness_of_levels(series, digest, digest_trace(digest, j, kind.aspect),
+                               kind.scale / digest->bin_rows);
+}
+
+static double root_mean_square(const float *values, int count) {
+    double squares = 0;
+    for (int i = 0; i < count; i++)
+        squares += values[i] * values[i];
+    return sqrt(squares / MAX(count, 1));
+}
+
+void series_load(Series *series, const Digest *digest, int j, TraceKind kind) {
+    const Channel *channel = &digest->channels[j];
+    const float *trace = trace_of(series, digest, j, kind);
+    series_load_values(series, trace, trace ? digest->bin_count : 0);
+    if (kind.scale == 0) {
+        series->floor = channel_floor(channel, kind.aspect);
+        return;
+    }
+    /* The quantum is one more switching, or one more flicker of the last digit. */
+    series->is_pulses = kind.aspect == OWN && kind.scale == 1 && !isnan(channel->threshold);
+    double step = series->is_pulses ? 1 : fmax(channel->grain, LEAST_STEP);
+    series->floor = ROUGHNESS_FLOOR * root_mean_square(series->values, series->count);
+    series->quantum = sqrt(step) * kind.scale / digest->bin_rows;
+}
+
+int series_place(const Series *series, int bin) {
+    int low = 0, high = series->count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (series->bins[middle] < bin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void series_slide(Series *series, int width) {
+    int stride = MAX(width / 4, 1), count = (series->count - width) / stride + 1;
+    const double *sums = series->sums;
+    double share = 1.0 / width;
+    for (int i = 0; i < count; i++)
+        series->means[i] = (float)((sums[i * stride + width] - sums[i * stride]) * share);
+    series->window_count = count;
+    series->width = width;
+    series->stride = stride;
+}
+
+double rough_quantile(const float *values, int count, double origin, double p) {
+    enum { MOST_TAKEN = 200 };
+    double taken[MOST_TAKEN];
+    int size = MIN(count, MOST_TAKEN);
+    for (int k = 0; k < size; k++) {
+        /* The squares keep the places from falling on one phase of a cycle. */
+        int first = (int)((int64_t)k * count / size), slack = count / size;
+        double value = values[first + k * k % slack];
+        taken[k] = isnan(origin) ? value : fabs(value - origin);
+    }
+    return size > 0 ? select_rank(taken, size, (int)(p * size)) : 0;
+}
+
+double series_scale(const Series *series, double deviation) {
+    double least = series->quantum / series->width;
+    return sqrt(deviation * deviation + series->floor * series->floor + least * least) + DBL_MIN;
+}

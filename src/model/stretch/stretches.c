@@ -1,0 +1,112 @@
+/* From the digest to the list of stretches. */
+#include <stdlib.h>
+
+#include "model/stretch/finding.h"
+
+/* A discord that scores less is only worth a look. */
+static const double FIRM_SCORE = 6.75;
+/* In a briefer stretch, the tests of single rows are the steadier judges. */
+enum { FEWEST_FLAGGED = 32 };
+
+Pattern pattern_of_kind(FaultKind kind) {
+    return (Pattern){.kind = kind,
+                     .partner = NONE,
+                     .rate = NAN,
+                     .latest = NAN,
+                     .ratio = NAN,
+                     .period = NAN,
+                     .amplitude = NAN,
+                     .stay = NAN,
+                     .usual_stay = NAN};
+}
+
+typedef struct {
+    Job job; /* for one finding */
+    const Digest *digest;
+    Series *series; /* by worker */
+} Inquiry;
+
+static bool is_tolerated(const Model *model, const Stretch *stretch) {
+    Suspect suspect = stretch->blame.suspects[0];
+    double tolerance = model->limits ? model->limits[suspect.column].tolerance : 0;
+    bool drifts = stretch->pattern.kind == FAULT_DRIFT;
+    return (drifts ? stretch->furthest : fabs(suspect.value - suspect.expected)) < tolerance ||
+           stretch->pattern.amplitude < tolerance;
+}
+
+static void grade(const Digest *digest, Finding *finding) {
+    const Discord *discord = finding->discords;
+    const Channel *channel = &digest->channels[discord->signal];
+    Stretch *stretch = &finding->stretch;
+    if (discord->kind.aspect == GIVEN_PEERS && channel->peer_count > 0)
+        stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
+    stretch->seriousness = discord_seriousness(digest, discord);
+    /* Many sensors that keep going off together are in a state, which is told but not flagged. */
+    bool is_state = stretch->blame.count > 3 && discord->repeats >= 2;
+    stretch->flags_rows = !is_state && finding->clarity > 1 && discord->score > FIRM_SCORE &&
+                          stretch->count >= FEWEST_FLAGGED;
+    stretch->claims_rows = stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT;
+    /* A steady rise, in a sensor that nothing explains, may be only the weather. */
+    bool is_plain_trend =
+        discord->contrast == AS_TREND && discord->resets == 0 && stretch->pattern.partner == NONE;
+    stretch->is_minor = !stretch->flags_rows && (discord->score < FIRM_SCORE || is_plain_trend);
+    /* A direction that was chosen to look far must be beyond doubt. */
+    if (is_tolerated(digest->model, stretch) ||
+        (discord->kind.aspect == JOINTLY && !stretch->flags_rows))
+        stretch->count = 0;
+}
+
+static bool describe(void *context, int worker, int64_t place, Error *error) {
+    const Inquiry *inquiry = context;
+    const Digest *digest = inquiry->digest;
+    Finding *finding = &digest->findings[place];
+    Series *series = &inquiry->series[worker];
+    Arena scratch = {0};
+    finding_blame(digest, series, finding);
+    bool ok =
+        finding->discords[0].kind.scale == 0
+            ? finding_describe_level(&inquiry->job, digest, series, finding, &scratch, error)
+            : finding_describe_motion(&inquiry->job, digest, series, finding, &scratch, error);
+    arena_free(&scratch);
+    grade(digest, finding);
+    return ok;
+}
+
+static int by_first_row(const void *a, const void *b) {
+    const Stretch *x = a, *y = b;
+    int order = ORDER(x->rows.first, y->rows.first);
+    return order ? order : ORDER(x->blame.suspects[0].column, y->blame.suspects[0].column);
+}
+
+static bool list_stretches(const Digest *digest, StretchList *list, Arena *arena) {
+    *list = (StretchList){NEW(arena, Stretch, digest->finding_count), 0};
+    if (!list->items)
+        return false;
+    for (int k = 0; k < digest->finding_count; k++)
+        if (digest->findings[k].stretch.count > 0)
+            list->items[list->count++] = digest->findings[k].stretch;
+    qsort(list->items, (size_t)list->count, sizeof *list->items, by_first_row);
+    return true;
+}
+
+/* As many side by side as the memory allows for their excerpts. */
+static bool describe_all(const Job *job, Inquiry *inquiry, Error *error) {
+    enum { EXCERPTS_SHARE = 4, COPIES = 3 };
+    size_t each = sizeof(double) * COPIES * EXCERPT_ROWS * (size_t)inquiry->digest->model->width;
+    Job abreast = *job;
+    abreast.threads = (int)CLAMP(job->memory / EXCERPTS_SHARE / each, 1, (size_t)job->threads);
+    inquiry->job = job_part(job, job->threads);
+    Tasks tasks = {"Finding stretches", inquiry->digest->finding_count, inquiry, describe, NULL};
+    return job_run(&abreast, &tasks, error);
+}
+
+bool stretches_find(const Job *job, Digest *digest, StretchList *list, Arena *arena, Error *error) {
+    Arena scratch = {0};
+    digest_close(digest);
+    Inquiry inquiry = {.digest = digest, .series = series_for_workers(job, digest, &scratch)};
+    bool ok =
+        (inquiry.series && findings_gather(job, digest, inquiry.series)) || FAIL_MEMORY(error);
+    ok = ok && describe_all(job, &inquiry, error);
+    arena_free(&scratch);
+    return ok && (list_stretches(digest, list, arena) || FAIL_MEMORY(error));
+}

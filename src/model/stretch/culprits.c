@@ -3,9 +3,9 @@
 #include "math/ranking.h"
 #include "model/stretch/finding.h"
 
-/* As a normal deviate: a move of its own that makes a signal a suspect, and the most that counts.
- */
-static const double OWN_MOVE = 4, PLAIN_MOVE = 20;
+/* As normal deviates: a move of its own that chance gives any signal, one that makes it a suspect,
+ * and the most that counts. */
+static const double CHANCE_MOVE = 2.5, OWN_MOVE = 4, PLAIN_MOVE = 20;
 /* The 90% point of a normal variable's distance from its mean. */
 static const double NORMAL_90 = 1.645;
 enum { EDGE_BINS = 2, WIDEST_PART = 8 };
@@ -88,6 +88,29 @@ static bool is_rival(const Discord *discord, const Discord *host) {
            2 * overlap > MAX(host->end - host->first, discord->end - discord->first);
 }
 
+/* How far a fault of 1 in signal k would put the discord's trace out. */
+static double effect_on(const Digest *digest, const Discord *discord, int k) {
+    const Channel *channel = &digest->channels[discord->signal];
+    double effect = discord->signal == k;
+    for (int n = 0; discord->kind.aspect == GIVEN_PEERS && n < channel->peer_count; n++)
+        effect -= channel->peers[n] == k ? channel->weights[n] : 0;
+    return effect;
+}
+
+/* How much of all the finding's discords a fault in one signal accounts for, by least squares: the
+ * likelihood ratio of Willsky and Jones (1976). */
+static double support_for(const Digest *digest, const Finding *finding, const Discord *own) {
+    double moment = 0, information = 0;
+    for (const Discord *one = finding->discords; one < finding->discords + finding->count; one++) {
+        if (one != own && (own->kind.scale > 0 || !is_rival(one, finding->discords)))
+            continue;
+        double deviations = effect_on(digest, one, own->signal) * one->score / one->height;
+        moment += deviations * one->score;
+        information += deviations * deviations;
+    }
+    return fabs(moment) / sqrt(information);
+}
+
 typedef struct {
     int place; /* among the finding's discords */
     Move move;
@@ -110,7 +133,9 @@ void finding_blame(const Digest *digest, Series *series, Finding *finding) {
             continue;
         Move move =
             finding->count > 1 ? own_move(digest, series, &discords[n], discords) : (Move){0};
-        ranking_offer(&ranking, discords[n].score * (1 + fmin(move.deviate, PLAIN_MOVE)),
+        ranking_offer(&ranking,
+                      support_for(digest, finding, &discords[n]) *
+                          CLAMP(move.deviate, CHANCE_MOVE, PLAIN_MOVE),
                       &(Candidate){n, move});
     }
     Blame *blame = &stretch->blame;

@@ -52,7 +52,9 @@ Digest *digest_new(const Job *job, const Model *model, const Training *training)
     digest->scores = NEW(arena, float, digest->capacity);
     digest->bin_sizes = NEW(arena, int, digest->capacity);
     digest->first_rows = NEW(arena, int64_t, digest->capacity + 1);
-    if (!arena->failed && channels_learn(job, digest, training->sample))
+    if (!arena->failed)
+        channels_learn(digest, training->sample);
+    if (!arena->failed && centres_learn(digest) && peers_learn(job, digest, training->sample))
         return digest;
     digest_free(digest);
     return NULL;

@@ -99,9 +99,10 @@ bool readings_take_rows(Readings *readings, const Digest *digest, const Block *b
 const float *readings_aspect(const Readings *readings, const Digest *digest, int j, Aspect aspect,
                              float *room);
 
-/* Each is false if memory runs out. The first calls the second. */
-bool channels_learn(const Job *job, Digest *digest, const Block *sample);
+/* The steps of learning, in order. Each is false if memory runs out. */
+void channels_learn(Digest *digest, const Block *sample);
 bool centres_learn(Digest *digest);
+bool peers_learn(const Job *job, Digest *digest, const Block *sample);
 
 /* One thread's sums for the rows that are pending, in pieces of at most a bin. */
 typedef struct {

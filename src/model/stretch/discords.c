@@ -123,9 +123,10 @@ static double deviation_of(const Rest *rest, double mean) {
 }
 
 /* One over the highest score that can be had by what fills a share of other times, in so many
- * spells. That is about 20 for a few brief repeats, and under 4 for weekends or a recipe. */
+ * spells. That is about 25 for a few brief repeats, 10 for one long one, and under 6 for weekends
+ * or a recipe. */
 static double routineness(double share, int spells) {
-    return share * sqrt(spells) + 4 * share * share;
+    return share * spells / sqrt(spells + 2) + 3 * share * share;
 }
 
 /* The lesser of two differences is zero all along a ramp or a staircase, and so understates how far
@@ -191,7 +192,6 @@ static void judge(const Windows *windows, Peak peak, Discord *discord) {
     /* A bump shows only in its middle windows, but fills a whole one. */
     int like = MAX(rest.like, rest.spells * windows->series->width / windows->series->stride);
     discord->score = 1 / hypot(1 / deviate, routineness((double)like / others, rest.spells));
-    discord->repeats = rest.spells;
     discord->height = windows->side * height;
     discord->usual = windows->series->means[peak.top] - discord->height;
 }

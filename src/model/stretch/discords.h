@@ -18,7 +18,6 @@ typedef struct {
     int first, end;       /* bins */
     double usual, height; /* the series' level without it, and its own above that */
     double score;         /* like a normal deviate */
-    int repeats;          /* other spells that are like it */
     double rate;          /* of a trend, by bin */
     int resets;
 } Discord;

@@ -50,6 +50,8 @@ bool finding_describe_level(const Job *job, const Digest *digest, Series *series
 bool finding_describe_motion(const Job *job, const Digest *digest, Series *series, Finding *finding,
                              Arena *scratch, Error *error);
 
+void findings_grade(const Digest *digest);
+
 /* For each bin, how unlike other times the rows around it are, as a normal deviate. NULL if memory
  * runs out. */
 const float *context_of_bins(const Job *job, const Digest *digest, Arena *arena);

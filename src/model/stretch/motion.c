@@ -164,9 +164,9 @@ static bool follows_modes(const Digest *digest, const Excerpt *excerpt, const Di
 /* Switching shows at every scale, so it is named whichever of them found it. */
 static bool name_pattern(const Digest *digest, Series *series, const Excerpt *excerpt,
                          const Discord *discord, Pattern *pattern, Arena *arena) {
-    if (!isnan(digest->channels[discord->signal].threshold) && discord->kind.aspect == OWN) {
+    if (!isnan(digest->channels[discord->signal].threshold)) {
         *pattern = rhythm_of(digest, series, excerpt, discord);
-        if (is_notable(pattern) || discord->kind.scale == 1)
+        if (is_notable(pattern) || (discord->kind.aspect == OWN && discord->kind.scale == 1))
             return true;
     }
     *pattern = noise_of(digest, discord);

@@ -76,7 +76,8 @@ void series_load(Series *series, const Digest *digest, int j, TraceKind kind) {
     /* The quantum is one more switching, or one more flicker of the last digit. */
     series->is_pulses = kind.aspect == OWN && kind.scale == 1 && !isnan(channel->threshold);
     double step = series->is_pulses ? 1 : fmax(channel->grain, LEAST_STEP);
-    series->floor = ROUGHNESS_FLOOR * root_mean_square(series->values, series->count);
+    series->floor =
+        series->is_pulses ? 0 : ROUGHNESS_FLOOR * root_mean_square(series->values, series->count);
     series->quantum = sqrt(step) * kind.scale / digest->bin_rows;
 }
 

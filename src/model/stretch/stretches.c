@@ -3,11 +3,6 @@
 
 #include "model/stretch/finding.h"
 
-/* A discord that scores less is only worth a look. */
-static const double FIRM_SCORE = 6.75;
-/* In a briefer stretch, the tests of single rows are the steadier judges. */
-enum { FEWEST_FLAGGED = 32 };
-
 Pattern pattern_of_kind(FaultKind kind) {
     return (Pattern){.kind = kind,
                      .partner = NONE,
@@ -26,36 +21,6 @@ typedef struct {
     Series *series; /* by worker */
 } Inquiry;
 
-static bool is_tolerated(const Model *model, const Stretch *stretch) {
-    Suspect suspect = stretch->blame.suspects[0];
-    double tolerance = model->limits ? model->limits[suspect.column].tolerance : 0;
-    bool drifts = stretch->pattern.kind == FAULT_DRIFT;
-    return (drifts ? stretch->furthest : fabs(suspect.value - suspect.expected)) < tolerance ||
-           stretch->pattern.amplitude < tolerance;
-}
-
-static void grade(const Digest *digest, Finding *finding) {
-    const Discord *discord = finding->discords;
-    const Channel *channel = &digest->channels[discord->signal];
-    Stretch *stretch = &finding->stretch;
-    if (discord->kind.aspect == GIVEN_PEERS && channel->peer_count > 0)
-        stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
-    stretch->seriousness = discord_seriousness(digest, discord);
-    /* Many sensors that keep going off together are in a state, which is told but not flagged. */
-    bool is_state = stretch->blame.count > 3 && discord->repeats >= 2;
-    stretch->flags_rows = !is_state && finding->clarity > 1 && discord->score > FIRM_SCORE &&
-                          stretch->count >= FEWEST_FLAGGED;
-    stretch->claims_rows = stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT;
-    /* A steady rise, in a sensor that nothing explains, may be only the weather. */
-    bool is_plain_trend =
-        discord->contrast == AS_TREND && discord->resets == 0 && stretch->pattern.partner == NONE;
-    stretch->is_minor = !stretch->flags_rows && (discord->score < FIRM_SCORE || is_plain_trend);
-    /* A direction that was chosen to look far must be beyond doubt. */
-    if (is_tolerated(digest->model, stretch) ||
-        (discord->kind.aspect == JOINTLY && !stretch->flags_rows))
-        stretch->count = 0;
-}
-
 static bool describe(void *context, int worker, int64_t place, Error *error) {
     const Inquiry *inquiry = context;
     const Digest *digest = inquiry->digest;
@@ -68,7 +33,6 @@ static bool describe(void *context, int worker, int64_t place, Error *error) {
             ? finding_describe_level(&inquiry->job, digest, series, finding, &scratch, error)
             : finding_describe_motion(&inquiry->job, digest, series, finding, &scratch, error);
     arena_free(&scratch);
-    grade(digest, finding);
     return ok;
 }
 
@@ -108,5 +72,7 @@ bool stretches_find(const Job *job, Digest *digest, StretchList *list, Arena *ar
         (inquiry.series && findings_gather(job, digest, inquiry.series)) || FAIL_MEMORY(error);
     ok = ok && describe_all(job, &inquiry, error);
     arena_free(&scratch);
+    if (ok)
+        findings_grade(digest);
     return ok && (list_stretches(digest, list, arena) || FAIL_MEMORY(error));
 }

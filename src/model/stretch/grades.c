@@ -1,0 +1,85 @@
+/* How much each finding matters, and whether it flags its rows. */
+#include "model/stretch/finding.h"
+
+/* A discord that scores less is only worth a look. */
+static const double FIRM_SCORE = 6.75;
+
+enum {
+    FEWEST_FLAGGED =
+        32, /* in a briefer stretch, the tests of single rows are the steadier judges */
+    STATE_SUSPECTS = 4,
+    STATE_VISITS = 3
+};
+
+static bool is_tolerated(const Model *model, const Stretch *stretch) {
+    Suspect suspect = stretch->blame.suspects[0];
+    double tolerance = model->limits ? model->limits[suspect.column].tolerance : 0;
+    bool drifts = stretch->pattern.kind == FAULT_DRIFT;
+    return (drifts ? stretch->furthest : fabs(suspect.value - suspect.expected)) < tolerance ||
+           stretch->pattern.amplitude < tolerance;
+}
+
+static bool shows_in(const Finding *finding, int signal) {
+    for (int n = 0; n < finding->count; n++)
+        if (finding->discords[n].signal == signal)
+            return true;
+    return false;
+}
+
+/* Many sensors that keep going off together are in a state, which is told but not flagged. */
+static bool is_state(const Digest *digest, const Finding *finding) {
+    int visits = 0;
+    for (const Finding *other = digest->findings; other < digest->findings + digest->finding_count;
+         other++)
+        visits += other->stretch.count > 0 && other->stretch.blame.count >= STATE_SUSPECTS &&
+                  shows_in(other, finding->discords->signal);
+    return finding->stretch.blame.count >= STATE_SUSPECTS && visits >= STATE_VISITS;
+}
+
+/* Each crest of a slow swing is a bump, and may score higher than the swing does. */
+static void take_in_crests(const Digest *digest, Finding *swing) {
+    const Stretch *host = &swing->stretch;
+    for (Finding *other = digest->findings; other < digest->findings + digest->finding_count;
+         other++) {
+        Stretch *crest = &other->stretch;
+        int64_t length = crest->rows.end - crest->rows.first;
+        if (crest->count > 0 && crest->pattern.kind == FAULT_OFFSET &&
+            digest_links(digest, other->discords->signal, swing->discords->signal) &&
+            crest->count < host->pattern.period && crest->rows.first + length >= host->rows.first &&
+            crest->rows.end - length <= host->rows.end) {
+            swing->discords->score = fmax(swing->discords->score, other->discords->score);
+            crest->count = 0;
+        }
+    }
+}
+
+static void grade(const Digest *digest, Finding *finding) {
+    const Discord *discord = finding->discords;
+    const Channel *channel = &digest->channels[discord->signal];
+    Stretch *stretch = &finding->stretch;
+    bool is_firm = discord->score > FIRM_SCORE;
+    if (discord->kind.aspect == GIVEN_PEERS && channel->peer_count > 0)
+        stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
+    stretch->seriousness = discord_seriousness(digest, discord);
+    stretch->flags_rows = is_firm && finding->clarity > 1 && stretch->count >= FEWEST_FLAGGED &&
+                          !is_state(digest, finding);
+    stretch->claims_rows = stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT;
+    /* A steady rise, in a sensor that nothing explains, may be only the weather. */
+    bool is_plain_trend =
+        discord->contrast == AS_TREND && discord->resets == 0 && stretch->pattern.partner == NONE;
+    stretch->is_minor = !stretch->flags_rows && (!is_firm || is_plain_trend);
+    /* A direction that was chosen to look far must be beyond doubt. */
+    if (is_tolerated(digest->model, stretch) ||
+        (discord->kind.aspect == JOINTLY && !stretch->flags_rows))
+        stretch->count = 0;
+}
+
+void findings_grade(const Digest *digest) {
+    Finding *findings = digest->findings, *end = findings + digest->finding_count;
+    for (Finding *finding = findings; finding < end; finding++)
+        if (finding->stretch.count > 0 && finding->stretch.pattern.kind == FAULT_OSCILLATION)
+            take_in_crests(digest, finding);
+    for (Finding *finding = findings; finding < end; finding++)
+        if (finding->stretch.count > 0)
+            grade(digest, finding);
+}

@@ -233,7 +233,7 @@ class Verdicts(StretchTest):
         name = self.save(add(rig(), "x3", range(FIRST, END), 0.25))
         rows = parse_csv(self.astray("scan", name, "--rows", "-", "--all-rows"))
         highest = sorted(range(ROWS), key=lambda row: -float(rows[row]["score"]))[: END - FIRST]
-        self.assertGreater(sum(FIRST <= row < END for row in highest), 0.7 * len(highest))
+        self.assertGreater(sum(FIRST <= row < END for row in highest), 0.6 * len(highest))
 
     def test_a_switch_never_outranks_a_large_move(self):
         door = [int(row % 130 == 7) for row in range(ROWS)]

@@ -62,8 +62,7 @@ static int nearest_routine(const Digest *digest, const Usage *usages, int mode) 
         double distance = 0;
         for (int j = 0; j < digest->signals; j++)
             distance += fabsf(centre_of(digest, mode)[j] - centre_of(digest, other)[j]);
-        if (usages[other].is_routine && usages[other].group == usages[mode].group &&
-            distance < least) {
+        if (usages[other].is_routine && distance < least) {
             least = distance;
             nearest = other;
         }

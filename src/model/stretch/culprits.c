@@ -116,6 +116,15 @@ typedef struct {
     Move move;
 } Candidate;
 
+/* A signal with an error that the main suspect does not account for needs less of a move of its
+ * own. */
+static bool is_accomplice(const Digest *digest, const Discord *discord, Move move,
+                          const Discord *main) {
+    double explained = effect_on(digest, discord, main->signal) * main->height;
+    bool is_unexplained = discord->kind.scale == 0 && explained / discord->height < 0.25;
+    return move.deviate > (is_unexplained ? CHANCE_MOVE : OWN_MOVE);
+}
+
 static Suspect suspect_of(const Digest *digest, int j, double size) {
     const Signal *signal = &digest->model->signals.items[j];
     return (Suspect){signal->column, .value = size * signal->spread, .expected = 0};
@@ -124,7 +133,7 @@ static Suspect suspect_of(const Digest *digest, int j, double size) {
 void finding_blame(const Digest *digest, Series *series, Finding *finding) {
     Discord *discords = finding->discords;
     Stretch *stretch = &finding->stretch;
-    Candidate candidates[MOST_INVOLVED];
+    Candidate candidates[MOST_INVOLVED] = {0};
     Ranking ranking = RANKING(candidates, MOST_INVOLVED);
     for (int n = 0; n < finding->count; n++) {
         int j = discords[n].signal;
@@ -140,7 +149,8 @@ void finding_blame(const Digest *digest, Series *series, Finding *finding) {
     }
     Blame *blame = &stretch->blame;
     for (const Candidate *one = candidates; one < candidates + ranking.count; one++) {
-        if (one > candidates && one->move.deviate < OWN_MOVE)
+        if (one > candidates &&
+            !is_accomplice(digest, &discords[one->place], one->move, &discords[candidates->place]))
             continue;
         blame->widespread = blame->count == MOST_SUSPECTS;
         if (blame->widespread)

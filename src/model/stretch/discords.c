@@ -20,7 +20,7 @@ static const double OFF_SHARE = 0.25;
 static const double LONGEST_SHARE = 0.52, LEAST_REST = 0.25;
 /* In deviations: as far as a spell must be from the rest, however abrupt it is. */
 static const double LEAST_APART = 3;
-/* A bump's scale is at least this much of the series' unevenness, which keeps random walks out. */
+/* Turns the unevenness of independent windows into their standard deviation. */
 static const double UNEVENNESS = 0.8;
 /* A scale from n disjoint windows is widened by this over n, much as Student's t is. */
 static const double FEW_WINDOWS = 5;
@@ -116,8 +116,8 @@ static void survey(Rest *rest, const Windows *windows, float height, int first, 
 }
 
 /* From the fourth moment, so that a long tail widens it. It is a normal variable's deviation. */
-static double deviation_of(const Rest *rest, double mean) {
-    const double *s = rest->powers;
+static double deviation_of(const Rest *rest) {
+    const double *s = rest->powers, mean = s[1] / s[0];
     double fourth = s[4] - 4 * mean * s[3] + 6 * mean * mean * s[2] - 3 * pow(mean, 4) * s[0];
     return pow(fmax(fourth, 0) / s[0] / 3, 0.25);
 }
@@ -129,12 +129,12 @@ static double routineness(double share, int spells) {
     return share * spells / sqrt(spells + 2) + 3 * share * share;
 }
 
-/* The lesser of two differences is zero all along a ramp or a staircase, and so understates how far
- * the series moves. This is the root mean square of their mean, at other times. */
-static double unevenness(const Windows *windows, Peak peak) {
+/* How far a window at other times lies from the line between those `step` before and after it, as a
+ * root mean square in which none counts for more than `most`. */
+static double unevenness(const Windows *windows, Peak peak, int step, double most) {
     const float *means = windows->series->means;
-    int step = windows->reach / 2, count = 0;
-    double squares = 0, most = LIKE_SHARE * peak.height;
+    int count = 0;
+    double squares = 0;
     for (int i = step; i < windows->count - step; i++) {
         double bend = fabs(means[i] - (means[i - step] + means[i + step]) / 2.0);
         bool is_elsewhere = i < peak.from || i >= peak.to;
@@ -168,6 +168,28 @@ static double abruptness(const Windows *windows, Peak peak, double height) {
     return step / series_scale(windows->series, pow(fourths / MAX(count, 1) / 3, 0.25));
 }
 
+/* The peak's height in standard deviations. Leaving out its likes can leave too calm a rest, and
+ * the lesser of two differences is zero all along a ramp; a random walk would pass by either. So
+ * the deviation is at least what the series moves by over the peak's own length. */
+static double deviate_of(const Windows *windows, Peak peak, const Rest *rest, double height,
+                         bool is_level) {
+    const Series *series = windows->series;
+    int length = series->in_order ? peak.end - peak.first : 0;
+    double deviation = deviation_of(rest), apart = height / series_scale(series, deviation);
+    if (is_level && apart > DISCORD_LIMIT) {
+        bool bumps = windows->contrast == AGAINST_FLANKS;
+        double moves =
+            bumps ? unevenness(windows, peak, windows->reach / 2, height / 2)
+                  : unevenness(windows, peak, MIN(length / 2, windows->count / 8), height / 4);
+        deviation = fmax(deviation, UNEVENNESS * moves);
+    }
+    double doubt = 1 + FEW_WINDOWS * (windows->reach + length / 2.0) / rest->powers[0];
+    double deviate = height / series_scale(series, deviation) / doubt;
+    bool may_be_abrupt = is_level && windows->contrast == AGAINST_ALL && apart > LEAST_APART;
+    double edges = may_be_abrupt ? abruptness(windows, peak, height) : 0;
+    return edges > DISCORD_LIMIT ? fmax(deviate, sqrt(apart * edges)) : deviate;
+}
+
 /* Sets the discord's score and height. */
 static void judge(const Windows *windows, Peak peak, Discord *discord) {
     Rest rest = {0};
@@ -177,18 +199,8 @@ static void judge(const Windows *windows, Peak peak, Discord *discord) {
     discord->score = 0;
     if (rest.powers[0] < LEAST_REST * windows->count || length > LONGEST_SHARE * windows->count)
         return;
-    double mean = rest.powers[1] / rest.powers[0], height = peak.height - mean;
-    double deviation = deviation_of(&rest, mean);
-    if (windows->contrast == AGAINST_FLANKS && height > DISCORD_LIMIT * deviation)
-        deviation = fmax(deviation, UNEVENNESS * unevenness(windows, peak));
-    double scale = series_scale(windows->series, deviation);
-    double deviate =
-        height / scale /
-        (1 + FEW_WINDOWS * (windows->reach + (windows->series->in_order ? length / 2.0 : 0)) /
-                 rest.powers[0]);
-    if (windows->contrast == AGAINST_ALL && discord->kind.scale == 0 &&
-        height > LEAST_APART * scale)
-        deviate = fmax(deviate, sqrt(height / scale * abruptness(windows, peak, height)));
+    double height = peak.height - rest.powers[1] / rest.powers[0];
+    double deviate = deviate_of(windows, peak, &rest, height, discord->kind.scale == 0);
     /* A bump shows only in its middle windows, but fills a whole one. */
     int like = MAX(rest.like, rest.spells * windows->series->width / windows->series->stride);
     discord->score = 1 / hypot(1 / deviate, routineness((double)like / others, rest.spells));

@@ -22,7 +22,7 @@ typedef struct {
     int resets;
 } Discord;
 
-/* Scores under this are within what clean logs of any length give. */
+/* Scores under this are within what clean logs give. */
 static const double DISCORD_LIMIT = 6;
 
 /* Adds those over the limit, of any width from `narrowest`, as copies of `template` with their

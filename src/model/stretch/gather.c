@@ -13,6 +13,8 @@ enum {
 
 /* The distance that a noisy sensor travels, in its ranges. Going and coming back is 2. */
 static const double LEAST_TRAVEL = 3;
+/* The limit holds for a table with room for so many discords of one length. */
+static const double FEW_CHANCES = 8000;
 /* In spreads from the median. */
 static const double FAR_PREDICTION = 2;
 /* Of the table: a longer stretch is no more serious for that, or a slow drift would outrank all. */
@@ -96,22 +98,39 @@ static bool goes_to_and_fro(const Digest *digest, const Discord *discord) {
     return steps * pow(discord->usual + discord->height, 2) > LEAST_TRAVEL * (high - low);
 }
 
-/* Peers predict along a straight line, which cannot be trusted where they are far out themselves.
- */
-static bool is_extrapolated(const Digest *digest, const Discord *discord) {
-    const float *own = digest_trace(digest, discord->signal, OWN);
-    const float *errors = digest_trace(digest, discord->signal, GIVEN_PEERS);
+static double mean_over(const Digest *digest, int j, Aspect aspect, const Discord *discord) {
+    const float *levels = digest_trace(digest, j, aspect);
     double sum = 0, count = 0;
     for (int bin = discord->first; bin < discord->end; bin++) {
-        sum += isnan(errors[bin]) ? 0 : own[bin] - errors[bin];
-        count += !isnan(errors[bin]);
+        sum += isnan(levels[bin]) ? 0 : levels[bin];
+        count += !isnan(levels[bin]);
     }
-    double predicted = fabs(sum / count + discord->usual);
-    return predicted > FAR_PREDICTION && predicted > fabs(discord->height);
+    return sum / count;
+}
+
+/* Peers predict along a straight line, which cannot be trusted where they are far out themselves.
+ * At the end of a curve, one error or the other points back inwards; in a fault that they share,
+ * both point out. */
+static bool is_extrapolated(const Digest *digest, const Discord *discord) {
+    double predicted = mean_over(digest, discord->signal, OWN, discord) - discord->height;
+    bool shares = false;
+    const Channel *channel = &digest->channels[discord->signal];
+    for (int n = 0; n < channel->peer_count; n++) {
+        double level = mean_over(digest, channel->peers[n], OWN, discord);
+        double error = mean_over(digest, channel->peers[n], GIVEN_PEERS, discord);
+        shares |=
+            fabs(level) > FAR_PREDICTION && error * copysign(1, level) > fabs(discord->height) / 2;
+    }
+    shares &= predicted * discord->height > 0;
+    return !shares && fabs(predicted) > fmax(FAR_PREDICTION, fabs(discord->height) / 2);
 }
 
 static bool is_credible(const Digest *digest, const Series *series, const Discord *discord) {
     double rows = (double)length_of(discord) * digest->bin_rows;
+    /* The highest of n normal variables grows as the root of log n. */
+    double chances = (double)digest->signals * digest->bin_count / length_of(discord);
+    if (discord->score < DISCORD_LIMIT * sqrt(log(chances) / log(FEW_CHANCES)))
+        return false;
     if (is_level(discord))
         return discord->kind.aspect == OWN || !is_extrapolated(digest, discord);
     if (series->is_pulses)

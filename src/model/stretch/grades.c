@@ -3,6 +3,8 @@
 
 /* A discord that scores less is only worth a look. */
 static const double FIRM_SCORE = 6.75;
+/* One that scores less than this must be that much clearer to flag its rows. */
+static const double CLEAR_SCORE = 9;
 
 enum {
     FEWEST_FLAGGED =
@@ -31,7 +33,8 @@ static bool is_state(const Digest *digest, const Finding *finding) {
     int visits = 0;
     for (const Finding *other = digest->findings; other < digest->findings + digest->finding_count;
          other++)
-        visits += other->stretch.count > 0 && other->stretch.blame.count >= STATE_SUSPECTS &&
+        visits += 4 * other->stretch.count > finding->stretch.count &&
+                  other->stretch.blame.count >= STATE_SUSPECTS &&
                   shows_in(other, finding->discords->signal);
     return finding->stretch.blame.count >= STATE_SUSPECTS && visits >= STATE_VISITS;
 }
@@ -61,8 +64,8 @@ static void grade(const Digest *digest, Finding *finding) {
     if (discord->kind.aspect == GIVEN_PEERS && channel->peer_count > 0)
         stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
     stretch->seriousness = discord_seriousness(digest, discord);
-    stretch->flags_rows = is_firm && finding->clarity > 1 && stretch->count >= FEWEST_FLAGGED &&
-                          !is_state(digest, finding);
+    stretch->flags_rows = finding->clarity > fmax(1, CLEAR_SCORE / discord->score) &&
+                          stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
     stretch->claims_rows = stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT;
     /* A steady rise, in a sensor that nothing explains, may be only the weather. */
     bool is_plain_trend =

@@ -1,5 +1,7 @@
 /* A stretch in which a sensor moves more or less than usual: whether that is noise, an oscillation
  * or a change in how often equipment cycles. */
+#include <stdlib.h>
+
 #include "math/sort.h"
 #include "model/stretch/finding.h"
 
@@ -13,6 +15,8 @@ enum {
 /* The autocorrelation one period apart that makes an oscillation, if it is also this many standard
  * errors. */
 static const double LEAST_REPEAT = 0.35, REPEAT_ERRORS = 3;
+/* Of the rows: how many more are in one state than the other, if equipment stays in it. */
+static const double STAYING_SHARE = 0.9;
 /* A smaller change of noise or of rhythm is not worth a sentence. A lull must be deeper, since
  * plants are often calm. */
 static const double LEAST_RISE = 1.5, LEAST_FALL = 3;
@@ -117,7 +121,7 @@ static double mean_elsewhere(const Series *series, int first, int end) {
     return (series->sums[series->count] - inside) / (series->count - (end - first));
 }
 
-/* Equipment that never switches in the stretch has a stay, and no rate to speak of. */
+/* Equipment that switches only at the stretch's ends has a stay, and no rate to speak of. */
 static Pattern rhythm_of(const Digest *digest, Series *series, const Excerpt *excerpt,
                          const Discord *discord) {
     int j = discord->signal;
@@ -128,14 +132,15 @@ static Pattern rhythm_of(const Digest *digest, Series *series, const Excerpt *ex
     if (fabs(rate - usual) * (end - first) * digest->bin_rows < FEWEST_SWITCHINGS)
         return pattern;
     pattern.ratio = rate / usual;
-    if (rate > 0)
-        return pattern;
     const Signal *signal = &digest->model->signals.items[j];
     const Profile *profile = &digest->profiles[signal->column];
     double threshold = signal_value(signal, digest->channels[j].threshold);
     int balance = 0;
     for (int i = 0; i < excerpt->block.count; i++)
         balance += ORDER(block_column(&excerpt->block, signal->column)[i], threshold);
+    if (rate * (end - first) * digest->bin_rows > 2.5 ||
+        abs(balance) < STAYING_SHARE * excerpt->block.count)
+        return pattern;
     pattern.stays_on = balance > 0;
     double off =
         (double)sorted_count_below(profile->sorted, profile->count, threshold) / profile->count;

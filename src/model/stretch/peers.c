@@ -65,7 +65,8 @@ static bool take_runs(Regression *regression, Arena *arena) {
     return true;
 }
 
-/* Each run's largest variance of an error, over that error's usual one. */
+/* Each run's largest variance of an error, over that error's usual one. Sensors that jump together
+ * can bend the first fit until no error shows it, so their own variances count too, for less. */
 static void measure_misfits(const Regression *regression, int runs, double *misfits) {
     for (int j = 0; j < regression->digest->signals; j++) {
         const Channel *channel = &regression->digest->channels[j];
@@ -73,6 +74,8 @@ static void measure_misfits(const Regression *regression, int runs, double *misf
         for (int run = 0; channel->peer_count > 0 && run < runs; run++) {
             double errors[RUN_ROWS];
             memcpy(errors, points_column(&regression->runs, j) + run * RUN_ROWS, sizeof errors);
+            double own = regression->digest->algebra->dot(errors, errors, RUN_ROWS);
+            misfits[run] = fmax(misfits[run], own / (3 * RUN_ROWS * pow(channel->scatter[OWN], 2)));
             for (int n = 0; n < channel->peer_count; n++) {
                 const double *peer = points_column(&regression->runs, channel->peers[n]);
                 for (int i = 0; i < RUN_ROWS; i++)

@@ -1,9 +1,11 @@
 """Scores astray, MinCovDet and IsolationForest on labelled tables, and prints a Markdown table.
 
 Each CSV file in the folder has numeric columns and a label that is 1 for an anomaly. Every method
-runs with its defaults, and never sees the label.
+runs with its defaults, and never sees the label. The rows are shuffled, since some public tables are
+sorted by it.
 """
 
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -36,9 +38,11 @@ def isolation_forest(x: Floats) -> Judgement:
 
 def measure(astray: str, path: Path, label: str) -> Floats:
     """For each method: AUROC, and the shares of normal rows and of anomalies that it flags."""
-    table = pl.read_csv(path, infer_schema_length=None)
+    table = pl.read_csv(path, infer_schema_length=None).sample(fraction=1, shuffle=True, seed=1)
     odd, x = table[label].to_numpy() == 1, table.drop(label).to_numpy().astype(np.float64)
-    rows = verdicts(astray, "scan", path, "--ignore", label)
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        table.drop(label).write_csv(file.name)
+        rows = verdicts(astray, "scan", file.name)
     ours = rows["score"].to_numpy(), rows["outlier"].to_numpy() == 1
     return np.array(
         [

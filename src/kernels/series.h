@@ -5,12 +5,16 @@
 
 #include "kernels/dispatch.h"
 
+/* Arrays need so many spare values, except for `quarter` and `means`. */
+enum { SERIES_PADDING = 32, TERMS_AT_ONCE = 4 };
+
 typedef struct {
     /* Coordinates (see algebra.h) as floats within `clip` of 0. Returns whether any is missing. */
     bool (*narrow)(const double *z, int count, float clip, float *out);
 
-    /* out = x - weight * other. `out` may be `x`. */
-    void (*subtract)(const float *x, const float *other, float weight, int count, float *out);
+    /* out = x less the weighted sum of up to TERMS_AT_ONCE others. `out` may be `x`. */
+    void (*subtract)(const float *x, const float *const *others, const float *weights, int terms,
+                     int count, float *out);
 
     /* The mean of each four values, for count / 4 of them. */
     void (*quarter)(const float *x, int count, float *out);

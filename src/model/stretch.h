@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     FaultKind kind;
     int partner; /* the column that it was chiefly set against, or NONE if it stands by itself */
+    bool has_more_partners;
     double rate; /* of a drift, from one row to the next in time */
     int resets;
     double latest; /* a drift's reading at its end */

@@ -162,7 +162,7 @@ const char *story_fault_symptom(const Speaker *speaker, const Fault *fault) {
 
 const char *story_fault_extent(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (is_told_as_step(speaker, fault) && fault->rows == 0)
+    if (is_told_as_step(speaker, fault) && 2 * fault->worst.rows < fault->worst.extent)
         return say(arena, "%s come before that", say_counted(arena, fault->worst.extent, "row"));
     if (is_told_as_step(speaker, fault))
         return say(arena, "%s before that are flagged",

@@ -62,7 +62,8 @@ const char *story_partner(const Speaker *speaker, const Fault *fault) {
     int partner = fault->pattern.partner;
     return partner == NONE || fault->column_count > 1
                ? ""
-               : say(speaker->arena, ", for the same %s", say_column(speaker, partner));
+               : say(speaker->arena, ", for the same %s%s", say_column(speaker, partner),
+                     fault->pattern.has_more_partners ? " and others" : "");
 }
 
 static const char *say_drift(const Speaker *speaker, const Fault *fault) {
@@ -121,9 +122,8 @@ const char *story_pattern(const Speaker *speaker, const Fault *fault) {
         say(arena, "%s %s", story_subject(speaker, fault), say_course(speaker, fault));
     if (fault->column_count == 1)
         return text;
-    return say(arena, "%s, along with %s%s", text,
-               say_columns(speaker, fault->columns + 1, fault->column_count - 1),
-               fault->widespread ? " and others" : "");
+    return say(arena, "%s, along with %s%s", text, fault->widespread ? "many others, such as " : "",
+               say_columns(speaker, fault->columns + 1, fault->column_count - 1));
 }
 
 const char *story_forecast(const Speaker *speaker, const Fault *fault) {

@@ -83,7 +83,8 @@ const char *story_headline(const Speaker *speaker) {
     if (findings->baseline)
         rows = say(arena, "%s, where %s", rows, story_chance(speaker));
     return findings->quiet_events > 0
-               ? say(arena, "%s; besides those, %s", rows, say_lasting(findings, arena))
+               ? say(arena, "%s, and %s %s", rows, say_count(arena, findings->quiet_events),
+                     agreeing(findings->quiet_events, "unusual stretch", "unusual stretches"))
                : rows;
 }
 

@@ -12,6 +12,7 @@ function sayEvent(scan, { stretch, rows, peak, peak_row, fault_number }) {
   const fault =
     fault_number &&
     `Part of fault ${fault_number}: ${scan.words.faults[fault_number - 1].symptom}.`;
+  if (rows === 0) return `${capitalised(stretch)}, where no single row stands out. ${fault || ""}`;
   return `${capitalised(stretch)}${rows > 1 ? worst : ""}, with a score of ${number(peak, 3)}. ${fault || ""}`;
 }
 

@@ -20,7 +20,7 @@ static const Evidence NO_EVIDENCE = {-INFINITY, NONE, NAN};
 
 /* The strongest evidence sets the row's deviate, and its suspect. Which that is is a toss-up in
  * ordinary rows, so it is an index and not a branch. */
-static inline void combine(RowScore *score, Evidence evidence) {
+static inline __attribute__((always_inline)) void combine(RowScore *score, Evidence evidence) {
     int leads = evidence.deviate > score->deviate;
     score->deviate = MAX(evidence.deviate, score->deviate);
     score->score = (float[]){score->score, evidence.deviate}[leads];

@@ -1,12 +1,10 @@
 #include "model/score/jumps.h"
 
-#include "model/fitted.h"
-
 /* A longer excursion is left to the search for stretches. */
 enum { LONGEST_ROWS = 32 };
 
-/* Of the limit: a jump that may be one end of an excursion, and one that is beyond doubt. */
-static const double FAINT_JUMP = 0.8, CLEAR_JUMP = 1.2;
+/* Of the limit: a jump that is beyond doubt. */
+static const double CLEAR_JUMP = 1.2;
 /* The mean score of rows that look odd. */
 static const double ODD_SCORE = 1.5;
 
@@ -32,13 +30,8 @@ static bool is_borne_out(const Jumps *jumps, const Opening *opening, Jump back) 
            fminf(opening->jump.score, back.score) > CLEAR_JUMP * jumps->model->limit;
 }
 
-/* Whether the jump undoes its sensor's last one. If not, it takes that one's place, unless it is
- * too small to matter beside it, or `recovers` from an outlier: the lull between two spells of a
- * fault is no excursion. */
-static bool returns(Jumps *jumps, Jump jump, bool recovers) {
+bool jumps_return(Jumps *jumps, Jump jump, bool recovers) {
     const Model *model = jumps->model;
-    if (jump.signal == NONE || jump.score < FAINT_JUMP * model->limit)
-        return false;
     Opening *opening = &jumps->openings[jump.signal];
     Jump out = opening->jump;
     bool open = jumps->rows - opening->place <= LONGEST_ROWS;
@@ -54,21 +47,6 @@ static bool returns(Jumps *jumps, Jump jump, bool recovers) {
     if (!model->for_new_rows && excursion.evidence.deviate > model->limit && borne_out)
         buffer_append(&jumps->excursions, &excursion, sizeof excursion);
     return true;
-}
-
-Evidence jumps_step(Jumps *jumps, Jump jump, RowScore *own) {
-    const Model *model = jumps->model;
-    bool follows_outlier = jumps->was_outlier, is_outlier = own->deviate > model->limit;
-    bool returning = returns(jumps, jump, follows_outlier && !is_outlier);
-    jumps->was_outlier = is_outlier || (!returning && jump.score > model->limit);
-    jumps->scores += MIN(own->deviate, model->limit);
-    jumps->rows++;
-    if (returning && own->lead == 1 + jump.signal && !model->for_new_rows)
-        *own = (RowScore){.cells = own->cells, .mode = own->mode, .component = own->component};
-    /* A total's reset has no score. */
-    if (returning || follows_outlier || isnan(jump.score))
-        return NO_EVIDENCE;
-    return (Evidence){jump.score, jump.signal, jump.size};
 }
 
 static bool flag_excursion(const Model *model, Excursion excursion, Spool *scores, Bitmap *outliers,

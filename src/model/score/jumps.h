@@ -3,7 +3,7 @@
  * outliers too. */
 #pragma once
 
-#include "base/tape.h"
+#include "model/fitted.h"
 #include "model/score/combine.h"
 
 /* The sensor of a row that has moved furthest from where the row before would put it. */
@@ -33,8 +33,30 @@ typedef struct {
 bool jumps_init(Jumps *jumps, const Model *model, Arena *arena);
 void jumps_free(Jumps *jumps);
 
+/* Of the limit: a jump that may be one end of an excursion. */
+static const double FAINT_JUMP = 0.8;
+
+/* Whether such a jump undoes its sensor's last one. If not, it takes that one's place, unless it is
+ * too small to matter beside it, or `recovers` from an outlier: the lull between two spells of a
+ * fault is no excursion. */
+bool jumps_return(Jumps *jumps, Jump jump, bool recovers);
+
 /* Takes in the next row. If its own score is only that of its way back, that is cleared. */
-Evidence jumps_step(Jumps *jumps, Jump jump, RowScore *own);
+static inline Evidence jumps_step(Jumps *jumps, Jump jump, RowScore *own) {
+    const Model *model = jumps->model;
+    bool follows_outlier = jumps->was_outlier, is_outlier = own->deviate > model->limit;
+    bool returning = jump.signal != NONE && !(jump.score < FAINT_JUMP * model->limit) &&
+                     jumps_return(jumps, jump, follows_outlier && !is_outlier);
+    jumps->was_outlier = is_outlier || (!returning && jump.score > model->limit);
+    jumps->scores += MIN(own->deviate, model->limit);
+    jumps->rows++;
+    if (returning && own->lead == 1 + jump.signal && !model->for_new_rows)
+        *own = (RowScore){.cells = own->cells, .mode = own->mode, .component = own->component};
+    /* A total's reset has no score. */
+    if (returning || follows_outlier || isnan(jump.score))
+        return NO_EVIDENCE;
+    return (Evidence){jump.score, jump.signal, jump.size};
+}
 
 /* At the end of a scan, flags the rows of its excursions. */
 bool jumps_revise(const Jumps *jumps, Spool *scores, Bitmap *outliers, Error *error);

@@ -5,6 +5,8 @@
 /* A reading stands in for at least so many missing ones, or for so many of its usual gaps. */
 enum { LEAST_HOLD = 16, HOLD_GAPS = 4 };
 
+/* Of a full turn: the seam is then within four spreads. */
+static const double WRAPPING_SPREAD = 0.125;
 /* A signal is off or on if under this share of its readings are in the middle half of its range. */
 static const double MOST_BETWEEN = 0.03, RANGE_QUANTILE = 0.02;
 
@@ -34,6 +36,8 @@ static Channel channel_of(const Signal *signal, const Profile *profile, int rows
     return (Channel){.grain = (float)(profile->step / signal->spread),
                      .hold = MAX(LEAST_HOLD, HOLD_GAPS * (rows / profile->count)),
                      .is_setting = profile->role == ROLE_STATE,
+                     .wraps =
+                         signal->period > 0 && signal->spread > WRAPPING_SPREAD * signal->period,
                      .is_switch = profile->distinct <= 2,
                      .threshold = threshold_of(signal, profile)};
 }

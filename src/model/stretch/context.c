@@ -61,7 +61,7 @@ static bool survey_signals(void *context, int worker, int64_t task, Error *error
     const Digest *digest = survey->digest;
     int first = (int)task * SIGNALS_PER_TASK;
     for (int j = first; j < MIN(first + SIGNALS_PER_TASK, digest->model->signals.leaders); j++)
-        if (!digest->channels[j].is_switch)
+        if (!digest->channels[j].is_switch && !digest->channels[j].wraps)
             survey_signal(digest, &survey->series[worker], j,
                           survey->drafts + worker * WIDTHS * digest->bin_count);
     return true;

@@ -86,7 +86,7 @@ bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena) {
     /* Each block may end in a short piece, and all but the last are over half full. */
     int capacity = batch / digest->bin_rows + 2 * batch / rows + 1;
     *draft = (DigestDraft){.digest = digest,
-                           .scratch = NEW(arena, float, SCRATCH_LINES *rows),
+                           .scratch = NEW(arena, float, SCRATCH_LINES *(rows + SERIES_PADDING)),
                            .means = NEW(arena, float, digest->signals *TRACE_COUNT *capacity),
                            .sizes = NEW(arena, int, capacity),
                            .first_rows = NEW(arena, int64_t, capacity),
@@ -128,14 +128,16 @@ static const float *off_or_on(const DigestDraft *draft, int j, const float *x, f
 static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
     const Digest *digest = draft->digest;
     int count = draft->readings.count, scale = 1;
-    float *room = draft->scratch, *rough = room + count, *coarse = rough + count;
+    int line_size = ROUND_UP(count, SERIES_PADDING) + SERIES_PADDING;
+    float *room = draft->scratch, *rough = room + line_size, *coarse = rough + line_size;
     const float *x = readings_aspect(&draft->readings, digest, j, aspect, room);
     float threshold = digest->channels[j].threshold;
     for (int trace = 0; trace < TRACE_COUNT; trace++) {
         int line = j * TRACE_COUNT + trace;
         if (TRACES[trace].aspect != aspect)
             continue;
-        for (; scale < TRACES[trace].scale; scale *= 4, count /= 4, coarse += count) {
+        for (; scale < TRACES[trace].scale;
+             scale *= 4, count /= 4, coarse += ROUND_UP(count, SERIES_PADDING)) {
             digest->kernels->quarter(x, count, coarse);
             x = coarse;
         }

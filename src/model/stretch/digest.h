@@ -23,7 +23,9 @@ static const TraceKind TRACES[TRACE_COUNT] = {
 /* In spreads, as far as a reading counts in a trace. */
 static const float TRACE_CLIP = 10;
 
-enum { MOST_PEERS = 4 }; /* more found no more of the faults that were planted in real logs */
+enum {
+    MOST_PEERS = TERMS_AT_ONCE
+}; /* more found no more of the faults that were planted in real logs */
 
 /* What the sample says of one signal. Sizes are in its spreads. */
 typedef struct {
@@ -33,6 +35,7 @@ typedef struct {
     float grain;            /* the step that it is rounded to */
     int hold;               /* rows for which a reading stands in for missing ones */
     bool is_setting;        /* it has few values, and may be changed at will */
+    bool wraps;             /* it is an angle that often crosses its seam */
     bool is_switch;         /* it has only two */
     float threshold; /* between off and on, if it is nearly always one or the other; or NaN */
 } Channel;
@@ -79,6 +82,9 @@ static inline RowRange digest_rows(const Digest *digest, int first_bin, int end_
 /* Whether either signal is a peer of the other, or they are the same. */
 bool digest_links(const Digest *digest, int j, int k);
 
+/* Adds signal j's part of the aspect JOINTLY to `sums`. */
+void joint_add(const Digest *digest, int j, const float *x, int count, float *sums);
+
 /* Some rows' readings, signal by signal, less their mode's centre. Brief gaps are filled in. */
 typedef struct {
     float *values;
@@ -95,7 +101,7 @@ void readings_take(Readings *readings, const Digest *digest, const Points *point
  * in `points`, which has room. False if memory runs out. */
 bool readings_take_rows(Readings *readings, const Digest *digest, const Block *block,
                         const bool *follows, float clip, Points *points);
-/* The readings themselves, or else `room` filled in. */
+/* The readings themselves, or else `room` filled in, which needs the kernels' padding. */
 const float *readings_aspect(const Readings *readings, const Digest *digest, int j, Aspect aspect,
                              float *room);
 

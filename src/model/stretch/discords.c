@@ -22,6 +22,9 @@ static const double LONGEST_SHARE = 0.52, LEAST_REST = 0.25;
 static const double LEAST_APART = 3;
 /* Turns the unevenness of independent windows into their standard deviation. */
 static const double UNEVENNESS = 0.8;
+/* Times the 85% point of all heights: about 4.3 deviations, which no judging brings to the limit.
+ */
+static const double ORDINARY_HEIGHT = 3;
 /* A scale from n disjoint windows is widened by this over n, much as Student's t is. */
 static const double FEW_WINDOWS = 5;
 
@@ -32,6 +35,7 @@ typedef struct {
     int count;
     int reach; /* windows further apart than this share no bin */
     float side, centre;
+    double ordinary; /* a brief peak that is lower is not worth judging */
 } Windows;
 
 static float height_at(const Windows *windows, int i) {
@@ -253,6 +257,8 @@ static void search_side(const Windows *windows, Discord discord, int narrowest, 
         memset(seen + peak.from, true, (size_t)(peak.to - peak.from));
         if (is_shoulder)
             continue;
+        if (peak.end - peak.first < 2 * windows->reach && peak.height < windows->ordinary)
+            return;
         judge(windows, peak, &discord);
         if (!(discord.score > DISCORD_LIMIT))
             return;
@@ -272,6 +278,8 @@ void discords_find(Series *series, Discord template, int narrowest, Buffer *foun
                            .count = series->window_count,
                            .reach = (bumps ? 2 : 1) * width / series->stride};
         windows.centre = bumps ? 0 : (float)rough_quantile(series->means, windows.count, NAN, 0.5);
+        windows.ordinary =
+            ORDINARY_HEIGHT * rough_quantile(windows.values, windows.count, windows.centre, 0.85);
         for (int side = -1; side <= 1; side += 2) {
             windows.side = (float)side;
             search_side(&windows, template, narrowest, found);

@@ -39,7 +39,7 @@ bool excerpt_read(const Job *job, const Digest *digest, RowRange rows, int most,
         return false;
     Points points;
     bool *follows = NEW(arena, bool, block->count);
-    excerpt->room = NEW(arena, float, block->count);
+    excerpt->room = NEW(arena, float, block->count + SERIES_PADDING);
     points_init(&points, digest->signals, block->count, arena);
     if (!readings_init(&excerpt->readings, digest->signals, block->count, arena) || arena->failed)
         return FAIL_MEMORY(error);

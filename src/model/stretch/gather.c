@@ -157,13 +157,17 @@ static void search_trace(const Digest *digest, Series *series, int j, TraceKind 
     found->size = (size_t)kept * sizeof *discords;
 }
 
-/* A setting is only watched for how often it switches. A signal that follows from others has no
+/* A setting is only watched for how often it switches, and an angle that goes right round for
+ * whether it keeps to its partner. A signal that follows from others has no
  * news of its own, unless it stops following. */
 static bool is_searched(const Digest *digest, int j, TraceKind kind) {
     const Channel *channel = &digest->channels[j];
     bool has_two_levels = !isnan(channel->threshold);
     if (kind.scale > 0 && !digest->in_order)
         return false;
+    if (channel->wraps)
+        return kind.aspect == GIVEN_PEERS && channel->peer_count > 0 &&
+               digest->model->signals.items[j].turns_with != NONE;
     if (channel->is_setting)
         return has_two_levels && kind.aspect == OWN && kind.scale == 1;
     if (kind.aspect == GIVEN_PEERS)

@@ -10,7 +10,8 @@ enum {
     FEWEST_FLAGGED =
         32, /* in a briefer stretch, the tests of single rows are the steadier judges */
     STATE_SUSPECTS = 4,
-    STATE_VISITS = 3
+    STATE_VISITS = 3,
+    CRESTS_PER_SPELL = 8
 };
 
 static bool is_tolerated(const Model *model, const Stretch *stretch) {
@@ -39,16 +40,19 @@ static bool is_state(const Digest *digest, const Finding *finding) {
     return finding->stretch.blame.count >= STATE_SUSPECTS && visits >= STATE_VISITS;
 }
 
-/* Each crest of a slow swing is a bump, and may score higher than the swing does. */
+/* Each crest of a slow swing, or of a restless spell, is a bump, and may score higher than it. */
 static void take_in_crests(const Digest *digest, Finding *swing) {
     const Stretch *host = &swing->stretch;
+    double longest = fmax(host->pattern.period, (double)host->count / CRESTS_PER_SPELL);
     for (Finding *other = digest->findings; other < digest->findings + digest->finding_count;
          other++) {
         Stretch *crest = &other->stretch;
         int64_t length = crest->rows.end - crest->rows.first;
         if (crest->count > 0 && crest->pattern.kind == FAULT_OFFSET &&
             digest_links(digest, other->discords->signal, swing->discords->signal) &&
-            crest->count < host->pattern.period && crest->rows.first + length >= host->rows.first &&
+            (double)crest->count < longest &&
+            (host->pattern.kind == FAULT_OSCILLATION || other->clarity < 1) &&
+            crest->rows.first + length >= host->rows.first &&
             crest->rows.end - length <= host->rows.end) {
             swing->discords->score = fmax(swing->discords->score, other->discords->score);
             crest->count = 0;
@@ -63,6 +67,7 @@ static void grade(const Digest *digest, Finding *finding) {
     bool is_firm = discord->score > FIRM_SCORE;
     if (discord->kind.aspect == GIVEN_PEERS && channel->peer_count > 0)
         stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
+    stretch->pattern.has_more_partners = channel->peer_count > 1;
     stretch->seriousness = discord_seriousness(digest, discord);
     stretch->flags_rows = finding->clarity > fmax(1, CLEAR_SCORE / discord->score) &&
                           stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
@@ -80,7 +85,8 @@ static void grade(const Digest *digest, Finding *finding) {
 void findings_grade(const Digest *digest) {
     Finding *findings = digest->findings, *end = findings + digest->finding_count;
     for (Finding *finding = findings; finding < end; finding++)
-        if (finding->stretch.count > 0 && finding->stretch.pattern.kind == FAULT_OSCILLATION)
+        if (finding->stretch.count > 0 && kind_is_motion(finding->stretch.pattern.kind) &&
+            finding->discords->height > 0)
             take_in_crests(digest, finding);
     for (Finding *finding = findings; finding < end; finding++)
         if (finding->stretch.count > 0)

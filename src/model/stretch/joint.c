@@ -27,7 +27,8 @@ static void take_points(Discriminant *search, int size, float *means) {
             sum += isnan(means[i]) ? 0 : means[i];
             present += !isnan(means[i]);
         }
-        for (int i = 0; i < count && !digest->channels[j].is_setting; i++)
+        for (int i = 0; i < count && !digest->channels[j].is_setting && !digest->channels[j].wraps;
+             i++)
             z[i] = isnan(means[i]) ? 0 : means[i] - sum / present;
     }
 }
@@ -94,14 +95,16 @@ static int set_weights(const Discriminant *search, RowRange run, float *weights)
     return total > 0 ? lead : NONE;
 }
 
+void joint_add(const Digest *digest, int j, const float *x, int count, float *sums) {
+    float weight = digest->joint_weights[j];
+    for (int i = 0; weight != 0 && i < count; i++)
+        sums[i] += weight * x[i];
+}
+
 static void make_trace(Digest *digest, int lead) {
     double variance = 0;
     for (int j = 0; j < digest->model->signals.leaders; j++) {
-        if (digest->joint_weights[j] == 0)
-            continue;
-        digest->kernels->subtract(digest->joint_trace, digest_trace(digest, j, OWN),
-                                  -digest->joint_weights[j], digest->bin_count,
-                                  digest->joint_trace);
+        joint_add(digest, j, digest_trace(digest, j, OWN), digest->bin_count, digest->joint_trace);
         variance += pow(digest->joint_weights[j] * digest->channels[j].scatter[GIVEN_PEERS], 2);
     }
     digest->channels[lead].scatter[JOINTLY] = (float)sqrt(variance);

@@ -166,6 +166,30 @@ static bool follows_modes(const Digest *digest, const Excerpt *excerpt, const Di
     return discord->kind.scale >= SLOW_SCALE && changes >= 2 * FEWEST_CYCLES;
 }
 
+/* Whether the sensor's own readings hold the movement, and not just its peers' or a flickering
+ * mode. */
+static bool moves_itself(const Digest *digest, const Excerpt *excerpt, const Discord *discord) {
+    const Signal *signal = &digest->model->signals.items[discord->signal];
+    const double *cells = block_column(&excerpt->block, signal->column);
+    const float *x = excerpt_aspect(excerpt, digest, discord->signal, discord->kind.aspect);
+    double own = 0, seen = 0;
+    for (int i = 1; i < excerpt->block.count; i++) {
+        if (isnan(x[i] - x[i - 1]))
+            continue;
+        own += fabs(cells[i] - cells[i - 1]) / signal->spread;
+        seen += fabsf(x[i] - x[i - 1]);
+    }
+    return signal->is_total || 2 * own >= seen;
+}
+
+static bool is_borne_out(const Digest *digest, const Excerpt *excerpt, const Discord *discord,
+                         const Pattern *pattern) {
+    if (!is_notable(pattern))
+        return false;
+    return pattern->kind == FAULT_RHYTHM ||
+           (!follows_modes(digest, excerpt, discord) && moves_itself(digest, excerpt, discord));
+}
+
 /* Switching shows at every scale, so it is named whichever of them found it. */
 static bool name_pattern(const Digest *digest, Series *series, const Excerpt *excerpt,
                          const Discord *discord, Pattern *pattern, Arena *arena) {
@@ -195,8 +219,7 @@ bool finding_describe_motion(const Job *job, const Digest *digest, Series *serie
         return true;
     if (!name_pattern(digest, series, &excerpt, discord, &stretch->pattern, scratch))
         return FAIL_MEMORY(error);
-    if (!is_notable(&stretch->pattern) ||
-        (stretch->pattern.kind != FAULT_RHYTHM && follows_modes(digest, &excerpt, discord)))
+    if (!is_borne_out(digest, &excerpt, discord, &stretch->pattern))
         return true;
     excerpt_place(&ends, digest, (RowRange){0, ends.block.count}, stretch);
     stretch->peak_row = excerpt.block.row[excerpt.block.count / 2];

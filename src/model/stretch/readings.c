@@ -3,7 +3,7 @@
 #include "model/stretch/digest.h"
 
 bool readings_init(Readings *readings, int signals, int capacity, Arena *arena) {
-    size_t stride = ROUND_UP((size_t)capacity, TILE_POINTS) + TILE_POINTS / 2;
+    size_t stride = ROUND_UP((size_t)capacity, SERIES_PADDING) + SERIES_PADDING / 2;
     *readings = (Readings){NEW(arena, float, stride *(size_t)signals), stride, 0,
                            NEW(arena, const float *, capacity)};
     return !arena->failed;
@@ -87,22 +87,21 @@ bool readings_take_rows(Readings *readings, const Digest *digest, const Block *b
 static const float *joint_readings(const Readings *readings, const Digest *digest, float *room) {
     memset(room, 0, (size_t)readings->count * sizeof *room);
     for (int j = 0; j < digest->model->signals.leaders; j++)
-        if (digest->joint_weights[j] != 0)
-            digest->kernels->subtract(room, readings_of(readings, j), -digest->joint_weights[j],
-                                      readings->count, room);
+        joint_add(digest, j, readings_of(readings, j), readings->count, room);
     return room;
 }
 
 const float *readings_aspect(const Readings *readings, const Digest *digest, int j, Aspect aspect,
                              float *room) {
+    const Channel *channel = &digest->channels[j];
     if (aspect == JOINTLY)
         return joint_readings(readings, digest, room);
-    const Channel *channel = &digest->channels[j];
-    const float *x = readings_of(readings, j);
-    for (int k = 0; aspect == GIVEN_PEERS && k < channel->peer_count; k++) {
-        digest->kernels->subtract(x, readings_of(readings, channel->peers[k]), channel->weights[k],
-                                  readings->count, room);
-        x = room;
-    }
-    return x;
+    if (aspect == OWN || channel->peer_count == 0)
+        return readings_of(readings, j);
+    const float *peers[MOST_PEERS];
+    for (int k = 0; k < channel->peer_count; k++)
+        peers[k] = readings_of(readings, channel->peers[k]);
+    digest->kernels->subtract(readings_of(readings, j), peers, channel->weights,
+                              channel->peer_count, readings->count, room);
+    return room;
 }

@@ -9,7 +9,7 @@ static const double ROUGHNESS_FLOOR = 0.04;
 
 Series *series_for_workers(const Job *job, const Digest *digest, Arena *arena) {
     Series *all = NEW(arena, Series, job->threads);
-    int room = digest->bin_count + 1;
+    int room = digest->bin_count + SERIES_PADDING;
     for (int i = 0; all && i < job->threads; i++)
         all[i] = (Series){.in_order = digest->in_order,
                           .values = NEW(arena, float, room),

@@ -15,11 +15,13 @@ enum {
 
 /* In the steps' robust standard deviations: a step that is no part of the trend. */
 static const double WILD_STEP = 4;
-/* A reset takes back at least so many parts' rise. */
+/* A setback takes back at least so many parts' rise. */
 static const double RESET_PARTS = 3;
 /* Of the whole rise: what resets may take back, and what other large steps may add up to. With
  * more, the trend is not the main thing that happened. */
 static const double MOST_UNDONE = 1.5, MOST_UNEXPLAINED = 0.5;
+/* Of the rise from one setback to the next. */
+static const double LEAST_RESET = 0.3;
 /* Student's t is put on the discords' scale by this. There are far fewer trends to test than
  * windows, so a lower value is as rare. */
 static const double T_TO_SCORE = 1.2;
@@ -60,6 +62,18 @@ static bool is_by_setback(const Steps *steps, int k) {
            (k + 1 < steps->count && is_setback(steps, k + 1));
 }
 
+/* The runs of setbacks that take back a fair part of a ramp. */
+static int count_resets(const Steps *steps, double ramp) {
+    int resets = 0;
+    double run = 0;
+    for (int k = 0; k <= steps->count; k++) {
+        bool goes_on = k < steps->count && is_setback(steps, k);
+        resets += !goes_on && run > LEAST_RESET * ramp;
+        run = goes_on ? run + fabs(steps->steps[k]) : 0;
+    }
+    return resets;
+}
+
 static Discord trend_in(const Series *series, int parts, Discord trend) {
     Steps steps = steps_of(series, parts);
     double count = 0, sum = 0, squares = 0, undone = 0, unexplained = 0,
@@ -80,6 +94,7 @@ static Discord trend_in(const Series *series, int parts, Discord trend) {
         !(undone < MOST_UNDONE * rise && unexplained < MOST_UNEXPLAINED * rise))
         return trend;
     double variance = fmax(squares - sum * mean, 0) / (count - 1);
+    trend.resets = count_resets(&steps, rise / (trend.resets + 1));
     trend.height = mean * parts / (trend.resets + 1);
     trend.rate = mean * parts / (series->bins[series->count - 1] + 1 - series->bins[0]);
     trend.score = 1 / hypot(sqrt(variance / count) / fabs(mean) / T_TO_SCORE,

@@ -148,12 +148,18 @@ static double unevenness(const Windows *windows, Peak peak, int step, double mos
     return sqrt(squares / MAX(count, 1));
 }
 
+/* Whether the step from window i to the first that is clear of it may lead into a spell like one of
+ * this height, or out of one. */
+static bool borders_like(const Windows *windows, int i, double height) {
+    int before = MAX(i - windows->reach, 0), after = MIN(i + 2 * windows->reach, windows->count - 1);
+    return MAX(height_at(windows, before), height_at(windows, after)) > LIKE_SHARE * height;
+}
+
 /* A sensor that wanders may stray far by chance, but not at a stroke. This is the lesser of a long
- * spell's steps in and out, in the deviations of such steps at other times; 0 if either is gentle.
- */
+ * spell's steps in and out, in the deviations of steps at other times; 0 if either is gentle. */
 static double abruptness(const Windows *windows, Peak peak, double height) {
     int reach = windows->reach, half = CEIL_DIV(reach, 2), count = 0;
-    double step = height, fourths = 0;
+    double step = height, squares = 0;
     if (peak.end - peak.first < 2 * reach)
         return 0;
     if (peak.first > half)
@@ -164,12 +170,13 @@ static double abruptness(const Windows *windows, Peak peak, double height) {
     if (step < LIKE_SHARE * height)
         return 0;
     for (int i = 0; i + reach < windows->count; i++) {
-        double other = MIN(fabsf(windows->values[i + reach] - windows->values[i]), step);
-        bool is_elsewhere = i + reach < peak.first - half || i >= peak.end + half;
-        fourths += is_elsewhere ? other * other * other * other : 0;
+        double other = MIN(fabsf(windows->values[i + reach] - windows->values[i]), step / 2);
+        bool is_elsewhere = (i + reach < peak.first - half || i >= peak.end + half) &&
+                            !borders_like(windows, i, height);
+        squares += is_elsewhere ? other * other : 0;
         count += is_elsewhere;
     }
-    return step / series_scale(windows->series, pow(fourths / MAX(count, 1) / 3, 0.25));
+    return step / series_scale(windows->series, sqrt(squares / MAX(count, 1)));
 }
 
 /* The peak's height in standard deviations. Leaving out its likes can leave too calm a rest, and

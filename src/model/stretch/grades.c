@@ -4,7 +4,7 @@
 /* A discord that scores less is only worth a look. */
 static const double FIRM_SCORE = 6.75;
 /* One that scores less than this must be that much clearer to flag its rows. */
-static const double CLEAR_SCORE = 9;
+static const double CLEAR_SCORE = 8;
 
 enum {
     FEWEST_FLAGGED =

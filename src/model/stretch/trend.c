@@ -21,7 +21,7 @@ static const double RESET_PARTS = 3;
  * more, the trend is not the main thing that happened. */
 static const double MOST_UNDONE = 1.5, MOST_UNEXPLAINED = 0.5;
 /* Of the rise from one setback to the next. */
-static const double LEAST_RESET = 0.3;
+static const double LEAST_RESET = 0.2;
 /* Student's t is put on the discords' scale by this. There are far fewer trends to test than
  * windows, so a lower value is as rare. */
 static const double T_TO_SCORE = 1.2;

@@ -23,10 +23,13 @@ bool begin_stretches(const Job *job, const Options *options, const Analysis *ana
 static bool is_ill_health(const ScreenFindings *screen, const Stretch *stretch) {
     if (!(stretch->pattern.ratio < 1))
         return false;
-    for (const Health *one = screen->health; one < screen->health + screen->health_count; one++)
+    for (const Health *one = screen->health; one < screen->health + screen->health_count; one++) {
+        int64_t overlap =
+            MIN(one->last_row + 1, stretch->rows.end) - MAX(one->first_row, stretch->rows.first);
         if (one->column == stretch->blame.suspects[0].column && one->kind != HEALTH_CODE &&
-            one->first_row < stretch->rows.end && one->last_row >= stretch->rows.first)
+            3 * MIN(overlap, one->rows) > stretch->count)
             return true;
+    }
     return false;
 }
 

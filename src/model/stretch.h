@@ -25,10 +25,13 @@ typedef struct {
     bool has_more_partners;
     double rate; /* of a drift, from one row to the next in time */
     int resets;
-    double latest; /* a drift's reading at its end */
-    double ratio;  /* of noise or of the rate of starts, to the usual one */
-    bool is_slow;  /* the noise is no tremor, but a restlessness over tens of rows */
+    double latest, latest_rate; /* a drift's reading at its end, and its rate if it has sped up */
+    double ratio;               /* of noise or of the rate of starts, to the usual one */
+    bool is_slow;               /* the noise is no tremor, but a restlessness over tens of rows */
     double period, amplitude;
+    double period_time; /* on the table's clock, which need not tick at its usual pace then */
+    double duty,
+        usual_duty; /* the share of rows in which equipment is on, if that is what changed */
     /* Equipment that did not cycle at all: how long it stayed as it was, and usually does. */
     double stay, usual_stay;
     bool stays_on;

@@ -122,7 +122,7 @@ static void put_pattern(Document *document, const Fault *fault) {
     document_put_estimate(document, "rows_to_limit", story_rows_to_limit(findings, fault));
     document_put_estimate(document, "ratio", pattern->ratio);
     document_put_estimate(document, "period_rows", pattern->period);
-    document_put_estimate(document, "period_seconds", story_seconds(findings, pattern->period));
+    document_put_estimate(document, "period_seconds", story_period_seconds(findings, fault));
 }
 
 static void put_fault(Document *document, int index) {

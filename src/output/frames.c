@@ -174,7 +174,7 @@ static void put_pattern(Frame *frame, const Findings *findings, const Fault *fau
     frame_put_estimate(frame, "rows_to_limit", story_rows_to_limit(findings, fault));
     frame_put_estimate(frame, "ratio", pattern->ratio);
     frame_put_estimate(frame, "period_rows", pattern->period);
-    frame_put_estimate(frame, "period_seconds", story_seconds(findings, pattern->period));
+    frame_put_estimate(frame, "period_seconds", story_period_seconds(findings, fault));
 }
 
 static bool fill_faults(Frame *frame, const Filling *from) {

@@ -81,7 +81,7 @@ const char *story_pattern(const Speaker *speaker, const Fault *fault);
 const char *story_forecast(const Speaker *speaker, const Fault *fault);
 
 /* The figures behind those, which are NaN where they do not apply. */
-double story_seconds(const Findings *findings, double rows);
+double story_period_seconds(const Findings *findings, const Fault *fault);
 double story_rate_per_second(const Findings *findings, const Fault *fault);
 double story_rows_to_limit(const Findings *findings, const Fault *fault);
 

@@ -73,10 +73,13 @@ bool story_shift(const Findings *findings, const Fault *fault, Shift *shift) {
     return true;
 }
 
+static bool is_total(const Speaker *speaker, const Fault *fault) {
+    return speaker->findings->screen.columns[fault->columns[0]].role == ROLE_TOTAL;
+}
+
 const char *story_subject(const Speaker *speaker, const Fault *fault) {
-    int column = fault->columns[0];
-    bool is_total = speaker->findings->screen.columns[column].role == ROLE_TOTAL;
-    return say(speaker->arena, "%s%s", is_total ? "The rise in " : "", say_column(speaker, column));
+    return say(speaker->arena, "%s%s", is_total(speaker, fault) ? "The rise in " : "",
+               say_column(speaker, fault->columns[0]));
 }
 
 static const char *say_state(const Speaker *speaker, const Fault *fault) {
@@ -143,9 +146,9 @@ static const char *say_step(const Speaker *speaker, const Fault *fault) {
     const char *change = say(arena, "A lasting change, led by %s,",
                              say_columns(speaker, fault->columns, fault->column_count));
     if (fault->column_count == 1 && fault->direction != DIRECTION_MIXED && fabs(fault->size) > 0)
-        change = say(arena, "%s steps %s by about %s", say_column(speaker, fault->columns[0]),
-                     fault->direction == DIRECTION_LOW ? "up" : "down",
-                     say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS));
+        change = say(arena, "%s is about %s %s", story_subject(speaker, fault),
+                     say_quantity(speaker, fault->columns[0], fabs(fault->size), SIZE_DIGITS),
+                     fault->direction == DIRECTION_LOW ? "higher" : "lower");
     Event before = story_before_step(fault);
     return say(arena, "%s after %s", change, say_moment(speaker, before.last_row, before.end));
 }
@@ -204,7 +207,7 @@ const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
                                                                : "";
     if (fault->column_count > 1 || fault->widespread)
         return say(arena, "%s%s.", when, say_all_offsets(speaker, fault));
-    if (fault->direction == DIRECTION_MIXED || isnan(fault->reading))
+    if (fault->direction == DIRECTION_MIXED || isnan(fault->reading) || is_total(speaker, fault))
         return "";
     Suspect typical = {fault->columns[0], fault->reading, fault->reading - fault->size, 0};
     return say(arena, "%s%s %s.", when, *when ? "it" : "It", say_suspect(speaker, &typical));

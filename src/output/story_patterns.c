@@ -8,8 +8,8 @@ enum { DIGITS = 2 };
 /* Beyond this, a ratio only says that the sensor is usually still. */
 static const double PLAIN_RATIO = 100;
 
-double story_seconds(const Findings *findings, double rows) {
-    return has_clock(&findings->source->schema) ? rows * findings->step : NAN;
+double story_period_seconds(const Findings *findings, const Fault *fault) {
+    return has_clock(&findings->source->schema) ? fault->pattern.period_time : NAN;
 }
 
 double story_rate_per_second(const Findings *findings, const Fault *fault) {
@@ -25,14 +25,20 @@ double story_rows_to_limit(const Findings *findings, const Fault *fault) {
         return NAN;
     const Limits *limits = &findings->limits[fault->columns[0]];
     double limit = fault->pattern.rate > 0 ? limits->high : limits->low;
-    double rows = (limit - fault->pattern.latest) / fault->pattern.rate;
+    const Pattern *pattern = &fault->pattern;
+    double rows = (limit - pattern->latest) /
+                  (isnan(pattern->latest_rate) ? pattern->rate : pattern->latest_rate);
     return isfinite(rows) ? fmax(rows, 0) : NAN;
 }
 
-static const char *say_span(const Speaker *speaker, double rows) {
-    double seconds = story_seconds(speaker->findings, rows);
+static const char *say_span(const Speaker *speaker, double rows, double seconds) {
     return isnan(seconds) ? say_counted(speaker->arena, llround(rows), "row")
                           : say_duration(speaker->arena, seconds);
+}
+
+static const char *say_stay(const Speaker *speaker, double rows) {
+    return say_span(speaker, rows,
+                    has_clock(speaker->schema) ? rows * speaker->findings->step : NAN);
 }
 
 /* "0.4 mbar a week", in the longest unit that the drift lasted for. */
@@ -92,7 +98,10 @@ static const char *say_rhythm(const Speaker *speaker, const Pattern *pattern) {
     Arena *arena = speaker->arena;
     if (!isnan(pattern->stay))
         return say(arena, "stays %s for %s, where %s is usual", pattern->stays_on ? "on" : "off",
-                   say_span(speaker, pattern->stay), say_span(speaker, pattern->usual_stay));
+                   say_stay(speaker, pattern->stay), say_stay(speaker, pattern->usual_stay));
+    if (!isnan(pattern->duty))
+        return say(arena, "is on for %s of the time, where %s is usual",
+                   say_percent(arena, pattern->duty), say_percent(arena, pattern->usual_duty));
     if (pattern->ratio < 1)
         return say(arena, "starts only %s as often as usual", say_percent(arena, pattern->ratio));
     return say(arena, "starts %s times as often as usual",
@@ -110,9 +119,10 @@ static const char *say_course(const Speaker *speaker, const Fault *fault) {
     case FAULT_RHYTHM:
         return say_rhythm(speaker, pattern);
     default:
-        return say(speaker->arena, "swings by %s either way, every %s",
-                   say_quantity(speaker, fault->columns[0], pattern->amplitude, DIGITS),
-                   say_span(speaker, pattern->period));
+        return say(
+            speaker->arena, "swings by %s either way, every %s",
+            say_quantity(speaker, fault->columns[0], pattern->amplitude, DIGITS),
+            say_span(speaker, pattern->period, story_period_seconds(speaker->findings, fault)));
     }
 }
 
@@ -137,6 +147,8 @@ const char *story_forecast(const Speaker *speaker, const Fault *fault) {
     if (rows == 0)
         return say(speaker->arena, "It has reached its limit of %s.", limit);
     double seconds = rows * fault->pattern.rate / story_rate_per_second(findings, fault);
-    return say(speaker->arena, "At that rate it will reach its limit of %s in about %s.", limit,
-               isnan(seconds) ? say_span(speaker, rows) : say_duration(speaker->arena, seconds));
+    return say(speaker->arena, "%s it will reach its limit of %s in about %s.",
+               isnan(fault->pattern.latest_rate) ? "At that rate"
+                                                 : "It is speeding up. At its latest rate",
+               limit, say_span(speaker, rows, seconds));
 }

@@ -65,7 +65,7 @@ class Outputs(CommandTest):
             row[2] = f"{float(row[2]) + 3:.3f}"
         self.write("step.csv", "".join(",".join(row) + "\n" for row in rows))
         first = self.json("scan", "step.csv")["faults"][0]
-        self.assertIn("current steps up by about 3 after 5 Jan 00:01:30", first["text"])
+        self.assertIn("current is about 3 higher after 5 Jan 00:01:30", first["text"])
         self.assertIn(b"--baseline '..2026-01-05 00:01:30'", self.astray("scan", "step.csv"))
 
     def test_a_shift_that_flags_no_row_is_listed(self):

@@ -115,9 +115,12 @@ class Kinds(StretchTest):
             self.assertTrue(fault["ongoing"])
 
     def test_fouling_that_is_cleaned_off(self):
-        fault = self.leading(add(rig(), "x3", range(ROWS), lambda row: row % 1000 / 1000), "drift")
-        self.assertEqual((fault["columns"], fault["resets"]), (["x3"], 3))
-        self.assertAlmostEqual(fault["rate_per_row"], 0.001, delta=0.0001)
+        for run in (800, 1000, 1100, 2000):
+            with self.subTest(run):
+                fouling = [row % run / 1000 for row in range(ROWS)]
+                fault = self.leading(add(rig(), "x3", range(ROWS), fouling.__getitem__), "drift")
+                self.assertEqual((fault["columns"], fault["resets"]), (["x3"], (ROWS - 1) // run))
+                self.assertAlmostEqual(fault["rate_per_row"], 0.001, delta=0.0001)
 
     def test_a_drift_says_when_it_will_reach_its_limit(self):
         rng = random.Random(4)
@@ -140,6 +143,65 @@ class Kinds(StretchTest):
     def test_equipment_that_runs_too_long(self):
         fault = self.leading(cycling([(360, 30)]), "rhythm")
         self.assertRegex(fault["text"], r"stays on for (5\.\d|6) hours, where (19|2\d) minutes is")
+
+    def test_equipment_that_runs_for_more_of_each_cycle(self):
+        fault = self.leading(cycling([(45, 5)] * 12), "rhythm")
+        self.assertRegex(fault["text"], r"is on for (8[89]|9[012])% of the time, where 40% is")
+
+    def test_a_dropout_does_not_hide_a_long_run(self):
+        columns = {"running": cycling([(360, 30)])["running"]} | rig(4300)
+        columns["running"] = columns["running"][:4300]
+        columns["running"][2100:2120] = [math.nan] * 20
+        self.assertIn("running stays on", self.leading(columns, "rhythm")["text"])
+
+    def test_a_period_goes_by_the_clock_of_its_own_rows(self):
+        swing = add(rig(), "x3", range(FIRST, END), lambda row: math.sin(row * math.pi / 10))
+        seconds = [60 * row - 50 * min(max(row - FIRST, 0), END - FIRST) for row in range(ROWS)]
+        lines = [
+            ",".join(map(str, [START + timedelta(seconds=second), *cells]))
+            for second, *cells in zip(seconds, *swing.values(), strict=True)
+        ]
+        name = self.write("log.csv", "\n".join([",".join(["time", *swing]), *lines]) + "\n")
+        self.assertAlmostEqual(
+            self.json("scan", name)["faults"][0]["period_seconds"], 200, delta=10
+        )
+
+    def test_noise_that_stays_or_grows(self):
+        for name, scale in {
+            "stays": lambda row: 5 if row >= ROWS / 2 else 1,
+            "grows": lambda row: 1 + 5 * row / ROWS,
+        }.items():
+            with self.subTest(name):
+                rng = random.Random(11)
+                vibration = [rng.gauss(2, 0.1 * scale(row)) for row in range(ROWS)]
+                fault = self.leading(rig() | {"vibration": vibration}, "noise")
+                self.assertGreater(fault["ratio"], 2)
+                self.assertEqual((fault["last_row"], fault["events"]), (ROWS, 1))
+
+    def test_a_ramp_that_levels_off(self):
+        for first, end in ((1600, 2400), (0, 600)):
+            with self.subTest(first):
+                rng = random.Random(12)
+                share = [min(max(row - first, 0) / (end - first), 1) for row in range(ROWS)]
+                flow = [rng.gauss(5 + 3 * part, 0.1) for part in share]
+                fault = self.leading(rig() | {"flow": flow}, "drift")
+                self.assertAlmostEqual(fault["rate_per_row"] * (end - first), 3, delta=0.3)
+                self.assertAlmostEqual(fault["first_row"], first, delta=80)
+                self.assertAlmostEqual(fault["last_row"], end, delta=80)
+
+    def test_a_forecast_follows_a_drift_that_speeds_up(self):
+        rng = random.Random(13)
+        dp = [3 + math.exp((row - ROWS) / 300) + rng.gauss(0, 0.01) for row in range(ROWS)]
+        self.write("limits.csv", "column,low,high\ndp,,5\n")
+        fault = self.leading(rig() | {"dp": dp}, "drift", "--limits", "limits.csv")
+        self.assertAlmostEqual(fault["rows_to_limit"], 350, delta=100)
+
+    def test_unrelated_faults_that_overlap_are_both_told(self):
+        rng = random.Random(14)
+        columns = {name: [rng.gauss(5, 0.1) for _ in range(ROWS)] for name in ("press", "vib")}
+        add(add(columns, "press", range(2000, 2300), 0.6), "vib", range(2100, 2700), 0.8)
+        faults = self.scan(rig() | columns)["faults"]
+        self.assertEqual([fault["columns"] for fault in faults], [["vib"], ["press"]])
 
     def test_a_rare_state(self):
         bursts = [first + k for first in range(500, ROWS, 600) for k in range(12)]

@@ -221,7 +221,7 @@ static Suspect describe(const Inquiry *inquiry, int j, RowScore score) {
     const Repair *repair = &inquiry->scorer->repair;
     const Signal *signal = &inquiry->model->signals.items[j];
     double value = signal->is_muted ? NAN : *block_column(inquiry->row, signal->column);
-    if (j == score.lead - 1 && !isnan(score.offset))
+    if (j == score.lead - 1 && isfinite(score.offset))
         return (Suspect){signal->column, value, settled(signal, value - score.offset), 1};
     double error = repair->pivot[j] > 0 ? repair->gradient[j] / repair->pivot[j] : 0;
     double z = inquiry->component->gaussian.mean[j] + repair->residual.offset[j] - error;

@@ -6,8 +6,6 @@
 /* As normal deviates: a move of its own that chance gives any signal, one that makes it a suspect,
  * and the most that counts. */
 static const double CHANCE_MOVE = 2.5, OWN_MOVE = 4, PLAIN_MOVE = 20;
-/* The 90% point of a normal variable's distance from its mean. */
-static const double NORMAL_90 = 1.645;
 enum { EDGE_BINS = 2, WIDEST_PART = 8 };
 
 typedef struct {
@@ -29,7 +27,7 @@ static Move move_from_usual(Series *series, int first, int end) {
     if (count == 0)
         return (Move){0};
     double usual = rough_quantile(series->scratch, count, NAN, 0.5);
-    double deviation = rough_quantile(series->scratch, count, usual, 0.75) / 1.15;
+    double deviation = rough_quantile(series->scratch, count, usual, 0.75) / NORMAL_75;
     double size = series_mean(series, first, end) - usual;
     return (Move){size, fabs(size) / series_scale(series, deviation)};
 }
@@ -62,10 +60,7 @@ static Move own_move(const Digest *digest, Series *series, const Discord *discor
     if (end == first)
         return (Move){0};
     if (host->contrast == AS_TREND) {
-        Buffer found = {0};
-        trend_find(series, (Discord){0}, &found);
-        Discord trend = found.size > 0 ? *(Discord *)found.data : (Discord){0};
-        buffer_free(&found);
+        Discord trend = trend_find(series, (Discord){0});
         return trend.height * discord->height > 0 ? (Move){trend.height / 2, trend.score}
                                                   : (Move){0};
     }
@@ -125,6 +120,7 @@ static bool is_accomplice(const Digest *digest, const Discord *discord, Move mov
     return move.deviate > (is_unexplained ? CHANCE_MOVE : OWN_MOVE);
 }
 
+/* Its reading is not known yet, so this gives only how far off it is. */
 static Suspect suspect_of(const Digest *digest, int j, double size) {
     const Signal *signal = &digest->model->signals.items[j];
     return (Suspect){signal->column, .value = size * signal->spread, .expected = 0};

@@ -79,14 +79,15 @@ bool digest_links(const Digest *digest, int j, int k) {
 
 /* ---- A block's traces ---- */
 
-enum { SCRATCH_LINES = 4 };
+enum { SCRATCH_LINES = 5 };
 
 bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena) {
     int width = digest->model->width, rows = block_rows_for(width), batch = pass_batch_rows(width);
     /* Each block may end in a short piece, and all but the last are over half full. */
     int capacity = batch / digest->bin_rows + 2 * batch / rows + 1;
     *draft = (DigestDraft){.digest = digest,
-                           .scratch = NEW(arena, float, SCRATCH_LINES *(rows + SERIES_PADDING)),
+                           .scratch = NEW(arena, float, SCRATCH_LINES *(rows + 2 * SERIES_PADDING)),
+                           .bins = NEW(arena, int, capacity),
                            .means = NEW(arena, float, digest->signals *TRACE_COUNT *capacity),
                            .sizes = NEW(arena, int, capacity),
                            .first_rows = NEW(arena, int64_t, capacity),
@@ -113,8 +114,9 @@ static void put_roughness(const DigestDraft *draft, const float *x, int count, i
     put_means(draft, room, count > 1 ? count : 0, scale, line);
 }
 
-static const float *off_or_on(const DigestDraft *draft, int j, const float *x, float *room) {
+static const float *off_or_on(const DigestDraft *draft, int j, float *room) {
     const Readings *readings = &draft->readings;
+    const float *x = readings_aspect(readings, draft->digest, j, OWN, NULL);
     float threshold = draft->digest->channels[j].threshold;
     for (int i = 0; draft->digest->centres && i < readings->count; i++)
         room[i] = x[i] + readings->centres[i][j];
@@ -124,14 +126,13 @@ static const float *off_or_on(const DigestDraft *draft, int j, const float *x, f
     return room;
 }
 
-/* The finest roughness of equipment that is off or on is the rate at which it switches. */
 static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
     const Digest *digest = draft->digest;
-    int count = draft->readings.count, scale = 1;
-    int line_size = ROUND_UP(count, SERIES_PADDING) + SERIES_PADDING;
-    float *room = draft->scratch, *rough = room + line_size, *coarse = rough + line_size;
+    int rows = draft->readings.count, count = rows, scale = 1;
+    int line_size = ROUND_UP(rows, SERIES_PADDING) + SERIES_PADDING;
+    float *room = draft->scratch, *rough = room + line_size, *on = rough + line_size;
+    float *coarse = on + line_size;
     const float *x = readings_aspect(&draft->readings, digest, j, aspect, room);
-    float threshold = digest->channels[j].threshold;
     for (int trace = 0; trace < TRACE_COUNT; trace++) {
         int line = j * TRACE_COUNT + trace;
         if (TRACES[trace].aspect != aspect)
@@ -141,12 +142,19 @@ static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
             digest->kernels->quarter(x, count, coarse);
             x = coarse;
         }
-        if (TRACES[trace].scale == 0)
+        switch (channel_measure(&digest->channels[j], TRACES[trace])) {
+        case LEVEL:
             put_means(draft, x, count, 1, line);
-        else if (trace == SWITCHING_TRACE && !isnan(threshold))
-            put_roughness(draft, off_or_on(draft, j, x, coarse), count, 1, line, rough);
-        else
+            break;
+        case ROUGHNESS:
             put_roughness(draft, x, count, scale, line, rough);
+            break;
+        case SWITCHINGS:
+            put_roughness(draft, off_or_on(draft, j, on), rows, 1, line, rough);
+            break;
+        case DUTY: /* it comes after the switchings */
+            put_means(draft, on, rows, 1, line);
+        }
     }
 }
 
@@ -180,25 +188,20 @@ static int bin_of(const Digest *digest, int64_t place, int size) {
 }
 
 void digest_append(Digest *digest, DigestDraft *draft, const RowScore *scores) {
-    int *bins = (int *)draft->scratch;
-    for (int first = 0, room = block_rows_for(digest->model->width); first < draft->count;
-         first += room) {
-        int count = MIN(room, draft->count - first);
-        const int *sizes = draft->sizes + first;
-        for (int k = 0; k < count; scores += sizes[k++]) {
-            int bin = bins[k] = bin_of(digest, digest->rows, sizes[k]);
-            if (bin == digest->bin_count)
-                digest->first_rows[digest->bin_count++] = draft->first_rows[first + k];
-            digest->bin_sizes[bin] += sizes[k];
-            add_scores(digest, bin, scores, sizes[k]);
-            digest->rows += sizes[k];
-        }
-        for (int line = 0; line < digest->signals * TRACE_COUNT; line++) {
-            const float *means = draft->means + line * draft->capacity + first;
-            float *sums = digest_trace(digest, 0, line);
-            for (int k = 0; k < count; k++)
-                sums[bins[k]] += means[k] * (float)sizes[k];
-        }
+    const int *sizes = draft->sizes;
+    for (int k = 0; k < draft->count; scores += sizes[k++]) {
+        int bin = draft->bins[k] = bin_of(digest, digest->rows, sizes[k]);
+        if (bin == digest->bin_count)
+            digest->first_rows[digest->bin_count++] = draft->first_rows[k];
+        digest->bin_sizes[bin] += sizes[k];
+        add_scores(digest, bin, scores, sizes[k]);
+        digest->rows += sizes[k];
+    }
+    for (int line = 0; line < digest->signals * TRACE_COUNT; line++) {
+        const float *means = draft->means + line * draft->capacity;
+        float *sums = digest_trace(digest, 0, line);
+        for (int k = 0; k < draft->count; k++)
+            sums[draft->bins[k]] += means[k] * (float)sizes[k];
     }
     digest->first_rows[digest->bin_count] = draft->end_row;
     draft->count = 0;

@@ -1,4 +1,4 @@
-/* The table boiled down to a few thousand bins of rows. For each signal a bin has the means of a
+/* The table boiled down to some thousands of bins of rows. For each signal a bin has the means of a
  * few traces, so the search costs the same however long the table is. */
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct {
 } TraceKind;
 
 /* A level's place among the traces is its aspect. */
-enum { TRACE_COUNT = 7, SWITCHING_TRACE = 2 };
+enum { TRACE_COUNT = 7, SWITCHING_TRACE = 2, DUTY_TRACE = 4 };
 static const TraceKind TRACES[TRACE_COUNT] = {
     {OWN, 0}, {GIVEN_PEERS, 0}, {OWN, 1}, {OWN, 4}, {OWN, 16}, {GIVEN_PEERS, 1}, {GIVEN_PEERS, 4}};
 
@@ -39,6 +39,12 @@ typedef struct {
     bool is_switch;         /* it has only two */
     float threshold; /* between off and on, if it is nearly always one or the other; or NaN */
 } Channel;
+
+typedef enum { LEVEL, ROUGHNESS, SWITCHINGS, DUTY } Measured;
+
+/* For equipment that is off or on, two roughnesses give way to its rate of switching and the share
+ * of rows in which it is on. */
+Measured channel_measure(const Channel *channel, TraceKind kind);
 
 /* The least scale of its level, however steady that is. */
 double channel_floor(const Channel *channel, Aspect aspect);
@@ -116,7 +122,7 @@ typedef struct {
     Readings readings;
     float *scratch;
     float *means; /* by signal, trace and piece */
-    int *sizes;
+    int *sizes, *bins;
     int64_t *first_rows, end_row;
     int count, capacity;
 } DigestDraft;

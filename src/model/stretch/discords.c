@@ -9,7 +9,8 @@ enum {
     MOST_PEAKS = 16, /* for each width and side */
     /* The fewest disjoint windows that a series must hold. A bump takes up three. */
     FEWEST_WINDOWS = 6,
-    FEWEST_FOR_BUMPS = 16
+    FEWEST_FOR_BUMPS = 16,
+    SLACK_PART = 64 /* of a spell: how well its ends are known */
 };
 
 /* Of a spell's height: a window that is higher is part of it, or like it. */
@@ -151,7 +152,8 @@ static double unevenness(const Windows *windows, Peak peak, int step, double mos
 /* Whether the step from window i to the first that is clear of it may lead into a spell like one of
  * this height, or out of one. */
 static bool borders_like(const Windows *windows, int i, double height) {
-    int before = MAX(i - windows->reach, 0), after = MIN(i + 2 * windows->reach, windows->count - 1);
+    int before = MAX(i - windows->reach, 0),
+        after = MIN(i + 2 * windows->reach, windows->count - 1);
     return MAX(height_at(windows, before), height_at(windows, after)) > LIKE_SHARE * height;
 }
 
@@ -196,7 +198,7 @@ static double deviate_of(const Windows *windows, Peak peak, const Rest *rest, do
     }
     double doubt = 1 + FEW_WINDOWS * (windows->reach + length / 2.0) / rest->powers[0];
     double deviate = height / series_scale(series, deviation) / doubt;
-    bool may_be_abrupt = is_level && windows->contrast == AGAINST_ALL && apart > LEAST_APART;
+    bool may_be_abrupt = windows->contrast == AGAINST_ALL && apart > LEAST_APART;
     double edges = may_be_abrupt ? abruptness(windows, peak, height) : 0;
     return edges > DISCORD_LIMIT ? fmax(deviate, sqrt(apart * edges)) : deviate;
 }
@@ -250,10 +252,13 @@ static bool place(const Series *series, Peak peak, int narrowest, Discord *disco
     RowRange run = best_run(series->values, within, discord->usual, discord->height);
     if (2 * (run.end - run.first) < MAX(series->width, narrowest + 1))
         return false;
+    int64_t slack = (run.end - run.first) / SLACK_PART; /* it may be still going on */
+    run.first = run.first <= slack ? 0 : run.first;
+    run.end = series->count - run.end <= slack ? series->count : run.end;
     discord->first = series->bins[run.first];
     discord->end = series->bins[run.end - 1] + 1;
     discord->height = series_mean(series, (int)run.first, (int)run.end) - discord->usual;
-    return series->is_pulses || share_off(series, run, discord) > 0.5;
+    return series->measure >= SWITCHINGS || share_off(series, run, discord) > 0.5;
 }
 
 static void search_side(const Windows *windows, Discord discord, int narrowest, Buffer *found) {
@@ -284,10 +289,16 @@ void discords_find(Series *series, Discord template, int narrowest, Buffer *foun
                            .values = bumps ? contrast_with_flanks(series) : series->means,
                            .count = series->window_count,
                            .reach = (bumps ? 2 : 1) * width / series->stride};
-        windows.centre = bumps ? 0 : (float)rough_quantile(series->means, windows.count, NAN, 0.5);
-        windows.ordinary =
-            ORDINARY_HEIGHT * rough_quantile(windows.values, windows.count, windows.centre, 0.85);
+        double median = bumps ? 0 : rough_quantile(series->means, windows.count, NAN, 0.5);
+        double most = rough_quantile(windows.values, windows.count, median, 0.85);
+        bool is_split =
+            !bumps && rough_quantile(windows.values, windows.count, median, 0.25) > most / 2;
+        windows.ordinary = ORDINARY_HEIGHT * most;
         for (int side = -1; side <= 1; side += 2) {
+            /* A median that lies in the gap between two levels is no usual value. */
+            windows.centre = (float)(is_split ? rough_quantile(series->means, windows.count, NAN,
+                                                               0.5 - side / 4.0)
+                                              : median);
             windows.side = (float)side;
             search_side(&windows, template, narrowest, found);
         }

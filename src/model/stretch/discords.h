@@ -29,8 +29,8 @@ static const double DISCORD_LIMIT = 6;
  * places and sizes. They may overlap. Costs the series' length for each. */
 void discords_find(Series *series, Discord template, int narrowest, Buffer *found);
 
-/* Likewise for a trend, of which there is at most one. */
-void trend_find(Series *series, Discord template, Buffer *found);
+/* The template as a trend, with a score of 0 if there is none over the limit. */
+Discord trend_find(const Series *series, Discord template);
 
 /* The run of values that are most beyond usual + height / 2 in all, by Kadane's search. It is the
  * likeliest place of a step up and back, if the noise is normal. NaN is passed over. */

@@ -27,28 +27,29 @@ static void choose_rows(View view, RowRange rows, int most, Bitmap *chosen) {
     }
 }
 
+bool excerpt_of(const Digest *digest, Block block, Excerpt *excerpt, Arena *arena) {
+    Points points;
+    bool *follows = NEW(arena, bool, block.count);
+    *excerpt = (Excerpt){block, .room = NEW(arena, float, block.count + SERIES_PADDING)};
+    points_init(&points, digest->signals, block.count, arena);
+    if (!readings_init(&excerpt->readings, digest->signals, block.count, arena) || arena->failed)
+        return false;
+    for (int i = 1; i < block.count; i++)
+        follows[i] = next_in_view(digest->view, block.row[i - 1] + 1, block.row[i]) == block.row[i];
+    profile_blank_codes(digest->profiles, &block);
+    return readings_take_rows(&excerpt->readings, digest, &block, follows, FARTHEST_FLOAT, &points);
+}
+
 bool excerpt_read(const Job *job, const Digest *digest, RowRange rows, int most, Excerpt *excerpt,
                   Arena *arena, Error *error) {
-    Block *block = &excerpt->block;
+    Block block;
     Bitmap chosen;
     if (!bitmap_init(&chosen, digest->view.source->rows, arena))
         return FAIL_MEMORY(error);
     choose_rows(digest->view, rows, most, &chosen);
-    if (!pass_collect(job, (View){digest->view.source, &chosen}, "Finding stretches", block, arena,
-                      error))
-        return false;
-    Points points;
-    bool *follows = NEW(arena, bool, block->count);
-    excerpt->room = NEW(arena, float, block->count + SERIES_PADDING);
-    points_init(&points, digest->signals, block->count, arena);
-    if (!readings_init(&excerpt->readings, digest->signals, block->count, arena) || arena->failed)
-        return FAIL_MEMORY(error);
-    for (int i = 1; i < block->count; i++)
-        follows[i] = next_in_view(digest->view, block->row[i - 1] + 1, rows.end) == block->row[i];
-    profile_blank_codes(digest->profiles, block);
-    return readings_take_rows(&excerpt->readings, digest, block, follows, FARTHEST_FLOAT,
-                              &points) ||
-           FAIL_MEMORY(error);
+    View view = {digest->view.source, &chosen};
+    return pass_collect(job, view, "Finding stretches", &block, arena, error) &&
+           (excerpt_of(digest, block, excerpt, arena) || FAIL_MEMORY(error));
 }
 
 const float *excerpt_aspect(const Excerpt *excerpt, const Digest *digest, int j, Aspect aspect) {

@@ -39,6 +39,8 @@ enum { EXCERPT_ROWS = 4096 };
 /* The view's rows in that range or, if they are more than `most`, short runs from end to end. */
 bool excerpt_read(const Job *job, const Digest *digest, RowRange rows, int most, Excerpt *excerpt,
                   Arena *arena, Error *error);
+/* Of rows of the view that are in hand. False if memory runs out. */
+bool excerpt_of(const Digest *digest, Block block, Excerpt *excerpt, Arena *arena);
 /* NaN in the rows where the signal itself has no reading. Valid until the next call. */
 const float *excerpt_aspect(const Excerpt *excerpt, const Digest *digest, int j, Aspect aspect);
 /* Places the stretch at these rows of the excerpt. */

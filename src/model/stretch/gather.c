@@ -8,11 +8,17 @@ enum {
     NARROWEST_ROWS = 16,
     FEWEST_STEPS = 4, /* of its scale, in a window of roughness: one jump makes two */
     COARSE_ROWS = 64, /* the scale of one more roughness, for slow swings */
-    MOST_KEPT = 32    /* for one signal */
+    MOST_KEPT = 32,   /* for one signal */
+    /* How many times longer one sight of an event may be than another, if both or neither are
+     * levels, and otherwise. */
+    ALIKE_LENGTHS = 16,
+    UNLIKE_LENGTHS = 8
 };
 
 /* The distance that a noisy sensor travels, in its ranges. Going and coming back is 2. */
 static const double LEAST_TRAVEL = 3;
+/* Of a longer discord's height: a part of it that is higher is news of its own. */
+static const double CREST_HEIGHT = 1.5;
 /* The limit holds for a table with room for so many discords of one length. */
 static const double FEW_CHANCES = 8000;
 /* In spreads from the median. */
@@ -36,12 +42,18 @@ double discord_seriousness(const Digest *digest, const Discord *discord) {
     return rows * pow(log(fmin(discord->score, PLAIN_SCORE) / TRIVIAL_SCORE), 2);
 }
 
-/* A wide window dilutes a fault over the rows around it, so length counts for less here. A sensor
- * that is at another level will often move differently too, and the level says more. A joint trace
- * was made to look far, and says least. */
+/* A sensor that is at another level will often move differently too, and the level says more. Of a
+ * noisy half and a calm half, the noisy one is the fault. A joint trace was made to look far. */
+static double weight_of(const Discord *discord) {
+    if (is_level(discord))
+        return discord->kind.aspect == JOINTLY ? 0 : 1;
+    return discord->height > 0 ? 0.5 : 0.25;
+}
+
+/* A wide window dilutes a fault over the rows around it, so length counts for less here. */
 static double precedence(const Discord *discord) {
-    double weight = discord->kind.aspect == JOINTLY ? 0 : is_level(discord) ? 1 : 0.5;
-    return weight * sqrt(length_of(discord)) * pow(log(discord->score / TRIVIAL_SCORE), 2);
+    return weight_of(discord) * sqrt(length_of(discord)) *
+           pow(log(discord->score / TRIVIAL_SCORE), 2);
 }
 
 static int by_precedence(const void *a, const void *b) {
@@ -63,19 +75,32 @@ static int overlap_of(const Discord *a, const Discord *b) {
 static bool is_crest(const Discord *a, const Discord *b) {
     const Discord *trend = a->contrast == AS_TREND ? a : b, *other = trend == a ? b : a;
     return other->contrast == AS_TREND ||
-           (other->contrast == AGAINST_ALL && fabs(other->height) < 1.5 * fabs(trend->height));
+           (other->contrast == AGAINST_ALL &&
+            fabs(other->height) < CREST_HEIGHT * fabs(trend->height));
+}
+
+/* Whether the lesser only marks a part of the greater, in the same signal and hardly higher. */
+static bool is_ripple(const Discord *lesser, const Discord *greater) {
+    double times = lesser->height / greater->height;
+    return lesser->signal == greater->signal && length_of(lesser) < length_of(greater) &&
+           times > 0 && (!is_level(lesser) || times < CREST_HEIGHT);
 }
 
 /* Whether the lesser is another sight of the greater. `related` is of their signals. */
 static bool is_part_of(const Discord *lesser, const Discord *greater, bool related, int bins) {
     int overlap = overlap_of(lesser, greater), ours = length_of(lesser);
     int shorter = MIN(ours, length_of(greater)), longer = MAX(ours, length_of(greater));
-    if (lesser->contrast == AS_TREND || greater->contrast == AS_TREND)
-        return related && is_level(lesser) && is_level(greater) && is_crest(lesser, greater);
-    if (related && is_level(lesser) && is_level(greater) && 3 * shorter > bins)
-        return true; /* the two sides of one step */
     bool alike = is_level(lesser) == is_level(greater);
-    return 2 * overlap > shorter && (related && alike ? 16 : related ? 8 : 3) * shorter > longer;
+    if (lesser->contrast == AS_TREND || greater->contrast == AS_TREND)
+        return related && alike && is_crest(lesser, greater);
+    if (!related)
+        return alike && 2 * overlap > longer;
+    if (alike && 3 * shorter > bins)
+        return true; /* the two sides of one step */
+    if (2 * overlap <= shorter)
+        return false;
+    return alike ? ALIKE_LENGTHS * shorter > longer || is_ripple(lesser, greater)
+                 : UNLIKE_LENGTHS * shorter > longer;
 }
 
 /* ---- Each signal ---- */
@@ -98,8 +123,8 @@ static bool goes_to_and_fro(const Digest *digest, const Discord *discord) {
     return steps * pow(discord->usual + discord->height, 2) > LEAST_TRAVEL * (high - low);
 }
 
-static double mean_over(const Digest *digest, int j, Aspect aspect, const Discord *discord) {
-    const float *levels = digest_trace(digest, j, aspect);
+static double mean_over(const Digest *digest, int j, int trace, const Discord *discord) {
+    const float *levels = digest_trace(digest, j, trace);
     double sum = 0, count = 0;
     for (int bin = discord->first; bin < discord->end; bin++) {
         sum += isnan(levels[bin]) ? 0 : levels[bin];
@@ -125,6 +150,20 @@ static bool is_extrapolated(const Digest *digest, const Discord *discord) {
     return !shares && fabs(predicted) > fmax(FAR_PREDICTION, fabs(discord->height) / 2);
 }
 
+/* A setting that is seldom changed has no duty to speak of, then or at other times. */
+static bool cycles(const Digest *digest, const Discord *discord) {
+    double then = mean_over(digest, discord->signal, SWITCHING_TRACE, discord);
+    double always =
+        mean_over(digest, discord->signal, SWITCHING_TRACE, &(Discord){.end = digest->bin_count});
+    return fmax(then, always) * length_of(discord) * digest->bin_rows >= FEWEST_SWITCHINGS;
+}
+
+/* Calm that fills much of the log is the usual thing, and a clipped reading only seems still. */
+static bool is_lull(const Digest *digest, const Discord *discord) {
+    return 3 * length_of(discord) < digest->bin_count &&
+           fabs(mean_over(digest, discord->signal, OWN, discord)) < TRACE_CLIP / 2;
+}
+
 static bool is_credible(const Digest *digest, const Series *series, const Discord *discord) {
     double rows = (double)length_of(discord) * digest->bin_rows;
     /* The highest of n normal variables grows as the root of log n. */
@@ -133,12 +172,37 @@ static bool is_credible(const Digest *digest, const Series *series, const Discor
         return false;
     if (is_level(discord))
         return discord->kind.aspect == OWN || !is_extrapolated(digest, discord);
-    if (series->is_pulses)
+    if (series->measure == SWITCHINGS)
         return fabs(discord->height) * rows >= FEWEST_SWITCHINGS;
-    return discord->height < 0 || goes_to_and_fro(digest, discord);
+    if (series->measure == DUTY)
+        return cycles(digest, discord);
+    if (discord->height < 0)
+        return is_lull(digest, discord);
+    return goes_to_and_fro(digest, discord);
 }
 
-/* Bumps and trends are sought once for each signal, in the level that has least else in it. */
+/* Noise that grows all through the table is told by its last third, against its first. */
+static Discord rougher_end(const Series *series, Discord trend) {
+    int third = series->count / 3, calm = trend.height > 0 ? 0 : series->count - third;
+    int rough = series->count - third - calm;
+    trend.contrast = AGAINST_ALL;
+    trend.first = series->bins[rough];
+    trend.end = series->bins[rough + third - 1] + 1;
+    trend.usual = series_mean(series, calm, calm + third);
+    trend.height = series_mean(series, rough, rough + third) - trend.usual;
+    trend.rate = 0;
+    return trend;
+}
+
+static void add_trend(const Series *series, int j, TraceKind kind, Buffer *found) {
+    Discord trend = trend_find(series, (Discord){j, kind, .contrast = AS_TREND});
+    if (trend.score == 0 || (kind.scale > 0 && trend.resets > 0))
+        return;
+    trend = kind.scale > 0 ? rougher_end(series, trend) : trend;
+    buffer_append(found, &trend, sizeof trend);
+}
+
+/* Bumps and trends are sought once for each signal, in the aspect that has least else in it. */
 static void search_trace(const Digest *digest, Series *series, int j, TraceKind kind,
                          Buffer *found) {
     int narrowest = CEIL_DIV(MAX(NARROWEST_ROWS, FEWEST_STEPS * kind.scale), digest->bin_rows);
@@ -146,10 +210,10 @@ static void search_trace(const Digest *digest, Series *series, int j, TraceKind 
     bool is_cleanest = kind.aspect == GIVEN_PEERS || digest->channels[j].peer_count == 0;
     series_load(series, digest, j, kind);
     discords_find(series, (Discord){j, kind, .contrast = AGAINST_ALL}, narrowest, found);
-    if (kind.scale == 0 && digest->in_order && is_cleanest) {
+    if (digest->in_order && is_cleanest && kind.scale == 0)
         discords_find(series, (Discord){j, kind, .contrast = AGAINST_FLANKS}, narrowest, found);
-        trend_find(series, (Discord){j, kind, .contrast = AS_TREND}, found);
-    }
+    if (digest->in_order && is_cleanest && kind.scale <= 1)
+        add_trend(series, j, kind, found);
     Discord *discords = found->data;
     for (int64_t n = kept; n < BUFFER_COUNT(found, Discord); n++)
         if (is_credible(digest, series, &discords[n]))
@@ -157,9 +221,8 @@ static void search_trace(const Digest *digest, Series *series, int j, TraceKind 
     found->size = (size_t)kept * sizeof *discords;
 }
 
-/* A setting is only watched for how often it switches, and an angle that goes right round for
- * whether it keeps to its partner. A signal that follows from others has no
- * news of its own, unless it stops following. */
+/* A setting is only watched for its rhythm, and an angle that goes right round for whether it keeps
+ * to its partner. A signal that follows from others has no news, unless it stops following. */
 static bool is_searched(const Digest *digest, int j, TraceKind kind) {
     const Channel *channel = &digest->channels[j];
     bool has_two_levels = !isnan(channel->threshold);
@@ -169,7 +232,7 @@ static bool is_searched(const Digest *digest, int j, TraceKind kind) {
         return kind.aspect == GIVEN_PEERS && channel->peer_count > 0 &&
                digest->model->signals.items[j].turns_with != NONE;
     if (channel->is_setting)
-        return has_two_levels && kind.aspect == OWN && kind.scale == 1;
+        return channel_measure(channel, kind) >= SWITCHINGS;
     if (kind.aspect == GIVEN_PEERS)
         return channel->peer_count > 0 || (has_two_levels && kind.scale == 1);
     return j < digest->model->signals.leaders;
@@ -194,11 +257,11 @@ static void search_signal(void *context, int worker, int64_t signal) {
     const Search *search = context;
     const Digest *digest = search->digest;
     int j = (int)signal, coarse = MAX(COARSE_ROWS, digest->bin_rows);
-    for (int n = 0; n <= TRACE_COUNT + GIVEN_PEERS; n++) {
-        TraceKind kind = n < TRACE_COUNT ? TRACES[n] : (TraceKind){n - TRACE_COUNT, coarse};
-        if (is_searched(digest, j, kind))
-            search_trace(digest, &search->series[worker], j, kind, &search->found[j]);
-    }
+    TraceKind kinds[TRACE_COUNT + 2] = {[TRACE_COUNT] = {OWN, coarse}, {GIVEN_PEERS, coarse}};
+    memcpy(kinds, TRACES, sizeof TRACES);
+    for (int n = 0; n < COUNT_OF(kinds); n++)
+        if (is_searched(digest, j, kinds[n]))
+            search_trace(digest, &search->series[worker], j, kinds[n], &search->found[j]);
     keep_distinct(&search->found[j], digest->bin_count);
 }
 

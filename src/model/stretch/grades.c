@@ -44,14 +44,18 @@ static bool is_state(const Digest *digest, const Finding *finding) {
 static void take_in_crests(const Digest *digest, Finding *swing) {
     const Stretch *host = &swing->stretch;
     double longest = fmax(host->pattern.period, (double)host->count / CRESTS_PER_SPELL);
+    /* Three of its typical steps. Roughness is a square root. */
+    double reach = 3 * pow(swing->discords->usual + swing->discords->height, 2);
     for (Finding *other = digest->findings; other < digest->findings + digest->finding_count;
          other++) {
         Stretch *crest = &other->stretch;
         int64_t length = crest->rows.end - crest->rows.first;
         if (crest->count > 0 && crest->pattern.kind == FAULT_OFFSET &&
-            digest_links(digest, other->discords->signal, swing->discords->signal) &&
+            (digest_links(digest, other->discords->signal, swing->discords->signal) ||
+             shows_in(swing, other->discords->signal)) &&
             (double)crest->count < longest &&
-            (host->pattern.kind == FAULT_OSCILLATION || other->clarity < 1) &&
+            (host->pattern.kind == FAULT_OSCILLATION || other->clarity < 1 ||
+             fabs(other->discords->height) < reach) &&
             crest->rows.first + length >= host->rows.first &&
             crest->rows.end - length <= host->rows.end) {
             swing->discords->score = fmax(swing->discords->score, other->discords->score);
@@ -71,7 +75,8 @@ static void grade(const Digest *digest, Finding *finding) {
     stretch->seriousness = discord_seriousness(digest, discord);
     stretch->flags_rows = finding->clarity > fmax(1, CLEAR_SCORE / discord->score) &&
                           stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
-    stretch->claims_rows = stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT;
+    stretch->claims_rows =
+        stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT || discord->resets > 0;
     /* A steady rise, in a sensor that nothing explains, may be only the weather. */
     bool is_plain_trend =
         discord->contrast == AS_TREND && discord->resets == 0 && stretch->pattern.partner == NONE;

@@ -10,6 +10,9 @@ enum {
     POINTS_PER_SIGNAL = 12 /* with fewer, some direction sets any stretch apart */
 };
 
+/* Of the points. A signal's gaps leave gaps in the trace. */
+static const double PRESENT_SHARE = 0.8;
+
 typedef struct {
     Digest *digest;
     Points points;  /* means of a few bins each, less the mean of all */
@@ -27,8 +30,9 @@ static void take_points(Discriminant *search, int size, float *means) {
             sum += isnan(means[i]) ? 0 : means[i];
             present += !isnan(means[i]);
         }
-        for (int i = 0; i < count && !digest->channels[j].is_setting && !digest->channels[j].wraps;
-             i++)
+        const Channel *channel = &digest->channels[j];
+        bool counts = !channel->is_setting && !channel->wraps && present > PRESENT_SHARE * count;
+        for (int i = 0; counts && i < count; i++)
             z[i] = isnan(means[i]) ? 0 : means[i] - sum / present;
     }
 }

@@ -1,12 +1,16 @@
 /* A stretch in which a sensor is too high or too low: whether it is an offset or a drift, where it
  * starts and ends, and how large it is. */
+#include <stdlib.h>
+
 #include "math/sort.h"
 #include "model/stretch/finding.h"
 
 enum {
-    FEWEST_ROWS = 6,      /* anything briefer is for the tests of single rows */
-    SAMPLED_ROWS = 512,   /* of a long stretch, for its typical reading */
-    FEWEST_RAMP_BINS = 24 /* and it starts within three times its length of where it is high */
+    FEWEST_ROWS = 6,    /* anything briefer is for the tests of single rows */
+    SAMPLED_ROWS = 512, /* of a long stretch, for its typical reading */
+    FEWEST_RAMP_BINS = 24,
+    RAMP_REACH = 4, /* a ramp is at most so many times as long as the part of it that is high */
+    HOLDS = 16      /* lengths that are tried for the level that a ramp ends at */
 };
 
 /* The best box explains eight ninths of what a true ramp does. */
@@ -14,6 +18,8 @@ static const double RAMP_ADVANTAGE = 1.04;
 /* Of its rise: a ramp that starts further than this from the usual level is an offset that slopes.
  */
 static const double HEAD_START = 0.25;
+/* Of a drift's mean rate: its latest is told if it is higher. */
+static const double LEAST_SPEED_UP = 1.5;
 /* Of what a part of a ramp should rise by. */
 static const double LEAST_CLIMB = 0.35;
 /* In the standard deviations of single rows, an offset that makes each of them an outlier. */
@@ -56,41 +62,73 @@ static bool climbs_steadily(const Series *series, int first, int end, double ris
     return true;
 }
 
-/* Fits a level that turns into a ramp and lasts to the discord's end, trying every onset. If that
- * fits better than an offset does, the discord becomes the ramp. */
-static bool fit_ramp(const Digest *digest, const Series *series, Discord *discord) {
-    int first = series_place(series, discord->first), end = series_place(series, discord->end);
-    int length = end - first, back = digest->newest_first ? 1 : -1;
-    int last = digest->newest_first ? first : end - 1; /* in time */
-    int from = digest->newest_first ? first : MAX(end - 4 * length, 0);
-    int to = digest->newest_first ? MIN(first + 4 * length, series->count) : end;
-    Line line = {.count = to - from, .sum = series->sums[to] - series->sums[from]}, best = line;
-    Line box = {line.count, line.sum, length, length, series->sums[end] - series->sums[first]};
-    double most = length < to - from ? RAMP_ADVANTAGE * explained_by(box) : 0, sum = 0;
-    int bins = 0;
-    for (int n = 1; n <= to - from; n++) { /* the ramp is at n, n - 1, ..., 1 back from `last` */
-        sum += series->values[last + back * (n - 1)];
-        line = (Line){line.count, line.sum, line.x + n, line.xx + (double)n * n, line.xy + sum};
-        if (n >= FEWEST_RAMP_BINS && slope_of(line) * discord->height > 0 &&
-            explained_by(line) > most) {
-            most = explained_by(line);
-            best = line;
-            bins = n;
-        }
+/* Among some places of a series, the usual level turns into a ramp, which may then level off. */
+typedef struct {
+    int from, to;
+    int top, back; /* the end that is furthest off, and the step from there towards the other */
+    int hold, length;
+    Line line;
+    double explained;
+} Ramp;
+
+/* Tries every length for one hold, and keeps the best so far. */
+static void try_ramps(const Series *series, double height, int hold, Ramp *best) {
+    int from = best->from, to = best->to, held = best->back > 0 ? from : to - hold;
+    Line ramp = {.count = to - from, .sum = series->sums[to] - series->sums[from]};
+    double sum = series->sums[held + hold] - series->sums[held];
+    for (int n = 1; hold + n <= to - from; n++) { /* x is n all through the hold, and falls to 1 */
+        double squared = (double)n * n;
+        sum += series->values[best->top + best->back * (hold + n - 1)];
+        ramp = (Line){ramp.count, ramp.sum, ramp.x + n, ramp.xx + squared, ramp.xy + sum};
+        Line line = {ramp.count, ramp.sum, ramp.x + (double)hold * n, ramp.xx + hold * squared,
+                     ramp.xy};
+        if (n < FEWEST_RAMP_BINS || slope_of(line) * height <= 0 ||
+            !(explained_by(line) > best->explained))
+            continue;
+        best->hold = hold;
+        best->length = n;
+        best->line = line;
+        best->explained = explained_by(line);
     }
-    int start = digest->newest_first ? first : end - bins;
-    if (bins == 0 || !climbs_steadily(series, start, start + bins, -back * slope_of(best) * bins))
+}
+
+/* The ramp that fits the discord better than an offset does, or one of no length. Only where the
+ * discord is too long to flag may the ramp end in a hold, which is then left out of it. */
+static Ramp best_ramp(const Series *series, const Discord *discord, bool top_is_first) {
+    int first = series_place(series, discord->first), end = series_place(series, discord->end);
+    int length = end - first;
+    Ramp best = top_is_first ? (Ramp){first, MIN(first + RAMP_REACH * length, series->count), first,
+                                      .back = 1}
+                             : (Ramp){MAX(end - RAMP_REACH * length, 0), end, end - 1, .back = -1};
+    Line box = {best.to - best.from, series->sums[best.to] - series->sums[best.from], length,
+                length, series->sums[end] - series->sums[first]};
+    best.explained = length < best.to - best.from ? RAMP_ADVANTAGE * explained_by(box) : 0;
+    try_ramps(series, discord->height, 0, &best);
+    bool may_hold = discord->contrast == AGAINST_ALL && length > MOST_FLAGGED * series->count;
+    for (int k = HOLDS / 4; may_hold && k < HOLDS; k++)
+        try_ramps(series, discord->height, length * k / HOLDS, &best);
+    return best;
+}
+
+/* Makes the discord a ramp, if it is one. One at the start of the log settles; others worsen. */
+static bool fit_ramp(const Digest *digest, const Series *series, Discord *discord) {
+    bool opens = digest->newest_first ? discord->end > series->bins[series->count - 1]
+                                      : discord->first <= series->bins[0];
+    bool settles = opens && discord->contrast == AGAINST_ALL;
+    Ramp ramp = best_ramp(series, discord, digest->newest_first != settles);
+    if (ramp.length == 0)
         return false;
-    double usual = (best.sum - slope_of(best) * best.x) / best.count,
-           height = slope_of(best) * bins;
-    if (discord->contrast == AGAINST_ALL && (usual - discord->usual) / height > HEAD_START)
+    int start = ramp.back > 0 ? ramp.from + ramp.hold : ramp.to - ramp.hold - ramp.length;
+    double slope = slope_of(ramp.line), height = slope * ramp.length;
+    double usual = (ramp.line.sum - slope * ramp.line.x) / ramp.line.count;
+    if (!climbs_steadily(series, start, start + ramp.length, -ramp.back * height) ||
+        (discord->contrast == AGAINST_ALL && (usual - discord->usual) / height > HEAD_START))
         return false;
-    int onset = series->bins[last + back * (bins - 1)];
-    discord->first = digest->newest_first ? discord->first : onset;
-    discord->end = digest->newest_first ? onset + 1 : discord->end;
+    discord->first = series->bins[start];
+    discord->end = series->bins[start + ramp.length - 1] + 1;
     discord->usual = usual;
     discord->height = height;
-    discord->rate = discord->height / (discord->end - discord->first);
+    discord->rate = (settles ? -height : height) / (discord->end - discord->first);
     return true;
 }
 
@@ -123,7 +161,7 @@ static double spread_elsewhere(const Digest *digest, const Series *series, const
     int count = take_elsewhere(series, discord);
     if (count < (1 - MOST_FLAGGED) * series->count)
         return INFINITY;
-    double wander = rough_quantile(series->scratch, count, discord->usual, 0.9) / 1.645;
+    double wander = rough_quantile(series->scratch, count, discord->usual, 0.9) / NORMAL_90;
     /* A bin that is longer than a run holds none of the scatter within runs. */
     double scatter = channel->scatter[discord->kind.aspect];
     return fmax(fmax(hypot(wander, digest->bin_rows > 8 ? scatter : 0), scatter),
@@ -228,14 +266,27 @@ static void measure(const Digest *digest, const Excerpt *excerpt, RowRange place
     }
 }
 
-static Pattern drift_of(const Digest *digest, const Excerpt *excerpt, const Discord *discord,
-                        double *scratch) {
+/* How many times faster than on average it went from its last eighth but one to its last. */
+static double speed_up(const Digest *digest, const Series *series, const Discord *discord) {
+    int first = series_place(series, discord->first), end = series_place(series, discord->end);
+    int part = (end - first) / (discord->resets + 1) / 8;
+    int last = digest->newest_first ? first : end - part,
+        before = digest->newest_first ? first + part : last - part;
+    double rise =
+        series_mean(series, last, last + part) - series_mean(series, before, before + part);
+    return rise / abs(series->bins[last] - series->bins[before]) / discord->rate;
+}
+
+static Pattern drift_of(const Digest *digest, const Series *series, const Excerpt *excerpt,
+                        const Discord *discord, double *scratch) {
     enum { LATEST_PART = 32 };
     const Signal *signal = &digest->model->signals.items[discord->signal];
     int count = excerpt->block.count, latest = CEIL_DIV(count, LATEST_PART);
     Pattern pattern = pattern_of_kind(FAULT_DRIFT);
     pattern.rate = discord->rate * signal->spread / digest->bin_rows;
     pattern.resets = discord->resets;
+    double times = speed_up(digest, series, discord);
+    pattern.latest_rate = times > LEAST_SPEED_UP ? times * pattern.rate : NAN;
     pattern.latest = typical_reading(
         digest, excerpt, signal->column,
         digest->newest_first ? (RowRange){0, latest} : (RowRange){count - latest, count}, scratch);
@@ -275,7 +326,7 @@ bool finding_describe_level(const Job *job, const Digest *digest, Series *series
     excerpt_place(&excerpt, digest, places, stretch);
     measure(digest, &excerpt, places, copysign(offset, discord->height), finding, room);
     stretch->pattern =
-        drifts ? drift_of(digest, &excerpt, discord, room) : pattern_of_kind(FAULT_OFFSET);
+        drifts ? drift_of(digest, series, &excerpt, discord, room) : pattern_of_kind(FAULT_OFFSET);
     /* Most of its rows must be well off, and not just the typical one. */
     double least = offset_in(digest, &excerpt, places, discord, 0.2, room);
     finding->clarity =

@@ -19,7 +19,7 @@ static const double LEAST_REPEAT = 0.35, REPEAT_ERRORS = 3;
 static const double STAYING_SHARE = 0.9;
 /* A smaller change of noise or of rhythm is not worth a sentence. A lull must be deeper, since
  * plants are often calm. */
-static const double LEAST_RISE = 1.5, LEAST_FALL = 3;
+static const double LEAST_RISE = 1.5, LEAST_FALL = 3, LEAST_DUTY = 0.15;
 
 typedef struct {
     double *sums; /* of the values before each; a missing one repeats the last */
@@ -84,7 +84,18 @@ static double period_of(const Digest *digest, const Wave *wave, int scale) {
 static double amplitude_of(const Digest *digest, const Wave *wave, double period) {
     int lag = (int)lround(period);
     pass_band(wave, 1, lag);
-    return sqrt(2 * fmax(autocovariance(digest, wave, lag), 0));
+    return sqrt((lag > 2 ? 2 : 1) * fmax(autocovariance(digest, wave, lag), 0));
+}
+
+/* The median time from one row to the next, or NaN. */
+static double time_step(const Digest *digest, const Block *block, Arena *arena) {
+    int time = digest->view.source->schema.time, count = 0;
+    double *steps = NEW(arena, double, block->count);
+    for (int i = 1; steps && time != NONE && i < block->count; i++) {
+        steps[count] = fabs(block_column(block, time)[i] - block_column(block, time)[i - 1]);
+        count += steps[count] > 0;
+    }
+    return count > 0 ? select_rank(steps, count, count / 2) * count / (block->count - 1) : NAN;
 }
 
 static bool find_oscillation(const Digest *digest, const Excerpt *excerpt, const Discord *discord,
@@ -101,9 +112,10 @@ static bool find_oscillation(const Digest *digest, const Excerpt *excerpt, const
         return true;
     *pattern = pattern_of_kind(FAULT_OSCILLATION);
     pattern->period = period * unit;
+    pattern->period_time = pattern->period * time_step(digest, &excerpt->block, arena);
     pattern->amplitude =
         amplitude_of(digest, &wave, period) * digest->model->signals.items[j].spread;
-    return true;
+    return !arena->failed;
 }
 
 /* Roughness is a square root. A sensor that is usually still is taken to flicker a little. */
@@ -138,8 +150,8 @@ static Pattern rhythm_of(const Digest *digest, Series *series, const Excerpt *ex
     int balance = 0;
     for (int i = 0; i < excerpt->block.count; i++)
         balance += ORDER(block_column(&excerpt->block, signal->column)[i], threshold);
-    if (rate * (end - first) * digest->bin_rows > 2.5 ||
-        abs(balance) < STAYING_SHARE * excerpt->block.count)
+    bool switches = end - first > 2 && series_mean(series, first + 1, end - 1) > 0;
+    if (switches || abs(balance) < STAYING_SHARE * excerpt->block.count)
         return pattern;
     pattern.stays_on = balance > 0;
     double off =
@@ -152,8 +164,19 @@ static Pattern rhythm_of(const Digest *digest, Series *series, const Excerpt *ex
     return pattern;
 }
 
+static Pattern duty_of(const Digest *digest, Series *series, const Discord *discord) {
+    series_load(series, digest, discord->signal, TRACES[DUTY_TRACE]);
+    int first = series_place(series, discord->first), end = series_place(series, discord->end);
+    Pattern pattern = pattern_of_kind(FAULT_RHYTHM);
+    pattern.duty = series_mean(series, first, end);
+    pattern.usual_duty = mean_elsewhere(series, first, end);
+    pattern.ratio = pattern.duty / pattern.usual_duty;
+    return pattern;
+}
+
 static bool is_notable(const Pattern *pattern) {
     return pattern->kind == FAULT_OSCILLATION ||
+           fabs(pattern->duty - pattern->usual_duty) > LEAST_DUTY ||
            (isfinite(pattern->ratio) &&
             (pattern->ratio > LEAST_RISE || pattern->ratio < 1 / LEAST_FALL));
 }
@@ -193,9 +216,13 @@ static bool is_borne_out(const Digest *digest, const Excerpt *excerpt, const Dis
 /* Switching shows at every scale, so it is named whichever of them found it. */
 static bool name_pattern(const Digest *digest, Series *series, const Excerpt *excerpt,
                          const Discord *discord, Pattern *pattern, Arena *arena) {
-    if (!isnan(digest->channels[discord->signal].threshold)) {
+    const Channel *channel = &digest->channels[discord->signal];
+    if (!isnan(channel->threshold)) {
+        Measured measure = channel_measure(channel, discord->kind);
         *pattern = rhythm_of(digest, series, excerpt, discord);
-        if (is_notable(pattern) || (discord->kind.aspect == OWN && discord->kind.scale == 1))
+        if (!is_notable(pattern) && measure == DUTY)
+            *pattern = duty_of(digest, series, discord);
+        if (is_notable(pattern) || measure != ROUGHNESS)
             return true;
     }
     *pattern = noise_of(digest, discord);

@@ -10,10 +10,12 @@ typedef struct {
     const Digest *digest;
     Spool *scores;
     Bitmap *outliers;
+    const Finding *finding; /* whose rows are being flagged */
 } Verdicts;
 
-static bool flag_excerpt(const Verdicts *verdicts, const Finding *finding, const Excerpt *excerpt,
-                         Arena *arena, Error *error) {
+static bool flag_excerpt(const Verdicts *verdicts, const Excerpt *excerpt, Arena *arena,
+                         Error *error) {
+    const Finding *finding = verdicts->finding;
     const Digest *digest = verdicts->digest;
     const Discord *discord = finding->discords;
     const Blame *blame = &finding->stretch.blame;
@@ -41,23 +43,34 @@ static bool flag_excerpt(const Verdicts *verdicts, const Finding *finding, const
                                 verdicts->outliers, error);
 }
 
+static bool flag_block(void *context, int worker, Block *block, Error *error) {
+    (void)worker;
+    const Verdicts *verdicts = context;
+    Arena arena = {0};
+    Excerpt excerpt;
+    bool ok = (excerpt_of(verdicts->digest, *block, &excerpt, &arena) || FAIL_MEMORY(error)) &&
+              flag_excerpt(verdicts, &excerpt, &arena, error);
+    arena_free(&arena);
+    return ok;
+}
+
 /* A long stretch's edges are only known to a bin, so one more is looked at on each side. */
-static bool flag_rows(const Job *job, const Verdicts *verdicts, const Finding *finding,
-                      Error *error) {
-    const Digest *digest = verdicts->digest;
+static bool flag_rows(const Job *job, Verdicts *verdicts, Error *error) {
+    const Finding *finding = verdicts->finding;
+    View view = verdicts->digest->view;
     RowRange rows = finding->stretch.rows;
     if (finding->stretch.count > EXCERPT_ROWS)
-        rows = digest_rows(digest, finding->discords->first - 1, finding->discords->end + 1);
-    int64_t step = EXCERPT_ROWS * MAX((rows.end - rows.first) / finding->stretch.count, 1);
-    bool ok = true;
-    for (int64_t first = rows.first; ok && first < rows.end; first += step) {
-        Arena arena = {0};
-        Excerpt excerpt;
-        ok = excerpt_read(job, digest, (RowRange){first, MIN(first + step, rows.end)}, INT32_MAX,
-                          &excerpt, &arena, error) &&
-             flag_excerpt(verdicts, finding, &excerpt, &arena, error);
-        arena_free(&arena);
-    }
+        rows =
+            digest_rows(verdicts->digest, finding->discords->first - 1, finding->discords->end + 1);
+    Arena arena = {0};
+    Bitmap chosen;
+    bool ok = bitmap_init(&chosen, view.source->rows, &arena) || FAIL_MEMORY(error);
+    for (int64_t row = rows.first; ok && row < rows.end; row++)
+        if (!view.rows || bitmap_has(view.rows, row))
+            bitmap_add(&chosen, row);
+    Pass pass = {.stage = "Flagging stretches", .context = verdicts, .visit = flag_block};
+    ok = ok && pass_run(job, (View){view.source, &chosen}, &pass, error);
+    arena_free(&arena);
     return ok;
 }
 
@@ -120,11 +133,11 @@ static bool rerank(const Job *job, const Verdicts *verdicts, Error *error) {
 
 bool stretches_revise(const Job *job, const Digest *digest, Spool *scores, Bitmap *outliers,
                       Error *error) {
-    Verdicts verdicts = {digest, scores, outliers};
+    Verdicts verdicts = {digest, scores, outliers, NULL};
     for (int k = 0; k < digest->finding_count; k++) {
-        const Finding *finding = &digest->findings[k];
+        const Finding *finding = verdicts.finding = &digest->findings[k];
         if (finding->stretch.count > 0 && finding->stretch.flags_rows &&
-            !flag_rows(job, &verdicts, finding, error))
+            !flag_rows(job, &verdicts, error))
             return false;
     }
     /* At a rate that the user gives, a score stays what its p-value says. */

@@ -6,6 +6,7 @@
 static const double LEAST_STEP = 0.004;
 /* Of a roughness's root mean square. Six of these make a sensor about half as noisy again. */
 static const double ROUGHNESS_FLOOR = 0.04;
+static const double DUTY_FLOOR = 0.02;
 
 Series *series_for_workers(const Job *job, const Digest *digest, Arena *arena) {
     Series *all = NEW(arena, Series, job->threads);
@@ -33,7 +34,7 @@ void series_load_values(Series *series, const float *values, int count) {
     }
     series->count = kept;
     series->floor = series->quantum = 0;
-    series->is_pulses = false;
+    series->measure = LEVEL;
 }
 
 static const float *roughness_of_levels(Series *series, const Digest *digest, const float *levels,
@@ -69,16 +70,21 @@ void series_load(Series *series, const Digest *digest, int j, TraceKind kind) {
     const Channel *channel = &digest->channels[j];
     const float *trace = trace_of(series, digest, j, kind);
     series_load_values(series, trace, trace ? digest->bin_count : 0);
-    if (kind.scale == 0) {
+    series->measure = channel_measure(channel, kind);
+    switch (series->measure) {
+    case LEVEL:
         series->floor = channel_floor(channel, kind.aspect);
-        return;
+        break;
+    case ROUGHNESS: /* the quantum is one more flicker of the last digit */
+        series->floor = ROUGHNESS_FLOOR * root_mean_square(series->values, series->count);
+        series->quantum = sqrt(fmax(channel->grain, LEAST_STEP)) * kind.scale / digest->bin_rows;
+        break;
+    case SWITCHINGS:
+        series->quantum = 1.0 / digest->bin_rows;
+        break;
+    case DUTY:
+        series->floor = DUTY_FLOOR;
     }
-    /* The quantum is one more switching, or one more flicker of the last digit. */
-    series->is_pulses = kind.aspect == OWN && kind.scale == 1 && !isnan(channel->threshold);
-    double step = series->is_pulses ? 1 : fmax(channel->grain, LEAST_STEP);
-    series->floor =
-        series->is_pulses ? 0 : ROUGHNESS_FLOOR * root_mean_square(series->values, series->count);
-    series->quantum = sqrt(step) * kind.scale / digest->bin_rows;
 }
 
 int series_place(const Series *series, int bin) {

@@ -10,8 +10,8 @@ typedef struct {
     int count;
     /* However steady it is, its scale is at least `floor`, and `quantum` over a window's width. */
     double floor, quantum;
-    bool in_order;  /* otherwise its values are independent */
-    bool is_pulses; /* it counts switchings, and so is 0 in most bins */
+    bool in_order; /* otherwise its values are independent */
+    Measured measure;
 
     /* The windows of one width, which overlap by three quarters. */
     float *means;
@@ -39,6 +39,9 @@ void series_slide(Series *series, int width);
 /* A quantile of many values, or of their distances from `origin` unless that is NaN. It is taken
  * from a few hundred of them. */
 double rough_quantile(const float *values, int count, double origin, double p);
+
+/* Such quantiles of a normal variable's distance from its mean. */
+static const double NORMAL_75 = 1.15, NORMAL_90 = 1.645;
 
 /* A standard deviation, raised to the series' floor for the width in hand. */
 double series_scale(const Series *series, double deviation);

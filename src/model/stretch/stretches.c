@@ -8,9 +8,13 @@ Pattern pattern_of_kind(FaultKind kind) {
                      .partner = NONE,
                      .rate = NAN,
                      .latest = NAN,
+                     .latest_rate = NAN,
                      .ratio = NAN,
                      .period = NAN,
                      .amplitude = NAN,
+                     .period_time = NAN,
+                     .duty = NAN,
+                     .usual_duty = NAN,
                      .stay = NAN,
                      .usual_stay = NAN};
 }

@@ -32,7 +32,7 @@ typedef struct {
     double median, spread;
 } Steps;
 
-/* Each part is at its median, so that a brief fault is no step. */
+/* Each part is midway between its quartiles, so that a brief fault is no step. */
 static Steps steps_of(const Series *series, int parts) {
     Steps steps = {.count = parts - 1};
     double last = 0, sorted[2 * MOST_PARTS];
@@ -102,17 +102,23 @@ static Discord trend_in(const Series *series, int parts, Discord trend) {
     return trend;
 }
 
-void trend_find(Series *series, Discord template, Buffer *found) {
+Discord trend_find(const Series *series, Discord template) {
     Discord best = template;
-    for (int parts = FEWEST_PARTS; parts <= MIN(MOST_PARTS, series->count / FEWEST_PART_BINS);
+    /* With fewer parts a level's wandering could pass for a trend. Noise wanders less. */
+    int fewest = series->measure == LEVEL ? FEWEST_PARTS : FEWEST_PARTS / 2;
+    for (int parts = fewest; parts <= MIN(MOST_PARTS, series->count / FEWEST_PART_BINS);
          parts *= 2) {
         Discord trend = trend_in(series, parts, template);
-        best = trend.score > best.score ? trend : best;
+        double score = fmax(trend.score, best.score);
+        /* Long parts can hide a reset. */
+        if (trend.score > DISCORD_LIMIT && (trend.score > best.score || trend.resets > best.resets))
+            best = trend;
+        best.score = best.rate != 0 ? score : 0;
     }
-    if (!(best.score > DISCORD_LIMIT))
-        return;
+    if (best.score == 0)
+        return template;
     best.first = series->bins[0];
     best.end = series->bins[series->count - 1] + 1;
     best.usual = series_mean(series, 0, series->count) - best.height / 2;
-    buffer_append(found, &best, sizeof best);
+    return best;
 }

@@ -5,7 +5,7 @@
 
 #include "kernels/dispatch.h"
 
-/* Arrays need so many spare values, except for `quarter` and `means`. */
+/* Arrays need so many spare values for `narrow` and `subtract`. */
 enum { SERIES_PADDING = 32, TERMS_AT_ONCE = 4 };
 
 typedef struct {
@@ -16,15 +16,12 @@ typedef struct {
     void (*subtract)(const float *x, const float *const *others, const float *weights, int terms,
                      int count, float *out);
 
-    /* The mean of each four values, for count / 4 of them. */
-    void (*quarter)(const float *x, int count, float *out);
+    /* The mean of each `size` values, and of any that are left over. Returns how many means. */
+    int (*means)(const float *x, int count, int size, float *out);
 
-    /* The square root of each value's distance from the one before, which weighs a lasting tremor
-     * above one large step. The first copies the second, so there must be two. */
-    void (*roughness)(const float *x, int count, float *out);
-
-    /* The mean of each `size` values, and of any that are left over. */
-    void (*means)(const float *x, int count, int size, float *out);
+    /* Likewise for the square root of each value's distance from the one before, which weighs a
+     * lasting tremor above one large step. The first takes the second's, so there must be two. */
+    int (*roughness)(const float *x, int count, int size, float *out);
 } SeriesKernels;
 
 KERNELS_DECLARE(SeriesKernels, series_kernels);

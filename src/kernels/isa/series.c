@@ -39,21 +39,19 @@ static void subtract(const float *x, const float *const *others, const float *we
 }
 
 #define EVERY_OTHER(lane, first) (2 * (lane) + (first))
+#define ONE_BACK(lane, unused) (FLOAT_LANES - 1 + (lane))
 
 INLINE Floats add_pairs(Floats a, Floats b) {
     return __builtin_shufflevector(a, b, EACH_LANE(EVERY_OTHER, 0)) +
            __builtin_shufflevector(a, b, EACH_LANE(EVERY_OTHER, 1));
 }
 
-static void quarter(const float *x, int count, float *out) {
-    int i = 0;
-    for (; i + FLOAT_LANES <= count / 4; i += FLOAT_LANES, x += 4 * FLOAT_LANES)
-        AT(out + i) = add_pairs(add_pairs(AT(x), AT(x + FLOAT_LANES)),
-                                add_pairs(AT(x + 2 * FLOAT_LANES), AT(x + 3 * FLOAT_LANES))) /
-                      4;
-    for (; i < count / 4; i++, x += 4)
-        out[i] = ((x[0] + x[1]) + (x[2] + x[3])) / 4;
-}
+/* The terms of a mean, in order: the values themselves, or their roughness. */
+typedef struct {
+    const float *x;
+    bool rough;
+    Floats last; /* its last lane comes before x */
+} Terms;
 
 /* Halving a float's bits halves its exponent. That is within 6% of its square root, and exact at 1,
  * which will do where only ratios matter. */
@@ -62,58 +60,80 @@ INLINE Floats root_of_step(Floats now, Floats last) {
     return (Floats)ints_select((Floats)step > 0, (step >> 1) + (127 << 22), step);
 }
 
-#define ONE_BACK(lane, unused) (FLOAT_LANES - 1 + (lane))
-
-static void roughness(const float *x, int count, float *out) {
-    Floats last = floats_of(x[1]);
-    for (int i = 0; i < count; i += FLOAT_LANES) {
-        Floats now = AT(x + i);
-        AT(out + i) = root_of_step(now, __builtin_shufflevector(last, now, EACH_LANE(ONE_BACK, 0)));
-        last = now;
-    }
+INLINE Floats next_terms(Terms *terms) {
+    Floats now = AT(terms->x), last = terms->last;
+    terms->x += FLOAT_LANES;
+    terms->last = now;
+    return terms->rough
+               ? root_of_step(now, __builtin_shufflevector(last, now, EACH_LANE(ONE_BACK, 0)))
+               : now;
 }
 
-/* Pairs are added, and then pairs of those, in the same order on every instruction set. */
-INLINE float sum_of_lanes(const Floats *sums, int vectors) {
-    Floats left[SERIES_PADDING / FLOAT_LANES];
-    UNROLLED for (int v = 0; v < vectors; v++) {
-        left[v] = sums[v];
-    }
+INLINE float next_term(Terms *terms) {
+    Floats now = floats_of(*terms->x++), last = floats_of(terms->last[FLOAT_LANES - 1]);
+    terms->last = now;
+    return terms->rough ? root_of_step(now, last)[0] : now[0];
+}
+
+/* Adds neighbours, and then neighbouring sums, until one vector is left. */
+INLINE Floats add_down(Floats *left, int vectors) {
     UNROLLED for (; vectors > 1; vectors /= 2) {
         UNROLLED for (int v = 0; v < vectors / 2; v++) {
             left[v] = add_pairs(left[2 * v], left[2 * v + 1]);
         }
     }
-    UNROLLED for (int lanes = FLOAT_LANES; lanes > 1; lanes /= 2) {
-        left[0] = add_pairs(left[0], left[0]);
-    }
-    return left[0][0];
+    return left[0];
 }
 
-INLINE float sum_of(const float *x, int count) {
+/* Its order is the same on every instruction set. */
+INLINE float long_sum(Terms *terms, int count) {
     enum { VECTORS = SERIES_PADDING / FLOAT_LANES };
     Floats sums[VECTORS] = {{0}};
-    int i = 0;
-    for (; i + SERIES_PADDING <= count; i += SERIES_PADDING) {
+    for (int i = 0; i < count; i += SERIES_PADDING) {
         UNROLLED for (int v = 0; v < VECTORS; v++) {
-            sums[v] += AT(x + i + v * FLOAT_LANES);
+            sums[v] += next_terms(terms);
         }
     }
-    float sum = i > 0 ? sum_of_lanes(sums, VECTORS) : 0;
-    for (; i + 4 <= count; i += 4)
-        sum += (x[i] + x[i + 1]) + (x[i + 2] + x[i + 3]);
+    Floats left = add_down(sums, VECTORS);
+    UNROLLED for (int lanes = FLOAT_LANES; lanes > 1; lanes /= 2) {
+        left = add_pairs(left, left);
+    }
+    return left[0];
+}
+
+INLINE float sum_of(Terms *terms, int count) {
+    int i = count / SERIES_PADDING * SERIES_PADDING;
+    float sum = i > 0 ? long_sum(terms, i) : 0;
+    for (; i + 4 <= count; i += 4) {
+        float a = next_term(terms), b = next_term(terms), c = next_term(terms),
+              d = next_term(terms);
+        sum += (a + b) + (c + d);
+    }
     for (; i < count; i++)
-        sum += x[i];
+        sum += next_term(terms);
     return sum;
 }
 
-static void means(const float *x, int count, int size, float *out) {
-    int first = size == 4 ? count / 4 * 4 : 0;
-    quarter(x, first, out);
-    for (out += first / 4; first < count; first += size) {
-        int length = MIN(size, count - first);
-        *out++ = sum_of(x + first, length) / (float)length;
+INLINE int means_of(Terms terms, int count, int size, float *out) {
+    int done = 0;
+    for (; size == 4 && count >= 4 * FLOAT_LANES; count -= 4 * FLOAT_LANES, done += FLOAT_LANES) {
+        Floats four[4];
+        UNROLLED for (int v = 0; v < 4; v++) {
+            four[v] = next_terms(&terms);
+        }
+        AT(out + done) = add_down(four, 4) / 4;
     }
+    for (; count > 0; count -= size)
+        out[done++] = sum_of(&terms, MIN(size, count)) / (float)MIN(size, count);
+    return done;
 }
 
-const SeriesKernels KERNELS_HERE(series_kernels) = {narrow, subtract, quarter, roughness, means};
+static int means(const float *x, int count, int size, float *out) {
+    return means_of((Terms){.x = x}, count, size, out);
+}
+
+static int roughness(const float *x, int count, int size, float *out) {
+    return means_of((Terms){x, true, floats_of(x[1])}, count, size, out);
+}
+
+const SeriesKernels KERNELS_HERE(series_kernels) = {narrow, subtract, means, roughness};

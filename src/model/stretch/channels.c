@@ -14,16 +14,6 @@ static const double MOST_BETWEEN = 0.03, RANGE_QUANTILE = 0.02;
  * rounding step, and a fortieth of the spread. These are scales, of which it takes six. */
 static const double SCATTER_FLOOR = 0.15, GRAIN_FLOOR = 0.25, SPREAD_FLOOR = 0.004;
 
-Measured channel_measure(const Channel *channel, TraceKind kind) {
-    if (kind.scale == 0)
-        return LEVEL;
-    if (isnan(channel->threshold) || kind.aspect != OWN)
-        return ROUGHNESS;
-    if (kind.scale == TRACES[SWITCHING_TRACE].scale)
-        return SWITCHINGS;
-    return kind.scale == TRACES[DUTY_TRACE].scale ? DUTY : ROUGHNESS;
-}
-
 double channel_floor(const Channel *channel, Aspect aspect) {
     return fmax(SCATTER_FLOOR * channel->scatter[aspect],
                 fmax(GRAIN_FLOOR * channel->grain, SPREAD_FLOOR));

@@ -79,7 +79,10 @@ bool digest_links(const Digest *digest, int j, int k) {
 
 /* ---- A block's traces ---- */
 
-enum { SCRATCH_LINES = 5 };
+enum {
+    SCRATCH_LINES = 4,
+    ENOUGH_STEPS = 128 /* of a block that lies in one bin: they give its roughness to 4% */
+};
 
 bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena) {
     int width = digest->model->width, rows = block_rows_for(width), batch = pass_batch_rows(width);
@@ -96,22 +99,20 @@ bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena) {
     return !arena->failed;
 }
 
-/* Sets each new piece's mean, from `count` values that stand for `scale` rows each. */
-static void put_means(const DigestDraft *draft, const float *x, int count, int scale, int line) {
+/* Sets each new piece's mean, from `count` values that stand for `scale` rows each: the mean of
+ * those values, or of their roughness. */
+static inline void put_means(const DigestDraft *draft, const float *x, int count, int scale,
+                             bool rough, int line) {
     const Digest *digest = draft->digest;
     float *out = draft->means + line * draft->capacity + draft->count;
-    int size = digest->bin_rows / scale, done = size > 0 ? CEIL_DIV(count, size) : 0;
-    if (size > 0)
-        digest->kernels->means(x, count, size, out);
-    for (int piece = done; piece * digest->bin_rows < draft->readings.count; piece++)
-        out[piece] = count > 0 ? x[MIN(piece * digest->bin_rows / scale, count - 1)] : NAN;
-}
-
-static void put_roughness(const DigestDraft *draft, const float *x, int count, int scale, int line,
-                          float *room) {
-    if (count > 1)
-        draft->digest->kernels->roughness(x, count, room);
-    put_means(draft, room, count > 1 ? count : 0, scale, line);
+    int size = digest->bin_rows / scale, pieces = draft->new_count;
+    count = rough && count < 2 ? 0 : count;
+    int done =
+        (rough ? digest->kernels->roughness : digest->kernels->means)(x, count, MAX(size, 1), out);
+    /* A value may span several pieces, and the last may have too few rows for one. */
+    for (int piece = pieces - 1; piece >= (size > 0 ? done : 0); piece--)
+        out[piece] =
+            done > 0 ? out[MIN(piece * digest->bin_rows / scale / MAX(size, 1), done - 1)] : NAN;
 }
 
 static const float *off_or_on(const DigestDraft *draft, int j, float *room) {
@@ -130,8 +131,7 @@ static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
     const Digest *digest = draft->digest;
     int rows = draft->readings.count, count = rows, scale = 1;
     int line_size = ROUND_UP(rows, SERIES_PADDING) + SERIES_PADDING;
-    float *room = draft->scratch, *rough = room + line_size, *on = rough + line_size;
-    float *coarse = on + line_size;
+    float *room = draft->scratch, *on = room + line_size, *coarse = on + line_size;
     const float *x = readings_aspect(&draft->readings, digest, j, aspect, room);
     for (int trace = 0; trace < TRACE_COUNT; trace++) {
         int line = j * TRACE_COUNT + trace;
@@ -139,21 +139,22 @@ static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
             continue;
         for (; scale < TRACES[trace].scale;
              scale *= 4, count /= 4, coarse += ROUND_UP(count, SERIES_PADDING)) {
-            digest->kernels->quarter(x, count, coarse);
+            digest->kernels->means(x, count, 4, coarse);
             x = coarse;
         }
         switch (channel_measure(&digest->channels[j], TRACES[trace])) {
         case LEVEL:
-            put_means(draft, x, count, 1, line);
+            put_means(draft, x, count, 1, false, line);
             break;
         case ROUGHNESS:
-            put_roughness(draft, x, count, scale, line, rough);
+            put_means(draft, x, draft->new_count > 1 ? count : MIN(count, ENOUGH_STEPS),
+                      TRACES[trace].scale, true, line);
             break;
         case SWITCHINGS:
-            put_roughness(draft, off_or_on(draft, j, on), rows, 1, line, rough);
+            put_means(draft, off_or_on(draft, j, on), rows, 1, true, line);
             break;
         case DUTY: /* it comes after the switchings */
-            put_means(draft, on, rows, 1, line);
+            put_means(draft, on, rows, 1, false, line);
         }
     }
 }
@@ -162,6 +163,7 @@ void draft_add(DigestDraft *draft, const Block *block, const Points *points,
                const Measure *measures) {
     const Digest *digest = draft->digest;
     readings_take(&draft->readings, digest, points, measures, TRACE_CLIP);
+    draft->new_count = CEIL_DIV(block->count, digest->bin_rows);
     for (int j = 0; j < digest->signals; j++) {
         add_aspect(draft, j, OWN);
         add_aspect(draft, j, GIVEN_PEERS);

@@ -44,7 +44,15 @@ typedef enum { LEVEL, ROUGHNESS, SWITCHINGS, DUTY } Measured;
 
 /* For equipment that is off or on, two roughnesses give way to its rate of switching and the share
  * of rows in which it is on. */
-Measured channel_measure(const Channel *channel, TraceKind kind);
+static inline Measured channel_measure(const Channel *channel, TraceKind kind) {
+    if (kind.scale == 0)
+        return LEVEL;
+    if (kind.aspect != OWN || isnan(channel->threshold))
+        return ROUGHNESS;
+    if (kind.scale == TRACES[SWITCHING_TRACE].scale)
+        return SWITCHINGS;
+    return kind.scale == TRACES[DUTY_TRACE].scale ? DUTY : ROUGHNESS;
+}
 
 /* The least scale of its level, however steady that is. */
 double channel_floor(const Channel *channel, Aspect aspect);
@@ -125,6 +133,7 @@ typedef struct {
     int *sizes, *bins;
     int64_t *first_rows, end_row;
     int count, capacity;
+    int new_count; /* of the block in hand */
 } DigestDraft;
 
 bool draft_init(DigestDraft *draft, const Digest *digest, Arena *arena);

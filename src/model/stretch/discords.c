@@ -289,16 +289,13 @@ void discords_find(Series *series, Discord template, int narrowest, Buffer *foun
                            .values = bumps ? contrast_with_flanks(series) : series->means,
                            .count = series->window_count,
                            .reach = (bumps ? 2 : 1) * width / series->stride};
-        double median = bumps ? 0 : rough_quantile(series->means, windows.count, NAN, 0.5);
-        double most = rough_quantile(windows.values, windows.count, median, 0.85);
-        bool is_split =
-            !bumps && rough_quantile(windows.values, windows.count, median, 0.25) > most / 2;
-        windows.ordinary = ORDINARY_HEIGHT * most;
+        Bulk bulk = rough_bulk(windows.values, windows.count, bumps ? 0 : NAN);
+        windows.ordinary = ORDINARY_HEIGHT * bulk.reach;
         for (int side = -1; side <= 1; side += 2) {
-            /* A median that lies in the gap between two levels is no usual value. */
-            windows.centre = (float)(is_split ? rough_quantile(series->means, windows.count, NAN,
-                                                               0.5 - side / 4.0)
-                                              : median);
+            windows.centre = (float)bulk.centre;
+            if (bulk.is_split) /* each level is set against the other */
+                windows.centre =
+                    (float)rough_quantile(series->means, windows.count, NAN, 0.5 - side / 4.0);
             windows.side = (float)side;
             search_side(&windows, template, narrowest, found);
         }

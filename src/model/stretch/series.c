@@ -43,7 +43,7 @@ static const float *roughness_of_levels(Series *series, const Digest *digest, co
     if (count < 2)
         return NULL;
     digest->kernels->means(levels, digest->bin_count, size, series->scratch);
-    digest->kernels->roughness(series->scratch, count, series->means);
+    digest->kernels->roughness(series->scratch, count, 1, series->means);
     for (int bin = 0; bin < digest->bin_count; bin++)
         series->scratch[bin] = series->means[bin / size];
     return series->scratch;
@@ -110,17 +110,39 @@ void series_slide(Series *series, int width) {
     series->stride = stride;
 }
 
-double rough_quantile(const float *values, int count, double origin, double p) {
-    enum { MOST_TAKEN = 200 };
-    double taken[MOST_TAKEN];
+enum { MOST_TAKEN = 128 };
+
+/* One from each of so many equal parts. Steps of the golden ratio within them keep the places from
+ * falling on one phase of a cycle. */
+static int take_some(const float *values, int count, double *taken) {
     int size = MIN(count, MOST_TAKEN);
-    for (int k = 0; k < size; k++) {
-        /* The squares keep the places from falling on one phase of a cycle. */
-        int first = (int)((int64_t)k * count / size), slack = count / size;
-        double value = values[first + k * k % slack];
-        taken[k] = isnan(origin) ? value : fabs(value - origin);
+    for (uint32_t k = 0; k < (uint32_t)size; k++) {
+        uint64_t place = (uint64_t)k << 16 | (k * 0x9E37 & 0xFFFF);
+        taken[k] = values[count > size ? place * (uint64_t)count / MOST_TAKEN >> 16 : k];
     }
+    return size;
+}
+
+static double quantile_of(double *taken, int size, double origin, double p) {
+    for (int k = 0; !isnan(origin) && k < size; k++)
+        taken[k] = fabs(taken[k] - origin);
     return size > 0 ? select_rank(taken, size, (int)(p * size)) : 0;
+}
+
+double rough_quantile(const float *values, int count, double origin, double p) {
+    double taken[MOST_TAKEN];
+    return quantile_of(taken, take_some(values, count, taken), origin, p);
+}
+
+Bulk rough_bulk(const float *values, int count, double centre) {
+    double taken[MOST_TAKEN];
+    int size = take_some(values, count, taken), near = 0;
+    Bulk bulk = {.centre = isnan(centre) ? quantile_of(taken, size, NAN, 0.5) : centre};
+    bulk.reach = quantile_of(taken, size, bulk.centre, 0.85);
+    for (int k = 0; k < size; k++)
+        near += taken[k] <= bulk.reach / 2;
+    bulk.is_split = isnan(centre) && 4 * near < size;
+    return bulk;
 }
 
 double series_scale(const Series *series, double deviation) {

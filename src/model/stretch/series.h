@@ -37,8 +37,16 @@ int series_place(const Series *series, int bin);
 void series_slide(Series *series, int width);
 
 /* A quantile of many values, or of their distances from `origin` unless that is NaN. It is taken
- * from a few hundred of them. */
+ * from about a hundred of them. */
 double rough_quantile(const float *values, int count, double origin, double p);
+
+typedef struct {
+    double centre, reach; /* 85% of the values are within that of it */
+    bool is_split;        /* few are near it, as it lies between two levels */
+} Bulk;
+
+/* Likewise rough. It is about the median, if `centre` is NaN. */
+Bulk rough_bulk(const float *values, int count, double centre);
 
 /* Such quantiles of a normal variable's distance from its mean. */
 static const double NORMAL_75 = 1.15, NORMAL_90 = 1.645;

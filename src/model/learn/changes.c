@@ -128,7 +128,7 @@ static bool fit_changes(Learner *learner, const int *groups, const double *floor
     for (int j = 0; j < changes->count; j++) /* a set-point may be changed at will */
         fit->mixture.weights[2 * j] = fit->mixture.weights[2 * j + 1] =
             signal_profile(learner, changes->items[j].signal)->role != ROLE_STATE;
-    if (!fit_start(fit, START_TAME))
+    if (!fit_start(fit, START_TAME, fit->points.count))
         return false;
     for (int i = 0; i < fit->points.count; i++)
         fit->groups[i] = groups[learner->change_places[i]];

@@ -116,7 +116,8 @@ static bool fit_whole(Learner *learner) {
     if (!learner_begin_fit(learner, sample, usable, fit, &learner->places))
         return false;
     spare_pulses(learner);
-    return fit_start(fit, learner->model->for_new_rows ? START_BASELINE : START_SCAN);
+    return fit_start(fit, learner->model->for_new_rows ? START_BASELINE : START_SCAN,
+                     view_count(learner->training->view));
 }
 
 /* Finds the signals that follow from others, and moves them to the end. */

@@ -15,8 +15,8 @@ enum {
 /* All but the wildest points, whose pull would drown the rest. */
 static const double TAME_SHARE = 0.97;
 /* In a small table a second group may as well be a fault as a state, so the core has room to leave
- * out a third of the points. Beyond so many, that room shrinks by degrees to the 3% above. */
-static const double CORE_SHARE = 0.65, FEW_POINTS = 700;
+ * out a third of the points. Beyond so many rows, that room shrinks by degrees to the 3% above. */
+static const double CORE_SHARE = 0.65, FEW_ROWS = 700;
 /* EM has settled when a step changes the average direction's variance by less than this share. */
 static const double EM_SETTLED = 0.02;
 
@@ -136,8 +136,8 @@ static bool trim(Fit *fit, double *keys) {
     return true;
 }
 
-static bool choose_points(Fit *fit, Start start, double *keys, Arena *arena) {
-    double core = 1 - (1 - CORE_SHARE) * pow(fmin(FEW_POINTS / fit->points.count, 1), 2);
+static bool choose_points(Fit *fit, Start start, int64_t rows, double *keys, Arena *arena) {
+    double core = 1 - (1 - CORE_SHARE) * pow(fmin(FEW_ROWS / (double)rows, 1), 2);
     rank_by_margins(fit, keys);
     if (!points_are_complete(&fit->points) && !settle_missing_cells(fit, keys, arena))
         return false;
@@ -147,10 +147,10 @@ static bool choose_points(Fit *fit, Start start, double *keys, Arena *arena) {
     return start != START_SCAN || leave_out_offsets(fit, keys);
 }
 
-bool fit_start(Fit *fit, Start start) {
+bool fit_start(Fit *fit, Start start, int64_t rows) {
     Arena arena = {0};
     double *keys = NEW(&arena, double, ROUND_UP(fit->points.count, TILE_POINTS));
-    bool ok = keys ? choose_points(fit, start, keys, &arena) : FAIL_MEMORY(fit->error);
+    bool ok = keys ? choose_points(fit, start, rows, keys, &arena) : FAIL_MEMORY(fit->error);
     arena_free(&arena);
     return ok && fit_settle(fit);
 }

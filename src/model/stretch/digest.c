@@ -127,12 +127,14 @@ static const float *off_or_on(const DigestDraft *draft, int j, float *room) {
     return room;
 }
 
-static void add_aspect(const DigestDraft *draft, int j, Aspect aspect) {
+static inline __attribute__((always_inline)) void add_aspect(const DigestDraft *draft, int j,
+                                                             Aspect aspect) {
     const Digest *digest = draft->digest;
     int rows = draft->readings.count, count = rows, scale = 1;
     int line_size = ROUND_UP(rows, SERIES_PADDING) + SERIES_PADDING;
     float *room = draft->scratch, *on = room + line_size, *coarse = on + line_size;
     const float *x = readings_aspect(&draft->readings, digest, j, aspect, room);
+#pragma GCC unroll 8
     for (int trace = 0; trace < TRACE_COUNT; trace++) {
         int line = j * TRACE_COUNT + trace;
         if (TRACES[trace].aspect != aspect)

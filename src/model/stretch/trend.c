@@ -104,10 +104,10 @@ static Discord trend_in(const Series *series, int parts, Discord trend) {
 
 Discord trend_find(const Series *series, Discord template) {
     Discord best = template;
-    /* With fewer parts a level's wandering could pass for a trend. Noise wanders less. */
-    int fewest = series->measure == LEVEL ? FEWEST_PARTS : FEWEST_PARTS / 2;
-    for (int parts = fewest; parts <= MIN(MOST_PARTS, series->count / FEWEST_PART_BINS);
-         parts *= 2) {
+    /* Noise wanders less than a level does, and is not reset, so fewer parts will do for it. */
+    bool is_level = series->measure == LEVEL;
+    int most = MIN(is_level ? MOST_PARTS : FEWEST_PARTS, series->count / FEWEST_PART_BINS);
+    for (int parts = is_level ? FEWEST_PARTS : FEWEST_PARTS / 2; parts <= most; parts *= 2) {
         Discord trend = trend_in(series, parts, template);
         double score = fmax(trend.score, best.score);
         /* Long parts can hide a reset. */

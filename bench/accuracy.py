@@ -1,8 +1,8 @@
 """Scores astray, MinCovDet and IsolationForest on labelled tables, and prints a Markdown table.
 
 Each CSV file in the folder has numeric columns and a label that is 1 for an anomaly. Every method
-runs with its defaults, and never sees the label. The rows are shuffled, since some public tables are
-sorted by it.
+runs with its defaults, and never sees the label. The rows are shuffled, since some public tables
+are sorted by it.
 """
 
 import tempfile

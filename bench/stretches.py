@@ -27,7 +27,7 @@ def spread(x: Floats) -> float:
 
 
 def noise(x: Floats) -> float:
-    return max(spread(np.diff(x)) / np.sqrt(2), spread(x) / 50)
+    return float(max(spread(np.diff(x)) / np.sqrt(2), spread(x) / 50))
 
 
 def towards_median(x: Floats, part: Floats) -> float:

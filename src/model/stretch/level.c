@@ -171,8 +171,10 @@ static double spread_elsewhere(const Digest *digest, const Series *series, const
 /* How far the level wanders at other times, beyond what the scatter of its rows accounts for. */
 static double wander_elsewhere(const Digest *digest, const Series *series, const Discord *discord) {
     enum { PARTS = 48 };
-    int count = take_elsewhere(series, discord), size = CEIL_DIV(count, PARTS),
-        parts = count / size;
+    int count = take_elsewhere(series, discord);
+    if (count == 0)
+        return 0;
+    int size = CEIL_DIV(count, PARTS), parts = count / size;
     double squares = 0, scatter = digest->channels[discord->signal].scatter[discord->kind.aspect];
     for (int k = 0; k < parts; k++)
         squares +=

@@ -329,6 +329,18 @@ class Verdicts(StretchTest):
         }
         self.assertLessEqual(len(flagged ^ far), 2)
 
+    def test_the_tail_of_a_skewed_table_is_no_group(self):
+        rng = random.Random(11)
+        loadings = [[rng.gauss(0, 1) for _ in range(3)] for _ in range(10)]
+
+        def line():
+            factors = [rng.gauss(0, 1) for _ in range(3)]
+            levels = [sum(f * w for f, w in zip(factors, row, strict=True)) for row in loadings]
+            return ",".join(f"{math.exp((x + rng.gauss(0, 0.2)) / 3):.4f}" for x in levels)
+
+        self.write("parts.csv", "\n".join(["a,b,c,d,e,f,g,h,i,j", *(line() for _ in range(5000))]))
+        self.assertLessEqual(len(parse_csv(self.astray("scan", "parts.csv", "--rows", "-"))), 12)
+
     def test_threads_change_nothing(self):
         name = self.save(add(rig(40_000), "x0 x3", range(9000, 15_000), 1.5))
         every_row = ("scan", name, "--rows", "-", "--all-rows", "--threads")

@@ -20,6 +20,8 @@ static const double LOG_SPREADS = 0.85, LENGTH_SPREADS = 0.7;
 static const float CLIP = 8;
 /* Of the cells. Missing ones count as central, so with more the complete rows would be remote. */
 static const double MOST_MISSING = 0.02;
+/* Of the limit, and of the rows. Clean log-normal tables have up to 0.5% of theirs beyond it. */
+static const double NEAR_LIMIT = 0.75, MOST_IN_TAIL = 0.005;
 
 /* Each component gives its share of them, so that a common mode never lacks neighbours by chance.
  */
@@ -43,6 +45,18 @@ static double spread_of(double *values, int count, double *median) {
     sort_doubles(values, count, values + count);
     *median = sorted_quantile(values, count, 0.5);
     return sorted_spread(values, count, *median);
+}
+
+/* Whether the rows beyond the limit are only the end of a skewed table's tail: they are few, and
+ * fewer than those just short of it. A group would pile up there. */
+static bool is_mere_tail(Calibration calibration, const float *logs, int count, double limit) {
+    int beyond = 0, near = 0;
+    for (int n = 0; n < count; n++) {
+        double deviate = calibration_score_of_log(calibration, logs[n]);
+        beyond += deviate > limit;
+        near += deviate <= limit && deviate > NEAR_LIMIT * limit;
+    }
+    return beyond < near && beyond < MOST_IN_TAIL * count;
 }
 
 /* The limit is so many deviations of the logarithm. With few independent columns, a normal table's
@@ -80,7 +94,8 @@ static bool calibrate(Learner *learner, Remoteness *remoteness) {
     remoteness->calibration = (Calibration){centre, fmax(spread, LEAST_REACH)};
     /* One Gaussian has hidden nothing, and a rare recipe is as normal as a common one. */
     remoteness->flags = learner->fit.mixture.count > 1 && missing < MOST_MISSING &&
-                        learner->model->groups.column == NONE && spread > LEAST_REACH;
+                        learner->model->groups.column == NONE && spread > LEAST_REACH &&
+                        !is_mere_tail(remoteness->calibration, logs, count, limit);
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct Finding {
     Stretch stretch; /* with no rows, if a closer look did not bear it out */
     double spread;   /* the standard deviation of single rows at other times */
     double clarity;  /* its offset, over the least that makes each row an outlier */
+    double margin;   /* its clarity, over the least at which it flags rows */
 } Finding;
 
 /* A row at the limit counts 1, and so does each row of a discord that scores about 8. */

@@ -73,8 +73,9 @@ static void grade(const Digest *digest, Finding *finding) {
         stretch->pattern.partner = digest->model->signals.items[channel->peers[0]].column;
     stretch->pattern.has_more_partners = channel->peer_count > 1;
     stretch->seriousness = discord_seriousness(digest, discord);
-    stretch->flags_rows = finding->clarity > fmax(1, CLEAR_SCORE / discord->score) &&
-                          stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
+    finding->margin = finding->clarity / fmax(1, CLEAR_SCORE / discord->score);
+    stretch->flags_rows =
+        finding->margin > 1 && stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
     stretch->claims_rows =
         stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT || discord->resets > 0;
     /* A steady rise, in a sensor that nothing explains, may be only the weather. */

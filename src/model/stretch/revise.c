@@ -5,6 +5,9 @@
 /* In the standard deviations of single rows. A row of an offset is passed over only if it is back
  * within the first, and a drift's rows are flagged once they are beyond the second. */
 static const double LEAST_OFFSET = 1, LEAST_DRIFT = 3;
+/* A stretch that is barely clear flags only the rows that are this many times as far off as its
+ * typical one. The rest follow by degrees, up to the full margin, so that there is no cliff. */
+static const double FIRST_FLAGGED = 1.25, FULL_MARGIN = 1.2;
 
 typedef struct {
     const Digest *digest;
@@ -13,6 +16,14 @@ typedef struct {
     const Finding *finding; /* whose rows are being flagged */
 } Verdicts;
 
+static double least_flagged(const Finding *finding) {
+    if (finding->stretch.pattern.kind == FAULT_DRIFT)
+        return LEAST_DRIFT * finding->spread;
+    double doubt = (FULL_MARGIN - finding->margin) / (FULL_MARGIN - 1);
+    return fmax(LEAST_OFFSET * finding->spread,
+                doubt * FIRST_FLAGGED * fabs(finding->discords->height));
+}
+
 static bool flag_excerpt(const Verdicts *verdicts, const Excerpt *excerpt, Arena *arena,
                          Error *error) {
     const Finding *finding = verdicts->finding;
@@ -20,8 +31,7 @@ static bool flag_excerpt(const Verdicts *verdicts, const Excerpt *excerpt, Arena
     const Discord *discord = finding->discords;
     const Blame *blame = &finding->stretch.blame;
     const float *x = excerpt_aspect(excerpt, digest, discord->signal, discord->kind.aspect);
-    bool drifts = finding->stretch.pattern.kind == FAULT_DRIFT;
-    double least = (drifts ? LEAST_DRIFT : LEAST_OFFSET) * finding->spread;
+    double least = least_flagged(finding);
     double spread = digest->model->signals.items[discord->signal].spread;
     double deviate = model_default_limit(digest->model) * (1 + log(finding->clarity));
     int64_t *rows = NEW(arena, int64_t, excerpt->block.count);

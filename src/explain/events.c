@@ -15,6 +15,7 @@ enum {
     MOST_SPEED_UP = 10,  /* rows come at most this much faster than usual */
     UPSET_SHIFTS = 5,    /* two strays inside a fault shift the blame four times */
     ROWS_PER_SHIFT = 25, /* and strays are rarer than this */
+    ROWS_PER_DIP = 10,   /* outliers that are this dense can make a stretch rough */
     MOST_PENDING = 8192  /* events held back by a longer one, which is split if there are more */
 };
 
@@ -32,11 +33,16 @@ typedef struct {
 } Sighting;
 
 typedef struct {
+    Incident incident;
+    int stretch;
+} Claim;
+
+typedef struct {
     const EventSearch *search;
     Sighting *sightings;            /* by column */
     Buffer pending;                 /* Incident */
     int64_t passed;                 /* events handed on */
-    Incident *waiting;              /* one for each stretch, by first row */
+    Claim *waiting;                 /* one for each stretch, by first row */
     int begun;                      /* of those, how many have been given a place */
     int64_t places[MOST_STRETCHES]; /* by stretch */
 } Tracker;
@@ -144,6 +150,24 @@ static bool rows_agree(const Incident *incident, const Stretch *stretch) {
            common.columns[0] == stretch->blame.suspects[0].column;
 }
 
+/* The outliers in a stretch: those that blame its main suspect, and those that blame its peers. */
+typedef struct {
+    int64_t own, peers;
+} Witnesses;
+
+/* Whether a stretch is only the trace that its outliers leave. A spike makes a few rows rough, and
+ * so does a sensor that keeps dipping one way; and a peer's bad readings put a sensor's error out.
+ */
+static bool gives_way(const Stretch *stretch, Witnesses witnesses, const Incident *incident) {
+    bool is_motion = kind_is_motion(stretch->pattern.kind);
+    if (stretch->count < BRIEF_STRETCH)
+        return is_motion ? witnesses.own + witnesses.peers > 0 : witnesses.peers > witnesses.own;
+    if (!is_motion || (witnesses.own + witnesses.peers) * ROWS_PER_DIP < stretch->count)
+        return false;
+    bool is_one_way = tally_common(&incident->tally).directions[0] != DIRECTION_MIXED;
+    return incident->event.rows == 0 || (stretch->pattern.kind == FAULT_NOISE && is_one_way);
+}
+
 /* Lays the stretch over the outliers that it claims. */
 static void cover(Incident *incident, const Stretch *stretch) {
     Event *event = &incident->event;
@@ -179,29 +203,38 @@ static bool incident_of_stretch(const EventSearch *search, int k, Incident *inci
                                      .peak_column = cause.column},
                            .first_suspect = NONE,
                            .peak_cause = cause};
+    Witnesses witnesses = {0};
     for (const Outlier *outlier;
-         (outlier = cursor_next(&cursor, error)) && outlier->row < reach.end;)
+         (outlier = cursor_next(&cursor, error)) && outlier->row < reach.end;) {
+        int blamed = outlier_cause(outlier).column;
+        bool is_partner = blamed != NONE && blamed == stretch->pattern.partner;
+        witnesses.own += blamed == cause.column;
+        witnesses.peers += blamed != cause.column && (outlier->stretch == k || is_partner);
         if (outlier->stretch == k)
             extend(incident, outlier, search);
-    cover(incident, stretch);
+    }
+    if (!gives_way(stretch, witnesses, incident))
+        cover(incident, stretch);
     return !cursor.failed;
 }
 
 static int by_first_row(const void *a, const void *b) {
-    const Incident *x = a, *y = b;
-    int order = ORDER(x->event.first_row, y->event.first_row);
+    const Claim *x = a, *y = b;
+    int order = ORDER(x->incident.event.first_row, y->incident.event.first_row);
     return order ? order : ORDER(x->stretch, y->stretch);
 }
 
 static bool list_stretches(Tracker *tracker, Arena *arena, Error *error) {
     int count = tracker->search->stretches->count;
-    tracker->waiting = NEW(arena, Incident, count);
+    tracker->waiting = NEW(arena, Claim, count);
     if (!tracker->waiting)
         return FAIL_MEMORY(error);
-    for (int k = 0; k < count; k++)
-        if (!incident_of_stretch(tracker->search, k, &tracker->waiting[k], error))
+    for (int k = 0; k < count; k++) {
+        tracker->waiting[k].stretch = k;
+        if (!incident_of_stretch(tracker->search, k, &tracker->waiting[k].incident, error))
             return false;
-    qsort(tracker->waiting, (size_t)count, sizeof(Incident), by_first_row);
+    }
+    qsort(tracker->waiting, (size_t)count, sizeof(Claim), by_first_row);
     return true;
 }
 
@@ -209,10 +242,12 @@ static bool list_stretches(Tracker *tracker, Arena *arena, Error *error) {
 static void begin_stretches_by(Tracker *tracker, int64_t row) {
     const StretchList *list = tracker->search->stretches;
     for (; tracker->begun < list->count; tracker->begun++) {
-        const Incident *incident = &tracker->waiting[tracker->begun];
+        const Incident *incident = &tracker->waiting[tracker->begun].incident;
         if (incident->event.first_row > row)
             break;
-        tracker->places[incident->stretch - list->items] =
+        if (incident->event.extent == 0)
+            continue;
+        tracker->places[tracker->waiting[tracker->begun].stretch] =
             tracker->passed + BUFFER_COUNT(&tracker->pending, Incident);
         buffer_append(&tracker->pending, incident, sizeof *incident);
     }

@@ -20,6 +20,7 @@ enum {
     BRIEF_ROWS = 2, /* an event this short is a spike */
     FEW_FAULTS = 3, /* so few are quicker named than summed up */
     FLICKER_ROWS = 10,
+    INTERMITTENT_EVENTS = 3,
     STATE_EVENTS = 3,    /* several sensors that are off together so often are in a state */
     UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
 };
@@ -184,6 +185,14 @@ static bool is_within_reach(const Candidate *candidate, const Candidate *upset) 
                                : fault->first_row >= from && fault->last_row <= to;
 }
 
+/* Spikes would only blur where a stretch is, and how large, unless it comes and goes and they are
+ * its briefest visits. */
+static bool would_blur(const Candidate *spikes, const Candidate *other) {
+    double times = spikes->common.sizes[0] / other->common.sizes[0];
+    return spikes->key & BRIEF && other->stretches > 0 &&
+           !(other->fault.events >= INTERMITTENT_EVENTS && times > 0.5 && times < 2);
+}
+
 static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
     const CommonSuspects *ours = &lesser->common, *theirs = &greater->common;
     const Pattern *pattern = &lesser->fault.pattern, *other = &greater->fault.pattern;
@@ -196,9 +205,7 @@ static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
         return !(lesser->key & BRIEF) || includes_main(theirs, ours);
     if (pattern->kind != other->kind || (pattern->ratio > 1) != (other->ratio > 1))
         return false;
-    /* Spikes would only blur where a stretch is, and how large. */
-    if ((lesser->key & BRIEF && greater->stretches > 0) ||
-        (greater->key & BRIEF && lesser->stretches > 0))
+    if (would_blur(lesser, greater) || would_blur(greater, lesser))
         return false;
     return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
            includes_main(ours, theirs);
@@ -303,6 +310,10 @@ static Fault describe(const Candidate *candidate) {
     fault.worst.fault = candidate->place;
     fault.brief = fault.worst.extent <= BRIEF_ROWS && fault.extent <= BRIEF_ROWS * fault.events;
     fault.pattern.kind = fault.brief ? FAULT_SPIKE : fault.pattern.kind;
+    /* Its rows tell it, though they may now and then run together into a stretch. */
+    if (fault.pattern.kind == FAULT_OFFSET &&
+        fault.events - candidate->stretches >= INTERMITTENT_EVENTS)
+        fault.pattern = pattern_of_kind(FAULT_OFFSET);
     fault.seconds = isnan(fault.start) ? NAN : fault.seconds;
     fault.direction = DIRECTION_MIXED;
     fault.size = fault.reading = NAN;

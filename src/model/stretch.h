@@ -46,6 +46,9 @@ static inline bool kind_is_motion(FaultKind kind) {
 
 enum { MOST_STRETCHES = 128, MOST_INVOLVED = 16 };
 
+/* In a stretch of fewer rows, the tests of single rows are the steadier judges. */
+enum { BRIEF_STRETCH = 32 };
+
 typedef struct {
     RowRange rows;
     int64_t count;     /* of the view's rows in it */

@@ -108,6 +108,11 @@ class Outputs(CommandTest):
             done = self.attempt(*options, *more)
             self.assertEqual((done.stdout + done.stderr).count(b"may not fit"), 1)
 
+    def test_a_fault_that_comes_and_goes_is_one_finding_with_no_echo(self):
+        for rows in (30000, 60000, 100000):
+            found = self.json("demo", "--rows", rows)["faults"]
+            self.assertEqual([fault["columns"] for fault in found], [["cushion"], []])
+
     def test_the_demo_finds_what_was_planted(self):
         found = self.json("demo", "--rows", 30000)
         self.assertEqual(found["faults"][0]["columns"], ["cushion"])

@@ -6,13 +6,7 @@ static const double FIRM_SCORE = 6.75;
 /* One that scores less than this must be that much clearer to flag its rows. */
 static const double CLEAR_SCORE = 8;
 
-enum {
-    FEWEST_FLAGGED =
-        32, /* in a briefer stretch, the tests of single rows are the steadier judges */
-    STATE_SUSPECTS = 4,
-    STATE_VISITS = 3,
-    CRESTS_PER_SPELL = 8
-};
+enum { STATE_SUSPECTS = 4, STATE_VISITS = 3, CRESTS_PER_SPELL = 8 };
 
 static bool is_tolerated(const Model *model, const Stretch *stretch) {
     Suspect suspect = stretch->blame.suspects[0];
@@ -75,7 +69,7 @@ static void grade(const Digest *digest, Finding *finding) {
     stretch->seriousness = discord_seriousness(digest, discord);
     finding->margin = finding->clarity / fmax(1, CLEAR_SCORE / discord->score);
     stretch->flags_rows =
-        finding->margin > 1 && stretch->count >= FEWEST_FLAGGED && !is_state(digest, finding);
+        finding->margin > 1 && stretch->count >= BRIEF_STRETCH && !is_state(digest, finding);
     stretch->claims_rows =
         stretch->flags_rows || stretch->pattern.kind != FAULT_DRIFT || discord->resets > 0;
     /* A steady rise, in a sensor that nothing explains, may be only the weather. */

@@ -51,8 +51,34 @@ static void survey_modes(const Model *model, Usage *usages) {
     }
 }
 
+/* A mode is cut along one signal, so a fault's Gaussian can share one with ordinary rows. One that
+ * is seen in only a spell or two must not set its mode's mean, unless all of them are so. */
+static double weight_in_mode(const Model *model, int k) {
+    const double negligible = 1e-3;
+    uint64_t periods = 0;
+    for (int i = 0; i < model->sample_count; i++)
+        periods |= (uint64_t)(model->shaped[i] == k)
+                   << ((int64_t)i * PERIODS / model->sample_count);
+    int visits = __builtin_popcountll(periods & ~(periods << 1));
+    bool is_passing = visits < FEWEST_VISITS && 4 * __builtin_popcountll(periods) < PERIODS;
+    return model->mixture.components[k].rows * (is_passing ? negligible : 1);
+}
+
 static float *centre_of(const Digest *digest, int mode) {
     return digest->centres + (size_t)mode * (size_t)digest->signals;
+}
+
+/* A running mean, of which `total` is the weight so far. */
+static void add_to_centre(const Digest *digest, const Component *one, double weight,
+                          double *total) {
+    float *centre = centre_of(digest, one->mode);
+    *total += weight;
+    for (int j = 0; weight > 0 && j < digest->signals; j++) {
+        double mean = log_transform_undo(one->transforms, j, one->gaussian.mean[j]);
+        if (!digest->channels[j].is_setting)
+            centre[j] +=
+                (float)((CLAMP(mean, -TRACE_CLIP, TRACE_CLIP) - centre[j]) * weight / *total);
+    }
 }
 
 static int nearest_routine(const Digest *digest, const Usage *usages, int mode) {
@@ -83,13 +109,10 @@ bool centres_learn(Digest *digest) {
     if (!digest->centres)
         return false;
     const Component *components = model->mixture.components;
-    for (const Component *one = components; one < components + model->mixture.count; one++)
-        for (int j = 0; j < digest->signals; j++)
-            if (!digest->channels[j].is_setting)
-                centre_of(digest, one->mode)[j] +=
-                    (float)(CLAMP(log_transform_undo(one->transforms, j, one->gaussian.mean[j]),
-                                  -TRACE_CLIP, TRACE_CLIP) *
-                            one->rows / usages[one->mode].rows);
+    double totals[MOST_MODES] = {0};
+    for (int k = 0; k < model->mixture.count; k++)
+        add_to_centre(digest, &components[k], weight_in_mode(model, k),
+                      &totals[components[k].mode]);
     for (int k = 0; k < model->mixture.count; k++)
         digest->centres_by_component[k] =
             centre_of(digest, nearest_routine(digest, usages, components[k].mode));

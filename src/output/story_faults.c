@@ -170,7 +170,9 @@ const char *story_fault_extent(const Speaker *speaker, const Fault *fault) {
     if (is_told_as_step(speaker, fault))
         return say(arena, "%s before that are flagged",
                    say_counted(arena, story_before_step(fault).rows, "row"));
-    const char *text = say_counted(arena, fault->extent, "row");
+    /* A few good rows among its outliers would make it seem larger than the table's total. */
+    int64_t rows = 4 * fault->rows > 3 * fault->extent ? fault->rows : fault->extent;
+    const char *text = say_counted(arena, rows, "row");
     if (fault->brief || fault->scattered_columns > 0 || !speaker->findings->in_order)
         return text;
     if (fault->events > 1)

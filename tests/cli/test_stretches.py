@@ -233,6 +233,13 @@ class Sweeps(StretchTest):
                 rows = [*range(1000, 1400), *range(3000, 3000 + again)]
                 self.assert_told(self.scan(add(rig(), "x0 x2 x4", rows, 2)), "x0 x2 x4", rows)
 
+    def test_a_fault_is_not_hidden_by_a_mode_that_it_shares_with_high_loads(self):
+        rows = [*range(1000, 1400), *range(3000, 3200)]
+        for seed in range(2, 32):
+            with self.subTest(seed):
+                found = self.scan(add(rig(seed=seed), "x0 x2 x4", rows, 2))
+                self.assertGreater(found["faults"][0]["extent"], 350)
+
     def test_any_number_of_bursts(self):
         for bursts in range(1, 9):
             with self.subTest(bursts):

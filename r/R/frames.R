@@ -19,10 +19,17 @@ as_frame <- function(fields, clock) {
 
 # A list column in which each row has its number of the items: a vector, or a data frame of records.
 share_out <- function(items, counts) {
+  if (length(items) == 1) return(split_by_counts(items[[1]], counts))
+  # Making a data frame is slow, and of many events most have no items.
+  records <- rep(list(items[0, ]), length(counts))
+  shares <- lapply(items, split_by_counts, counts[counts > 0])
+  records[counts > 0] <- .mapply(function(...) list2DF(list(...)), shares, NULL)
+  I(records)
+}
+
+split_by_counts <- function(cells, counts) {
   owners <- as_factor(rep(seq_along(counts), counts) - 1L, as.character(seq_along(counts)))
-  shares <- lapply(items, function(cells) unname(split(cells, owners)))
-  if (length(shares) == 1) return(shares[[1]])
-  I(.mapply(function(...) list2DF(list(...)), shares, NULL))
+  unname(split(cells, owners))
 }
 
 # Integers where they fit, which print in full, as length() does it.

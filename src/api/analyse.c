@@ -60,7 +60,7 @@ static bool keep_warnings(astray_result *result, Error *error) {
     const Findings *findings = result->subject.findings;
     Speaker speaker = speaker_for(findings, &result->arena);
     result->warnings = api_printable(findings->warnings, &result->arena);
-    result->advice = findings->faults && !findings->batches ? story_advice(&speaker) : "";
+    result->advice = findings->faults && !findings->batches ? story_advice(&speaker, " ") : "";
     return !result->arena.failed || FAIL_MEMORY(error);
 }
 

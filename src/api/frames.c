@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "output/frames.h"
+#include "output/tables/catalogue.h"
 
 typedef struct {
     astray_frame frame;

@@ -38,7 +38,7 @@ static bool begin(void *context, const BatchPlan *plan, Error *error) {
         text_format(&relay->text, "Watching %s. Each %s is judged when the next one starts.\n",
                     text_printable(&relay->arena, relay->source.name), batch_noun(plan)->one);
     else
-        text_put(&relay->text, BATCHES_HEADER);
+        output_batch_header(&relay->text);
     return send(relay, error);
 }
 
@@ -49,7 +49,7 @@ static bool take(void *context, const Batch *batch, const BatchVerdict *verdict,
     relay->batches++;
     relay->outliers += verdict->outlier;
     if (!in_sentences(relay))
-        output_batch_line(&speaker, relay->plan, batch, verdict, NONE, &relay->text);
+        output_batch_line(&speaker, relay->plan, batch, verdict, &relay->text);
     else if (verdict->outlier)
         text_format(&relay->text, "%s, score %s: %s\n", say_batch(relay->plan, batch, arena),
                     say_number(arena, verdict->score, SCORE_DIGITS),

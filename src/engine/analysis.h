@@ -40,6 +40,7 @@ struct Analysis {
     Spool outliers;     /* an Outlier for each flagged row, in order */
     Spool memberships;  /* an int64_t for each of those: the place of its event */
     int *cadences;      /* by column: the rows from one reading to the next */
+    const Usual *usual; /* by column; NULL unless there are events, in time order */
     Trends trends;
     BatchFindings *batches; /* NULL without --batch */
     bool clustered;         /* flagged rows come in runs, so their order matters */
@@ -111,6 +112,11 @@ bool outliers_cluster(const Analysis *analysis);
 bool rank_causes(Analysis *analysis, Error *error);
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
+/* Its last step: each listed fault's typical and extreme readings, and its worst event's sequence. */
+bool describe_faults(const Job *job, Analysis *analysis, Fault *faults, Error *error);
+/* False if memory runs out. */
+bool learn_usual(Analysis *analysis);
+
 /* What goes with the target, and what comes before the leading faults' events. */
 bool find_drivers(const Job *job, Analysis *analysis, Error *error);
 bool find_early_signs(const Job *job, Analysis *analysis, Error *error);
@@ -172,7 +178,10 @@ Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore scor
 /* Its suspects alone, where the level is known. */
 Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore score, Level level);
 
-/* Likewise, and leaves every column's expected value in `examiner->columns`. */
+/* Leaves every column's expected value in `examiner->columns`. */
+void examine_expected(const Examiner *examiner, const Block *block, int i, RowScore score);
+
+/* Both the verdict and those. */
 Outlier examine_in_full(Examiner *examiner, const Block *block, int i, RowScore score);
 
 /* Whether the screen found this cell to be an outlier in its own column. */

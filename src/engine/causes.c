@@ -161,6 +161,8 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
     findings->chance_rows = list.chance_rows;
     findings->quiet_events = list.quiet_events;
     findings->limits = analysis->limits;
+    if (!describe_faults(job, analysis, list.faults, error))
+        return false;
     return list.count > 0 || findings->outliers == 0 || findings->baseline ||
            list_mild_rows(analysis, error);
 }

@@ -43,6 +43,10 @@ bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Erro
 /* Only for scores that were made with the option "state". */
 bool analysis_write_state(const Analysis *analysis, Buffer *text, Error *error);
 
+/* The sequence of each of some events, from its rows. It is empty if they have no order. */
+bool analysis_sequences(const Job *job, const Analysis *analysis, const Event *events, int count,
+                        DepartureList *lists, Arena *arena, Error *error);
+
 /* ---- A verdict for each row ---- */
 
 typedef struct {
@@ -75,6 +79,7 @@ typedef struct {
     int64_t event;          /* the one that the row is in, or NONE */
     const Suspect *columns; /* one for each column, the largest share first */
     Blame blame;
+    DepartureList sequence; /* of that event */
     const BatchDetail *batch; /* if it is a batch that is explained, and nothing else is set */
 } Explanation;
 

@@ -3,6 +3,9 @@
 
 #include "engine/analysis.h"
 #include "math/ranking.h"
+#include "math/sort.h"
+
+enum { MOST_STATES = 3 }; /* a column with so few values is a switch, whatever its role */
 
 bool examiner_init(Examiner *examiner, const Analysis *analysis, Isa isa, Arena *arena) {
     *examiner = (Examiner){analysis, scorer_new(analysis->model, isa),
@@ -28,6 +31,44 @@ static double typical_of(const Analysis *analysis, int column) {
     if (analysis->fences)
         return analysis->fences[column].watched ? analysis->fences[column].typical : NAN;
     return analysis->profiles[column].count > 0 ? analysis->profiles[column].median : NAN;
+}
+
+/* The value nearest to the expected one that a switch takes, other than a suspect's own. */
+static double nearest_state(const Profile *profile, const ColumnScreen *screen, Suspect suspect) {
+    int64_t above = sorted_count_below(profile->sorted, profile->count, suspect.expected);
+    double states[] = {profile->sorted[MAX(above - 1, 0)],
+                       profile->sorted[MIN(above, profile->count - 1)], screen->min, screen->max};
+    double nearest = NAN;
+    for (int k = 0; k < COUNT_OF(states); k++)
+        if (states[k] != suspect.value &&
+            !(fabs(nearest - suspect.expected) <= fabs(states[k] - suspect.expected)))
+            nearest = states[k];
+    return isnan(nearest) ? suspect.value : nearest;
+}
+
+/* A Gaussian knows nothing of a sensor's range, or that a flag is 0 or 1. A saved model must say
+ * the same on a pipe, so it knows only its fences. */
+static double feasible(const Analysis *analysis, Suspect cell, bool is_suspect) {
+    const Fence *fence = analysis->saved ? &analysis->fences[cell.column] : NULL;
+    if (isnan(cell.expected))
+        return NAN;
+    if (fence)
+        return fence->watched ? CLAMP(cell.expected, fence->low, fence->high) : cell.expected;
+    const Profile *profile = &analysis->profiles[cell.column];
+    const ColumnScreen *screen = &analysis->findings.screen.columns[cell.column];
+    if (profile->role == ROLE_TOTAL)
+        return cell.expected;
+    cell.value = is_suspect ? cell.value : NAN;
+    if (profile->count > 0 && (profile->role == ROLE_STATE || profile->distinct <= MOST_STATES))
+        return nearest_state(profile, screen, cell);
+    return fmin(fmax(cell.expected, screen->min), screen->max);
+}
+
+void examine_expected(const Examiner *examiner, const Block *block, int i, RowScore score) {
+    const Analysis *analysis = examiner->analysis;
+    scorer_expect(examiner->scorer, block, i, score, &analysis->findings.limit, examiner->columns);
+    for (int j = 0; j < block->width; j++)
+        examiner->columns[j].expected = feasible(analysis, examiner->columns[j], false);
 }
 
 static Blame blame_odd_cells(Examiner *examiner, const Block *block, int i, RowScore score) {
@@ -80,8 +121,11 @@ Blame examine_at_level(Examiner *examiner, const Block *block, int i, RowScore s
                      &blame);
     if (score.lead && blame.count == 1)
         share_blame(examiner->analysis, block, i, &blame);
-    return level & LEVEL_ATTRIBUTE && blame.count == 0 ? blame_odd_cells(examiner, block, i, score)
-                                                       : blame;
+    if (level & LEVEL_ATTRIBUTE && blame.count == 0)
+        blame = blame_odd_cells(examiner, block, i, score);
+    for (int k = 0; k < blame.count; k++)
+        blame.suspects[k].expected = feasible(examiner->analysis, blame.suspects[k], true);
+    return blame;
 }
 
 Outlier examine_row(Examiner *examiner, const Block *block, int i, RowScore score) {

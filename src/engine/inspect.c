@@ -145,8 +145,7 @@ static bool find_event(const Analysis *analysis, const Verdict *verdict, int64_t
 
 Outlier examine_in_full(Examiner *examiner, const Block *block, int i, RowScore score) {
     Outlier row = examine_row(examiner, block, i, score);
-    scorer_expect(examiner->scorer, block, i, row.score, &examiner->analysis->findings.limit,
-                  examiner->columns);
+    examine_expected(examiner, block, i, row.score);
     /* A suspect that the model does not use still has an expected value. */
     for (int k = 0; k < row.blame.count; k++)
         examiner->columns[row.blame.suspects[k].column].expected = row.blame.suspects[k].expected;
@@ -200,6 +199,14 @@ static bool explain_row(const Job *job, const Analysis *analysis, int64_t row,
     return pass_run(job, (View){source, &only}, &pass, error);
 }
 
+static bool trace_event(const Job *job, const Analysis *analysis, Explanation *explanation,
+                        Arena *arena, Error *error) {
+    Event event;
+    return explanation->event == NONE ||
+           (spool_read(&analysis->findings.events, explanation->event, 1, &event, error) &&
+            analysis_sequences(job, analysis, &event, 1, &explanation->sequence, arena, error));
+}
+
 bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, const char *pick,
                       Explanation *explanation, Arena *arena, Error *error) {
     if (!analysis->model)
@@ -215,6 +222,7 @@ bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, c
     ok = ok && explain_row(job, analysis, row, &inspection, &scratch, error) &&
          (explanation->event != NONE ||
           find_event(analysis, &explanation->verdict, &explanation->event, error));
+    ok = ok && trace_event(job, analysis, explanation, arena, error);
     examiner_free(&inspection.examiner);
     arena_free(&scratch);
     return ok;

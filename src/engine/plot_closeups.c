@@ -115,8 +115,7 @@ static void fill_point(const Examiner *examiner, const Block *block, int i, cons
     const Trace *end = closeup->traces + closeup->trace_count;
     int time = analysis->view.source->schema.time, place = point->place;
     closeup->times[place] = time == NONE ? NAN : block_column(block, time)[i];
-    scorer_expect(examiner->scorer, block, i, point->score, &analysis->findings.limit,
-                  examiner->columns);
+    examine_expected(examiner, block, i, point->score);
     for (const Trace *trace = closeup->traces; trace < end; trace++) {
         double expected = examiner->columns[trace->column].expected;
         trace->readings[place] = block_column(block, trace->column)[i];

@@ -119,11 +119,8 @@ static double seriousness_of(double score, double limit) {
 static void extend(Incident *incident, const Outlier *outlier, const EventSearch *search) {
     Event *event = &incident->event;
     double score = outlier->score.score;
-    if (event->rows++ == 0) {
+    if (event->rows++ == 0)
         *event = (Event){.first_row = outlier->row, .start = NAN, .end = NAN, .rows = 1};
-        /* Of sensors that go off in the same row, none is first. */
-        incident->first_suspect = outlier->blame.count == 1 ? outlier_cause(outlier).column : NONE;
-    }
     if (event->rows == 1 || score > event->peak) {
         event->peak = score;
         event->peak_row = outlier->row;
@@ -201,7 +198,6 @@ static bool incident_of_stretch(const EventSearch *search, int k, Incident *inci
                                      .end = NAN,
                                      .peak = peak.score,
                                      .peak_column = cause.column},
-                           .first_suspect = NONE,
                            .peak_cause = cause};
     Witnesses witnesses = {0};
     for (const Outlier *outlier;

@@ -31,7 +31,6 @@ typedef struct {
     Event event;
     const Stretch *stretch; /* or NULL */
     SuspectTally tally;
-    int first_suspect;  /* of its first row, or NONE */
     Suspect peak_cause; /* of its peak row */
     bool decisive;      /* some row of it is more than a false alarm could be */
     double seriousness; /* a row at the limit counts 1, and one far beyond it a few times that */

@@ -71,7 +71,6 @@ static void absorb(Candidate *candidate, const Candidate *other) {
     if (other->worst_seriousness > candidate->worst_seriousness) {
         candidate->worst_seriousness = other->worst_seriousness;
         fault->worst = more->worst;
-        fault->first_suspect = more->first_suspect;
         if (more->pattern.kind == fault->pattern.kind)
             fault->pattern = more->pattern;
     }
@@ -108,7 +107,6 @@ static Candidate candidate_of(const Incident *incident, const Event *event, doub
         .fault = {.pattern = stretch ? stretch->pattern : pattern_of_kind(FAULT_OFFSET),
                   .is_minor = stretch && stretch->is_minor && event->rows == 0,
                   .extent = event->extent,
-                  .first_suspect = incident->first_suspect,
                   .worst = *event,
                   .peak_row = event->peak_row,
                   .peak = event->peak,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explain/events.h"
+#include "explain/sequence.h"
 
 typedef enum {
     COURSE_PASSING,
@@ -19,11 +20,13 @@ typedef struct {
     Direction direction;
     double size;    /* typical reading less expected value of the main suspect, in its units */
     double reading; /* its typical reading */
+    double extreme; /* its reading where it is furthest off */
+    double least_size, most_size; /* that four in five of its rows lie between, or NaN */
     /* The same for each of `columns`. A size has no sign if its direction is mixed. */
     Direction directions[MOST_SUSPECTS];
     double sizes[MOST_SUSPECTS];
     bool widespread;   /* many columns are off at once, and `columns` only lead them */
-    int first_suspect; /* in the first row of its worst event; may be NONE */
+    DepartureList sequence; /* of its worst event */
     Event worst;       /* its most serious event */
     int64_t peak_row;  /* its worst row: the one with the highest score, in whichever event */
     double peak;

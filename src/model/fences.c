@@ -49,6 +49,12 @@ static Fence fence_around(const Training *training, int column) {
     return fence;
 }
 
+void fence_range(const Fence *fence, double *low, double *high) {
+    double room = (fence->high - fence->low) * ROOM / (1 + 2 * ROOM);
+    *low = fence->low + room;
+    *high = fence->high - room;
+}
+
 bool fences_build(Model *model, const Training *training) {
     Fence *fences = model->fences = NEW(&model->arena, Fence, model->width);
     if (!fences)

@@ -5,3 +5,6 @@
 
 /* False if memory runs out. */
 bool fences_build(Model *model, const Training *training);
+
+/* The baseline's own range, without its tails: what the fence was put around. */
+void fence_range(const Fence *fence, double *low, double *high);

@@ -3,13 +3,10 @@
 
 #include "output/document.h"
 
-#define BATCHES_HEADER                                                                             \
-    "batch,first_row,last_row,score,outlier,cause,phase,"                                          \
-    "kind,value,expected,partial,fault,start,end\n"
-
-/* One line of that CSV. `fault` may be NONE. */
+/* As CSV: its first line, the line of a batch that is in no fault, and the whole file. */
+void output_batch_header(Buffer *text);
 void output_batch_line(const Speaker *speaker, const BatchPlan *plan, const Batch *batch,
-                       const BatchVerdict *verdict, int fault, Buffer *text);
+                       const BatchVerdict *verdict, Buffer *text);
 bool output_batches(const Subject *subject, const Sink *sink, Error *error);
 
 /* For the terminal, after the page's first line. */

@@ -170,7 +170,7 @@ static bool flush_to_frame(void *context, int worker, Error *error) {
     return true;
 }
 
-bool output_corrections(const Subject *subject, Frame *frame, Error *error) {
+bool output_corrections(Frame *frame, const Subject *subject, Error *error) {
     Writer writer = {.schema = &subject->findings->source->schema, .frame = frame};
     return run_lanes(subject, &(CorrectionSink){&writer, false, take_as_is, flush_to_frame}, error);
 }

@@ -9,13 +9,6 @@ enum { SHOWN_DIFFERENCES = 10, SHOWN_NAMES = 6, SIZE_DIGITS = 2, PLOT_DIGITS = 7
 
 /* ---- Sentences ---- */
 
-const char *difference_kind_name(DifferenceKind kind) {
-    static const char *const names[] = {[DIFFERENCE_LEVEL] = "level",
-                                        [DIFFERENCE_SPREAD] = "spread",
-                                        [DIFFERENCE_RELATION] = "relation"};
-    return names[kind];
-}
-
 const char *difference_group(const Findings *findings, const Difference *difference) {
     const ComparisonFindings *comparison = findings->comparison;
     return comparison->what == COMPARED_GROUPS ? comparison->names.items[difference->cohort] : NULL;
@@ -126,33 +119,18 @@ bool output_comparison(const Subject *subject, const Sink *sink, Error *error) {
 
 /* ---- JSON ---- */
 
-static void put_tracks(Json *json, TextList names, const Difference *difference) {
+static void add_tracks(Document *document, int index) {
+    Json *json = &document->json;
+    const ComparisonFindings *comparison = document->speaker.findings->comparison;
+    const Difference *difference = &comparison->differences[index];
     json_open_array(json, "tracks");
     for (const Track *track = difference->tracks; track < difference->tracks + 2; track++) {
         json_open_object(json, NULL);
-        json_put_text(json, "name", names.items[track->cohort]);
+        json_put_text(json, "name", comparison->names.items[track->cohort]);
         PUT_SERIES(json, "means", track->count, track->means[i], PLOT_DIGITS);
         PUT_SERIES(json, "spreads", track->count, track->spreads[i], PLOT_DIGITS);
         json_close(json);
     }
-    json_close(json);
-}
-
-static void put_difference(Document *document, const Difference *difference, bool plots) {
-    Json *json = &document->json;
-    json_open_object(json, NULL);
-    document_put_column(document, "column", difference->column);
-    json_put_text(json, "unit", document->speaker.schema->columns[difference->column].unit);
-    json_put_text(json, "kind", difference_kind_name(difference->kind));
-    json_put_text(json, "measure", difference->of_spread ? "spread" : "level");
-    document_put_estimate(document, "before", difference->before);
-    document_put_estimate(document, "after", difference->after);
-    document_put_estimate(document, "size", difference->size);
-    json_put_text(json, "group", difference_group(document->speaker.findings, difference));
-    document_put_column(document, "partner", difference->partner);
-    json_put_text(json, "text", story_difference(&document->speaker, difference));
-    if (plots)
-        put_tracks(json, document->speaker.findings->comparison->names, difference);
     json_close(json);
 }
 
@@ -181,8 +159,5 @@ void document_add_comparison(Document *document, const Subject *subject, bool pl
     json_put_text(json, "left_out", story_left_out(&document->speaker));
     json_close(json);
     put_sides(json, comparison);
-    json_open_array(json, "differences");
-    for (int k = 0; k < comparison->difference_count; k++)
-        put_difference(document, &comparison->differences[k], plots);
-    json_close(json);
+    document_put_table(document, "differences", &DIFFERENCE_TABLE, plots ? add_tracks : NULL);
 }

@@ -3,7 +3,6 @@
 
 #include "output/document.h"
 
-const char *difference_kind_name(DifferenceKind kind);
 /* NULL unless groups were compared. */
 const char *difference_group(const Findings *findings, const Difference *difference);
 /* "flow rose from 0.25 to 0.76 bar" */

@@ -7,6 +7,7 @@
 #include "output/batches.h"
 #include "output/comparison.h"
 #include "output/story.h"
+#include "output/tables/writers.h"
 
 enum { FORMAT = 1 };
 
@@ -26,7 +27,7 @@ static void put_options(Json *json, const Options *options) {
 }
 
 void document_begin(Document *document, const Subject *subject) {
-    *document = (Document){.speaker = speaker_for(subject->findings, &document->arena)};
+    *document = (Document){.subject = subject, .speaker = speaker_for(subject->findings, &document->arena)};
     Json *json = &document->json;
     json_open_object(json, NULL);
     json_put_count(json, "format", FORMAT);
@@ -37,7 +38,7 @@ void document_begin(Document *document, const Subject *subject) {
 bool document_end(Document *document, bool ok, const Sink *sink, Error *error) {
     Json *json = &document->json;
     const Findings *findings = document->speaker.findings;
-    const char *advice = findings->model ? story_advice(&document->speaker) : "";
+    const char *advice = findings->model ? story_advice(&document->speaker, " ") : "";
     json_open_array(json, "warnings");
     for (int i = 0; i < findings->warnings.count; i++)
         json_put_text(json, NULL, findings->warnings.items[i]);
@@ -52,6 +53,30 @@ bool document_end(Document *document, bool ok, const Sink *sink, Error *error) {
     return ok;
 }
 
+void document_put_rows(Document *document, const char *key, Frame *frame, MoreMembers *more) {
+    json_open_array(&document->json, key);
+    for (int row = 0; row < frame->rows; row++) {
+        json_open_object(&document->json, NULL);
+        frame_write_members(frame, row, &document->json);
+        if (more)
+            more(document, row);
+        json_close(&document->json);
+    }
+    json_close(&document->json);
+    frame_free(frame);
+}
+
+void document_put_table(Document *document, const char *key, const Table *table, MoreMembers *more) {
+    Frame frame = frame_make(table->fields, &document->speaker);
+    table->fill(&frame, document->subject, NULL);
+    document_put_rows(document, key, &frame, more);
+}
+
+void document_put_members(Document *document, Frame *frame) {
+    frame_write_members(frame, 0, &document->json);
+    frame_free(frame);
+}
+
 void document_put_column(Document *document, const char *key, int column) {
     const Schema *schema = document->speaker.schema;
     json_put_text(&document->json, key, column == NONE ? NULL : schema->columns[column].name);
@@ -64,22 +89,11 @@ void document_put_columns(Document *document, const char *key, const int *column
     json_close(&document->json);
 }
 
-void document_put_cell(Document *document, const char *key, int column, double value) {
-    const Column *about = &document->speaker.schema->columns[column];
-    if (isnan(value) || about->kind == KIND_NUMBER)
-        json_put_number(&document->json, key, value);
-    else if (about->kind == KIND_CATEGORY)
-        json_put_text(&document->json, key, dictionary_name(about->categories, (int)value));
-    else
-        json_put_text(&document->json, key, say_cell(&document->speaker, column, value, 0));
-}
-
 void document_put_time(Document *document, const char *key, double time) {
-    int column = document->speaker.schema->time;
-    if (column == NONE)
-        json_put_text(&document->json, key, NULL);
+    if (has_clock(document->speaker.schema) && !isnan(time))
+        json_put_text(&document->json, key, say_timestamp(&document->speaker, time));
     else
-        document_put_cell(document, key, column, time);
+        json_put_number(&document->json, key, time);
 }
 
 void document_put_place(Document *document, const char *key, int64_t index) {
@@ -87,14 +101,6 @@ void document_put_place(Document *document, const char *key, int64_t index) {
         json_put_text(&document->json, key, NULL);
     else
         json_put_count(&document->json, key, index + 1);
-}
-
-void document_put_stretch(Document *document, int64_t first, int64_t last, double start,
-                          double end) {
-    json_put_count(&document->json, "first_row", first + 1);
-    json_put_count(&document->json, "last_row", last + 1);
-    document_put_time(document, "start", start);
-    document_put_time(document, "end", end);
 }
 
 void document_put_estimate(Document *document, const char *key, double value) {
@@ -108,15 +114,6 @@ void document_put_levels(Document *document, const char *key, const LevelCounts 
     json_close(&document->json);
 }
 
-static void put_suspect(Document *document, const Suspect *suspect) {
-    json_open_object(&document->json, NULL);
-    document_put_column(document, "column", suspect->column);
-    document_put_cell(document, "value", suspect->column, suspect->value);
-    document_put_estimate(document, "expected", suspect->expected);
-    document_put_estimate(document, "share", suspect->share);
-    json_close(&document->json);
-}
-
 void document_put_row(Document *document, const Outlier *row) {
     Json *json = &document->json;
     json_put_count(json, "row", row->row + 1);
@@ -126,10 +123,10 @@ void document_put_row(Document *document, const Outlier *row) {
     json_put_text(json, "level", level_name(row->level));
     json_put_text(json, "mode", document->speaker.findings->model->modes[row->score.mode].name);
     json_put_text(json, "text", story_row(&document->speaker, row->row, row->time, &row->blame));
-    json_open_array(json, "suspects");
+    Frame suspects = frame_make(READING_TABLE.fields, &document->speaker);
     for (int i = 0; i < row->blame.count; i++)
-        put_suspect(document, &row->blame.suspects[i]);
-    json_close(json);
+        add_reading(&suspects, &row->blame.suspects[i]);
+    document_put_rows(document, "suspects", &suspects, NULL);
 }
 
 void document_add_findings(Document *document, const Subject *subject) {
@@ -147,6 +144,17 @@ void document_add_findings(Document *document, const Subject *subject) {
     document_add_table(document);
 }
 
+static bool add_events(Document *document, Error *error) {
+    EventList events;
+    if (!event_list_longest(document->subject, &events, &document->arena, error))
+        return false;
+    Frame frame = frame_make(EVENT_TABLE.fields, &document->speaker);
+    for (int i = 0; i < events.count; i++)
+        add_event(&frame, &events.items[i]);
+    document_put_rows(document, "events", &frame, NULL);
+    return true;
+}
+
 bool output_findings_json(const Subject *subject, const Sink *sink, Error *error) {
     Document document;
     document_begin(&document, subject);
@@ -154,7 +162,7 @@ bool output_findings_json(const Subject *subject, const Sink *sink, Error *error
         document_add_comparison(&document, subject, false);
     else
         document_add_findings(&document, subject);
-    bool ok = !subject->findings->model || document_add_events(&document, error);
+    bool ok = !subject->findings->model || add_events(&document, error);
     return document_end(&document, ok, sink, error);
 }
 
@@ -174,9 +182,7 @@ bool output_explanation_json(const Subject *subject, const Sink *sink, Error *er
     document_put_estimate(&document, "log_p", verdict->log_p);
     document_put_estimate(&document, "limit_score", subject->findings->limit.score);
     document_put_place(&document, "event", explanation->event);
-    json_open_array(json, "columns");
-    for (int i = 0; i < document.speaker.schema->width; i++)
-        put_suspect(&document, &explanation->columns[i]);
-    json_close(json);
+    document_put_table(&document, "sequence", &SEQUENCE_TABLE, NULL);
+    document_put_table(&document, "columns", &READING_TABLE, NULL);
     return document_end(&document, true, sink, error);
 }

@@ -7,7 +7,7 @@
 bool event_list_visit(const Findings *findings, EventVisitor visit, void *context, Error *error) {
     Cursor cursor = {.spool = &findings->events};
     for (const Event *event; (event = cursor_next(&cursor, error));)
-        if (!visit(context, &(ListedEvent){cursor.next - 1, *event}, error))
+        if (!visit(context, &(ListedEvent){.index = cursor.next - 1, .event = *event}, error))
             return false;
     return !cursor.failed;
 }
@@ -56,18 +56,32 @@ static bool consider(void *context, const ListedEvent *event, Error *error) {
     return true;
 }
 
-bool event_list_largest(const Findings *findings, int most, ListedEvent **events, int *count,
-                        Arena *arena, Error *error) {
-    Shortlist list = shortlist(most, by_size, arena);
+static bool trace(const Subject *subject, EventList list, Arena *arena, Error *error) {
+    Event *events = NEW(arena, Event, list.count);
+    DepartureList *sequences = NEW(arena, DepartureList, list.count);
+    if (arena->failed)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < list.count; i++)
+        events[i] = list.items[i].event;
+    if (!analysis_sequences(subject->job, subject->analysis, events, list.count, sequences, arena,
+                            error))
+        return false;
+    for (int i = 0; i < list.count; i++)
+        list.items[i].sequence = sequences[i];
+    return true;
+}
+
+bool event_list_longest(const Subject *subject, EventList *events, Arena *arena, Error *error) {
+    enum { MOST_EVENTS = 5000 };
+    Shortlist list = shortlist(MOST_EVENTS, by_size, arena);
     if (!list.events)
         return FAIL_MEMORY(error);
-    if (!event_list_visit(findings, consider, &list, error))
+    if (!event_list_visit(subject->findings, consider, &list, error))
         return false;
     trim(&list);
     qsort(list.events, (size_t)list.count, sizeof *list.events, by_place);
-    *events = list.events;
-    *count = list.count;
-    return true;
+    *events = (EventList){list.events, list.count};
+    return trace(subject, *events, arena, error);
 }
 
 typedef struct {
@@ -106,9 +120,9 @@ static int sort_without_repeats(ListedEvent *events, int count) {
     return kept;
 }
 
-bool event_list_by_fault(const Findings *findings, int most, ListedEvent **events, int *count,
-                         Arena *arena, Error *error) {
+bool event_list_by_fault(const Subject *subject, int most, EventList *events, Arena *arena, Error *error) {
     enum { HIGHEST = 50 }; /* more than a screenful of the report's list */
+    const Findings *findings = subject->findings;
     int quota = most, lists = findings->fault_count + 2;
     while (quota > 1 && count_under(findings, quota) > most)
         quota--;
@@ -126,7 +140,6 @@ bool event_list_by_fault(const Findings *findings, int most, ListedEvent **event
         for (int i = 0; i < list->count; i++)
             all.chosen[all.count++] = list->events[i];
     }
-    *events = all.chosen;
-    *count = sort_without_repeats(all.chosen, all.count);
-    return true;
+    *events = (EventList){all.chosen, sort_without_repeats(all.chosen, all.count)};
+    return trace(subject, *events, arena, error);
 }

@@ -36,8 +36,10 @@ static void put_trace(Document *document, const Trace *trace, int count) {
 static void put_event(Document *document, const ListedEvent *listed, const Closeup *closeup) {
     Json *json = &document->json;
     const Event *event = &listed->event;
+    Frame frame = frame_make(EVENT_TABLE.fields, &document->speaker);
+    add_event(&frame, listed);
     json_open_object(json, NULL);
-    document_put_event(document, listed);
+    document_put_members(document, &frame);
     document_put_column(document, "peak_column", event->peak_column);
     json_put_number(json, "start_time", event->start);
     json_put_text(json, "moment", say_moment(&document->speaker, event->first_row, event->start));
@@ -76,15 +78,13 @@ static bool put_events(Document *document, const Subject *subject, const ListedE
 }
 
 bool report_add_events(Document *document, const Subject *subject, Error *error) {
-    ListedEvent *listed = NULL;
-    int count = 0;
-    return event_list_by_fault(subject->findings, MOST_EVENTS, &listed, &count, &document->arena,
-                               error) &&
-           put_events(document, subject, listed, count, error);
+    EventList events;
+    return event_list_by_fault(subject, MOST_EVENTS, &events, &document->arena, error) &&
+           put_events(document, subject, events.items, events.count, error);
 }
 
 bool report_add_explained_event(Document *document, const Subject *subject, Error *error) {
-    ListedEvent listed = {.index = subject->explanation->event};
+    ListedEvent listed = {.index = subject->explanation->event, .sequence = subject->explanation->sequence};
     int count = listed.index != NONE;
     return (count == 0 ||
             spool_read(&subject->findings->events, listed.index, 1, &listed.event, error)) &&

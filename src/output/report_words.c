@@ -23,7 +23,7 @@ static const char *as_sentence(Arena *arena, const char *text) {
 
 static void put_warnings(Json *json, const Speaker *speaker) {
     const Findings *findings = speaker->findings;
-    const char *advice = findings->model ? story_advice(speaker) : "";
+    const char *advice = findings->model ? story_advice(speaker, " ") : "";
     json_open_array(json, "warnings");
     for (int i = 0; i < findings->warnings.count; i++)
         json_put_text(json, NULL, as_sentence(speaker->arena, findings->warnings.items[i]));

@@ -12,8 +12,9 @@ const char *story_table(const Speaker *speaker);
 const char *story_headline(const Speaker *speaker);
 /* "chance would flag about 12", for rows that were judged against a baseline. */
 const char *story_chance(const Speaker *speaker);
-/* What to try, if so many rows are flagged that the model may not fit. */
-const char *story_advice(const Speaker *speaker);
+/* What to try, if so many rows are flagged that the model may not fit: with `between` between its
+ * sentences. */
+const char *story_advice(const Speaker *speaker, const char *between);
 /* How to look into a lasting change of level. */
 const char *story_shifts(const Speaker *speaker);
 /* Says that --sequence would help, if the rows' order was not known. */
@@ -28,8 +29,6 @@ const char *story_modes(const Speaker *speaker);
 const char *story_baseline(const Speaker *speaker);
 /* The signals used, and the columns that add none. */
 const char *story_model(const Speaker *speaker);
-/* That, and how much the column screen would miss, for a summary with little room. */
-const char *story_basis(const Speaker *speaker);
 const char *story_relation(const Speaker *speaker, const Relation *relation);
 /* Cells that held status text in place of a number. */
 const char *story_status_text(const Speaker *speaker);
@@ -69,6 +68,19 @@ const char *story_fault_extent(const Speaker *speaker, const Fault *fault);
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault);
 /* "Seen from 11 Jan 03:10 to 04:25; worst in row 1234." */
 const char *story_fault_place(const Speaker *speaker, const Fault *fault);
+
+/* Whether the fault is mostly one event, which spread from sensor to sensor. */
+bool story_is_upset(const Fault *fault);
+/* "An upset that began in feed, at row 161, and is still going on" */
+const char *story_upset(const Speaker *speaker, const Fault *fault);
+/* "feed fell from 0.25 to 0; valve followed at once (up to 100) and 31 more." */
+const char *story_fault_sequence(const Speaker *speaker, const Fault *fault);
+/* "feed fell from 0.25 to 0" */
+const char *story_departure(const Speaker *speaker, const Departure *one);
+/* "14 rows later" */
+const char *story_delay(const Speaker *speaker, const Departure *first, const Departure *one);
+/* The fault's one suspect, if that is only a set-point that was changed; or else NULL. */
+const Departure *story_changed_setting(const Fault *fault);
 
 /* Its main suspect or, for a running total, "The rise in" that. */
 const char *story_subject(const Speaker *speaker, const Fault *fault);

@@ -11,6 +11,9 @@ enum { SIZE_DIGITS = 2 };
 /* A fault that fills this much of its stretch of rows is not "on and off". */
 static const double UNBROKEN_SHARE = 0.8;
 
+/* Sizes that differ by more than this are given as a range. */
+static const double WIDE_RATIO = 3;
+
 /* ---- Faults ---- */
 
 /* "31 bar too high", for the fault's `i`th column; "" if it has no size. */
@@ -23,6 +26,17 @@ static const char *say_offset(const Speaker *speaker, const Fault *fault, int i)
         return "";
     return say(speaker->arena, "%s %s", say_quantity(speaker, fault->columns[i], size, SIZE_DIGITS),
                directions[fault->directions[i]]);
+}
+
+/* "about 31 bar too high" or, where no one figure would be true, "2 to 40 bar too high". */
+static const char *say_extent_of_offset(const Speaker *speaker, const Fault *fault) {
+    if (!(fault->most_size > WIDE_RATIO * fault->least_size))
+        return say(speaker->arena, "about %s", say_offset(speaker, fault, 0));
+    Fault most = *fault;
+    most.sizes[0] = fault->most_size;
+    return say(speaker->arena, "%s to %s",
+               say_cell(speaker, fault->columns[0], fault->least_size, SIZE_DIGITS),
+               say_offset(speaker, &most, 0));
 }
 
 static int64_t stretch_of(const Fault *fault) {
@@ -118,6 +132,10 @@ static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
         return say_scattered(speaker, fault);
     if (fault->column_count == 0)
         return "Odd rows with no clear suspect";
+    if (story_is_upset(fault))
+        return story_upset(speaker, fault);
+    if (story_changed_setting(fault))
+        return story_departure(speaker, story_changed_setting(fault));
     if (fault->pattern.kind == FAULT_STATE)
         return say_state(speaker, fault);
     if (fault->pattern.kind == FAULT_DRIFT || kind_is_motion(fault->pattern.kind))
@@ -136,7 +154,7 @@ static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
     names = story_subject(speaker, fault);
     if (is_stuck_at(speaker->findings, fault->columns[0], fault->peak_row))
         names = say(arena, "%s is stuck, and", names);
-    return say(arena, "%s %s about %s%s", names, runs ? "runs" : "reads", offset,
+    return say(arena, "%s %s %s%s", names, runs ? "runs" : "reads", say_extent_of_offset(speaker, fault),
                story_partner(speaker, fault));
 }
 
@@ -198,26 +216,40 @@ static const char *say_all_offsets(const Speaker *speaker, const Fault *fault) {
     return text;
 }
 
+/* "It reached 4 pH.", unless that is much like its typical reading. */
+static const char *say_extreme(const Speaker *speaker, const Fault *fault, const char *subject) {
+    static const double LEAST_BEYOND = 0.2; /* of its size */
+    if (isnan(fault->extreme) || is_total(speaker, fault) || fault->extent == 1 ||
+        fabs(fault->extreme - fault->reading) < LEAST_BEYOND * fabs(fault->size))
+        return "";
+    return say(speaker->arena, "At its furthest, %s read %s.", subject,
+               say_quantity(speaker, fault->columns[0], fault->extreme,
+                            digits_to_tell_apart(fault->extreme, fault->reading)));
+}
+
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind))
+    if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind) || story_changed_setting(fault))
         return "";
     if (fault->pattern.kind == FAULT_DRIFT)
         return story_forecast(speaker, fault);
     const char *when = story_is_step(speaker->findings, fault) ? "Until then "
                        : fault->extent > 1                     ? "Typically "
                                                                : "";
+    const char *name = say_column(speaker, fault->columns[0]);
     if (fault->column_count > 1 || fault->widespread)
-        return say(arena, "%s%s.", when, say_all_offsets(speaker, fault));
+        return say_joined(arena, say(arena, "%s%s.", when, say_all_offsets(speaker, fault)), " ",
+                          say_extreme(speaker, fault, name));
+    const char *subject = story_is_upset(fault) ? name : *when ? "it" : "It";
     if (fault->direction == DIRECTION_MIXED || isnan(fault->reading) || is_total(speaker, fault))
-        return "";
+        return say_extreme(speaker, fault, story_is_upset(fault) ? name : "it");
     Suspect typical = {fault->columns[0], fault->reading, fault->reading - fault->size, 0};
-    return say(arena, "%s%s %s.", when, *when ? "it" : "It", say_suspect(speaker, &typical));
+    return say_joined(arena, say(arena, "%s%s %s.", when, subject, say_suspect(speaker, &typical)),
+                      " ", say_extreme(speaker, fault, "it"));
 }
 
 const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    const Event *worst = &fault->worst;
     bool in_order = speaker->findings->in_order;
     if (fault->scattered_columns > 0) {
         Blame blame = {.suspects = {fault->peak_cause}, .count = fault->peak_cause.column != NONE};
@@ -227,12 +259,9 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
     const char *text =
         say(arena, "Seen %s%s%s", pattern,
             say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
-            fault->course == COURSE_ONGOING ? ", and still going on" : "");
+            fault->course == COURSE_ONGOING && !story_is_upset(fault) ? ", and still going on" : "");
     if (fault->extent > 1 && (fault->rows > 0 || !kind_is_motion(fault->pattern.kind)))
         text = say(arena, "%s; worst in %s", text, say_moment(speaker, fault->peak_row, NAN));
-    bool has_onset = in_order && !fault->brief && worst->first_row > 0;
-    if (has_onset && fault->column_count > 1 && fault->first_suspect != NONE)
-        text = say(arena, "%s; %s moved first", text, say_column(speaker, fault->first_suspect));
     return say(arena, "%s.", text);
 }
 

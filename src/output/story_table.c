@@ -18,12 +18,6 @@ static double share_of_rows(const Findings *findings, int64_t count) {
     return (double)count / (double)MAX(findings->rows, 1);
 }
 
-/* Joins two parts, either of which may be empty. */
-static const char *joined(Arena *arena, const char *first, const char *between,
-                          const char *second) {
-    return say(arena, "%s%s%s", first, *first && *second ? between : "", second);
-}
-
 const char *story_table(const Speaker *speaker) {
     Arena *arena = speaker->arena;
     const Findings *findings = speaker->findings;
@@ -33,7 +27,7 @@ const char *story_table(const Speaker *speaker) {
                    say_counted(arena, findings->source->rows, "row"));
     const char *size =
         say(arena, "%s, %s", rows, say_counted(arena, speaker->schema->width, "column"));
-    return joined(arena, size, ", ", say_period(speaker));
+    return say_joined(arena, size, ", ", say_period(speaker));
 }
 
 const char *story_chance(const Speaker *speaker) {
@@ -88,11 +82,13 @@ const char *story_headline(const Speaker *speaker) {
                : rows;
 }
 
-/* Against a baseline, many outliers are news of the machine rather than of the model. */
-static const char *say_change(const Speaker *speaker) {
+/* Against a baseline, many outliers are news of the machine rather than of the model. An upset is
+ * nothing to learn, unless a set-point began it. */
+static const char *say_change(const Speaker *speaker, const char *between) {
     const Findings *findings = speaker->findings;
     const Fault *first = findings->faults;
-    if (findings->fault_count == 0 || findings->rows < FEWEST_FOR_ORDER)
+    if (findings->fault_count == 0 || findings->rows < FEWEST_FOR_ORDER ||
+        (story_is_upset(first) && !first->sequence.items->is_setting))
         return "";
     const char *when = "";
     /* A fault that came and went before its worst event has no one start. */
@@ -101,56 +97,71 @@ static const char *say_change(const Speaker *speaker) {
         when = say(speaker->arena, " from %s",
                    say_moment(speaker, first->worst.first_row, first->worst.start));
     return say(speaker->arena,
-               "Something differs from the baseline%s. If the change was meant, learn a baseline "
+               "Something differs from the baseline%s.%sIf the change was meant, learn a baseline "
                "that includes it.",
-               when);
+               when, between);
 }
 
-/* Where a baseline ends: at a time or, without one, after so many rows. */
-static const char *say_bound(const Speaker *speaker, int64_t rows, double time) {
-    return isnan(time) ? say_number(speaker->arena, (double)rows, 0) : say_timestamp(speaker, time);
+/* A baseline that ends at a time or, without one, after so many rows. Where the time is a plain
+ * number, it could be taken for a row. */
+static const char *say_baseline_until(const Speaker *speaker, int64_t rows, double time) {
+    Arena *arena = speaker->arena;
+    const char *bound =
+        isnan(time) ? say_number(arena, (double)rows, 0) : say_timestamp(speaker, time);
+    const char *option = say(arena, "--baseline '..%s'", bound);
+    if (has_clock(speaker->schema))
+        return option;
+    return say(arena, "%s (up to %s %s)", option,
+               isnan(time) ? "row" : say(arena, "%s =", say_column(speaker, speaker->schema->time)),
+               bound);
 }
 
-const char *story_advice(const Speaker *speaker) {
+static const char *say_remedy(const Speaker *speaker, const char *between) {
+    const Findings *findings = speaker->findings;
+    const Fault *first = findings->faults;
+    Event early = story_before_step(first);
+    int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
+    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
+        return say(speaker->arena,
+                   "so the model may not fit.%sThe classic methods flag many ordinary rows; try the "
+                   "defaults.",
+                   between);
+    if (story_is_step(findings, first))
+        return say(speaker->arena,
+                   "so the model may not fit: it takes what most rows do for normal.%sIf the early "
+                   "rows are the good ones, the fault is in all that follows them: use %s.",
+                   between, say_baseline_until(speaker, early.last_row + 1, early.end));
+    if (story_is_lasting(findings, first))
+        return say(speaker->arena,
+                   "most in one stretch: check what changed at %s.%sIf that was meant, the model "
+                   "may not fit; scan the rest with --from or --to.",
+                   say_moment(speaker, onset, findings->in_order ? first->worst.start : NAN), between);
+    return say(speaker->arena,
+               "so the model may not fit.%sIf the table mixes recipes or states, name their column "
+               "with --by or choose one with --where.%sIf a suspect is no sensor, leave it out with "
+               "--ignore.",
+               between, between);
+}
+
+const char *story_advice(const Speaker *speaker, const char *between) {
     const Findings *findings = speaker->findings;
     if (share_of_rows(findings, findings->outliers) <= SUSPICIOUS_SHARE || findings->outliers == 1)
         return "";
     if (findings->baseline)
-        return say_change(speaker);
-    const Fault *first = findings->faults;
-    Event early = story_before_step(first);
-    int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
-    const char *advice =
-        "so the model may not fit. If the table mixes recipes or states, name their column with "
-        "--by or "
-        "choose one with --where. If a suspect is no sensor, leave it out with --ignore.";
-    if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
-        advice = "so the model may not fit. The classic methods flag many ordinary rows; try the "
-                 "defaults.";
-    else if (story_is_step(findings, first))
-        advice =
-            say(speaker->arena,
-                "so the model may not fit: it takes what most rows do for normal. If the early "
-                "rows are the good ones, the fault is in all that follows them: use "
-                "--baseline '..%s'.",
-                say_bound(speaker, early.last_row + 1, early.end));
-    else if (story_is_lasting(findings, first))
-        advice = say(speaker->arena,
-                     "most in one stretch: check what changed at %s. If that was "
-                     "meant, the model may not fit; scan the rest with --from or --to.",
-                     say_moment(speaker, onset, findings->in_order ? first->worst.start : NAN));
-    return say(speaker->arena, "Over a tenth of the rows are flagged, %s", advice);
+        return say_change(speaker, between);
+    return say(speaker->arena, "Over a tenth of the rows are flagged, %s",
+               say_remedy(speaker, between));
 }
 
 const char *story_shifts(const Speaker *speaker) {
     const Findings *findings = speaker->findings;
     Shift shift;
-    if (*story_advice(speaker) || findings->fault_count == 0 ||
+    if (*story_advice(speaker, " ") || findings->fault_count == 0 ||
         !story_shift(findings, findings->faults, &shift))
         return "";
-    return say(speaker->arena,
-               "To judge the rest against the time before %s changed, use --baseline '..%s'.",
-               say_column(speaker, shift.column), say_bound(speaker, shift.row, shift.time));
+    return say(speaker->arena, "To judge the rest against the time before %s changed, use %s.",
+               say_column(speaker, shift.column),
+               say_baseline_until(speaker, shift.row, shift.time));
 }
 
 const char *story_order(const Speaker *speaker) {
@@ -231,7 +242,7 @@ const char *story_modes(const Speaker *speaker) {
     const char *text =
         say(arena, "%d operating modes: %s.", count, say_list(arena, items, shown, count));
     bool named_by_value = strstr(findings->model->modes[0].name, " = ") != NULL;
-    return named_by_value ? joined(arena, text, " ", say_traits(speaker)) : text;
+    return named_by_value ? say_joined(arena, text, " ", say_traits(speaker)) : text;
 }
 
 const char *story_relation(const Speaker *speaker, const Relation *relation) {
@@ -316,20 +327,8 @@ const char *story_model(const Speaker *speaker) {
         say_relations(speaker)};
     const char *rest = "";
     for (int i = 0; i < COUNT_OF(parts); i++)
-        rest = joined(arena, rest, "; ", parts[i]);
-    return say(arena, "%s.", joined(arena, used, ". ", rest));
-}
-
-const char *story_basis(const Speaker *speaker) {
-    const Findings *findings = speaker->findings;
-    int64_t hidden = findings->levels.by_level[LEVEL_SYSTEM];
-    if (findings->outliers < 2 || findings->fault_count == 0 || hidden == 0)
-        return story_model(speaker);
-    return say(speaker->arena, "%s No single column would show %s of the outliers.",
-               story_model(speaker),
-               hidden == findings->outliers
-                   ? "any"
-                   : say_percent(speaker->arena, (double)hidden / (double)findings->outliers));
+        rest = say_joined(arena, rest, "; ", parts[i]);
+    return say(arena, "%s.", say_joined(arena, used, ". ", rest));
 }
 
 const char *story_status_text(const Speaker *speaker) {

@@ -35,16 +35,6 @@ static void put_break(Page *page) {
     text_put(&page->text, "\n");
 }
 
-/* After an empty line, a sentence to a line. */
-static void put_paragraph(Page *page, const char *text) {
-    for (const char *next = text; *next;) {
-        const char *stop = strstr(next, ". ");
-        int length = stop ? (int)(stop - next) + 1 : (int)strlen(next);
-        text_format(&page->text, "%s%.*s\n", next == text ? "\n" : "", length, next);
-        next += length + (stop != NULL);
-    }
-}
-
 static void begin_page(Page *page, const Subject *subject) {
     *page = (Page){.speaker = speaker_for(subject->findings, &page->arena)};
     Arena *arena = &page->arena;
@@ -86,6 +76,7 @@ static bool put_fault(Page *page, int index) {
         !rule && index < speaker->findings->faults_searched && fault->events >= FEWEST_FOR_PATTERN;
     text_format(&page->text, "%d. %s%s\n", index + 1, story_fault(speaker, fault),
                 patternless ? ". No pattern found." : "");
+    put_line(page, "   ", index < DETAILED_FAULTS ? story_fault_sequence(speaker, fault) : "");
     put_line(page, "   ", rule ? story_rule(speaker, rule) : "");
     put_line(page, "   ", story_early_signs(speaker, index));
     put_line(page, "   ", index < DETAILED_FAULTS ? story_fault_readings(speaker, fault) : "");
@@ -186,7 +177,7 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
         put_unusual_rows(&page);
     if (findings->target.text)
         has_rule |= put_target(&page);
-    put_paragraph(&page, story_shifts(speaker));
+    put_line(&page, "\n", story_shifts(speaker));
     if (page.text.size > before)
         put_break(&page);
 
@@ -194,15 +185,13 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     put_line(&page, "", story_cleaning(speaker, subject->options));
     put_health(&page, SHOWN_HEALTH);
     put_line(&page, "", hides_suspects(findings) ? story_causes(speaker) : "");
-    put_line(&page, "", story_modes(speaker));
     put_line(&page, "", story_baseline(speaker));
-    put_line(&page, "", story_basis(speaker));
     put_line(&page, "", story_status_text(speaker));
     put_line(&page, "", story_order(speaker));
     put_line(&page, "", story_batch_suggestion(speaker));
     put_line(&page, "",
              has_rule ? "A rule shows what goes together; it does not prove a cause." : "");
-    put_paragraph(&page, story_advice(speaker));
+    put_line(&page, "\n", story_advice(speaker, "\n"));
     return end_page(&page, sink, error);
 }
 
@@ -324,6 +313,29 @@ static void put_suspects(Page *page, const Blame *blame) {
     put_line(page, "", blame->widespread ? "Other sensors are off as well." : "");
 }
 
+static void put_sequence(Page *page, const Explanation *explanation) {
+    static const GridColumn heads[] = {{"column", false}, {"left at", false},  {"after", false}, {"usual", true},
+                                       {"extreme", true}, {"unit", false}, {"score", true}, {"back at", false}};
+    const Speaker *speaker = &page->speaker;
+    const Departure *first = explanation->sequence.items;
+    text_format(&page->text, "\nThe sequence of event %" PRId64 ":\n", explanation->event + 1);
+    Grid grid = {heads, COUNT_OF(heads), {0}};
+    for (const Departure *one = first; one < first + explanation->sequence.count; one++) {
+        int j = one->column, digits = digits_to_tell_apart(one->usual, one->extreme);
+        const char *cells[] = {
+            say(&page->arena, "%s%s", say_column(speaker, j), one->is_setting ? " (a setting)" : ""),
+            say_row(speaker, one->row, one->time),
+            one == first ? "" : story_delay(speaker, first, one),
+            say_cell(speaker, j, one->usual, digits),
+            say_cell(speaker, j, one->extreme, CELL_DIGITS + 3),
+            text_printable(&page->arena, speaker->schema->columns[j].unit),
+            say_number(&page->arena, one->score, 2),
+            one->back_row == NONE ? "still off" : say_row(speaker, one->back_row, NAN)};
+        grid_add_row(&grid, cells);
+    }
+    grid_finish(&grid, &page->text);
+}
+
 bool output_explanation(const Subject *subject, const Sink *sink, Error *error) {
     static const GridColumn heads[] = {
         {"column", false}, {"value", true}, {"expected", true}, {"unit", false}, {"share", true}};
@@ -338,6 +350,8 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
     put_verdict(&page, explanation);
     if (explanation->verdict.level != LEVEL_NONE)
         put_suspects(&page, &explanation->blame);
+    if (explanation->sequence.count > 0)
+        put_sequence(&page, explanation);
     put_break(&page);
 
     Grid grid = {heads, COUNT_OF(heads), {0}};
@@ -357,7 +371,8 @@ bool output_explanation(const Subject *subject, const Sink *sink, Error *error) 
         grid_add_row(&grid, cells);
     }
     grid_finish(&grid, &page.text);
-    put_paragraph(&page, "Expected is what the other columns imply. Share is how much of d2 would "
-                         "go, were the value as expected.");
+    put_line(&page, "\n",
+             "Expected is what the other columns imply.\n"
+             "Share is how much of d2 would go, were the value as expected.");
     return end_page(&page, sink, error);
 }

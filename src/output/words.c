@@ -100,6 +100,10 @@ const char *say_time(Arena *arena, double seconds, unsigned parts) {
     return text + (text[0] == ' ');
 }
 
+const char *say_joined(Arena *arena, const char *first, const char *between, const char *second) {
+    return say(arena, "%s%s%s", first, *first && *second ? between : "", second);
+}
+
 const char *say_list(Arena *arena, const char *const *items, int shown, int64_t total) {
     const char *text = shown > 0 ? items[0] : "";
     for (int i = 1; i < shown; i++)

@@ -40,5 +40,8 @@ typedef enum {
 /* "11 Jan 2026 03:10:05", or the parts of it that are asked for. */
 const char *say_time(Arena *arena, double seconds, unsigned parts);
 
+/* Two parts, either of which may be empty. */
+const char *say_joined(Arena *arena, const char *first, const char *between, const char *second);
+
 /* "a, b and c" or, if only `shown` of `total` items are given, "a, b and 4 more". */
 const char *say_list(Arena *arena, const char *const *items, int shown, int64_t total);

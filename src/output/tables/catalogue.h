@@ -1,4 +1,4 @@
-/* The findings that are lists, as typed frames. */
+/* The tables that a result offers to the C API, Python and R. */
 #pragma once
 
 #include "output/output.h"

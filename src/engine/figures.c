@@ -14,16 +14,22 @@ typedef struct {
     double furthest;
 } Readings;
 
+/* The highest reading of a fault that is high, the lowest of one that is low, or else the furthest. */
+static void offer_extreme(Readings *readings, Fault *fault, double value, double size) {
+    double reach = fault->direction == DIRECTION_MIXED  ? fabs(size)
+                   : fault->direction == DIRECTION_HIGH ? value
+                                                        : -value;
+    if (isnan(fault->extreme) || reach > readings->furthest) {
+        readings->furthest = reach;
+        fault->extreme = value;
+    }
+}
+
 static void add_reading(Readings *readings, Fault *fault, Suspect suspect) {
     double size = suspect.value - suspect.expected;
     if (isnan(size))
         return;
-    bool is_its_way = fault->direction == DIRECTION_MIXED ||
-                      (fault->direction == DIRECTION_HIGH) == (size > 0);
-    if (is_its_way && fabs(size) > readings->furthest) {
-        readings->furthest = fabs(size);
-        fault->extreme = suspect.value;
-    }
+    offer_extreme(readings, fault, suspect.value, size);
     if (readings->seen++ % CEIL_DIV(fault->rows, MOST_KEPT) != 0)
         return;
     readings->values[readings->count] = suspect.value;
@@ -70,7 +76,7 @@ static void describe_offset(Fault *fault, Readings *readings) {
 static bool rows_tell(const Fault *fault, const Readings *readings) {
     bool is_level = fault->pattern.kind == FAULT_OFFSET || fault->pattern.kind == FAULT_SPIKE;
     return is_level && fault->column_count == 1 && fault->direction != DIRECTION_MIXED &&
-           readings->count > 0 && 4 * readings->seen > fault->extent;
+           readings->count > 0 && event_is_told_by_rows(readings->seen, fault->extent);
 }
 
 static bool measure_faults(const Analysis *analysis, Fault *faults, Arena *scratch, Error *error) {

@@ -6,7 +6,8 @@
 
 enum {
     FEWEST_AROUND = 8,
-    MOST_BEFORE = 256,
+    AROUND_MULTIPLE = 4, /* of the event's own rows */
+    PAUSE_MULTIPLE = 3, /* of the time that those rows usually take */
     /* An event with more cells or rows is read in full at its start, and then in short runs. */
     MOST_CELLS = 1 << 19,
     MOST_ROWS = 8192,
@@ -36,6 +37,10 @@ static int most_rows(int width) {
     return CLAMP(MOST_CELLS / width, FEWEST_ROWS, MOST_ROWS);
 }
 
+static int64_t rows_around(const Event *event, int width) {
+    return CLAMP(AROUND_MULTIPLE * (event->last_row - event->first_row), FEWEST_AROUND, most_rows(width) / 8);
+}
+
 static bool read_run(const Tracing *tracing, Tracer *tracer, RowRange rows, Error *error) {
     Block *block = &tracer->block;
     const Bitmap *chosen = tracing->analysis->view.rows;
@@ -63,14 +68,28 @@ static bool read_runs(const Tracing *tracing, Tracer *tracer, RowRange rows, int
     return true;
 }
 
+/* Rows beyond a long pause are not what came just before, or after. */
+static void drop_distant_rows(const Analysis *analysis, const Event *event, Block *block) {
+    int time = analysis->view.source->schema.time, kept = 0;
+    double reach = PAUSE_MULTIPLE * (double)rows_around(event, block->width) * analysis->findings.step;
+    for (int i = 0; i < block->count; i++) {
+        double at = time == NONE ? NAN : block_column(block, time)[i];
+        if (at < event->start - reach || at > event->end + reach)
+            continue;
+        if (kept < i)
+            block_copy_row(block, kept, block, i);
+        kept++;
+    }
+    block->count = kept;
+}
+
 static bool read_around(const Tracing *tracing, Tracer *tracer, const Event *event, Error *error) {
     const Analysis *analysis = tracing->analysis;
     bool forwards = tracing->direction > 0;
     int most = most_rows(tracer->block.width), dense = most * 3 / 4;
-    int64_t before = CLAMP(2 * (event->last_row - event->first_row), FEWEST_AROUND, MOST_BEFORE);
-    RowRange all = {
-        MAX(event->first_row - (forwards ? before : FEWEST_AROUND), analysis->span.first),
-        MIN(event->last_row + 1 + (forwards ? FEWEST_AROUND : before), analysis->span.end)};
+    int64_t around = rows_around(event, tracer->block.width);
+    RowRange all = {MAX(event->first_row - around, analysis->span.first),
+                    MIN(event->last_row + 1 + around, analysis->span.end)};
     tracer->block.count = 0;
     if (all.end - all.first <= most)
         return read_run(tracing, tracer, all, error);
@@ -85,6 +104,8 @@ static Passage passage_of(const Tracing *tracing, const Tracer *tracer, const Ev
     const Block *block = &tracer->block;
     const double *x = block_column(block, j);
     Passage passage = {.values = tracer->values, .places = tracer->places};
+    for (int k = 0; k < event->column_count; k++)
+        passage.is_suspect |= event->columns[k] == j;
     for (int n = 0; n < block->count; n++) {
         int i = tracing->direction > 0 ? n : block->count - 1 - n;
         if (isnan(x[i]))
@@ -102,7 +123,7 @@ static int by_leaving(const void *a, const void *b) {
     const Departure *x = a, *y = b;
     int order = ORDER(x->row, y->row);
     order = order ? order : ORDER(y->is_setting, x->is_setting);
-    order = order ? order : ORDER(y->score, x->score);
+    order = order ? order : ORDER(y->first_distance, x->first_distance);
     return order ? order : ORDER(x->column, y->column);
 }
 
@@ -120,25 +141,34 @@ static void drop_blips(Tracer *tracer) {
             tracer->found[tracer->count++] = *one;
 }
 
+static void add_departure(Tracer *tracer, int column, Departure departure) {
+    departure.column = column;
+    tracer->found[tracer->count++] = departure;
+}
+
+/* Those that did not stand out wait at the end of `found`. Among many that did, or as the event's
+ * one suspect, they are unlikely to be chance. */
 static void find_departures(const Tracing *tracing, Tracer *tracer, const Event *event) {
     const Usual *usual = tracing->analysis->usual;
-    bool has_lone_suspect = event->column_count == 1;
+    int suspect = event->column_count == 1 ? event->columns[0] : NONE;
+    int width = tracer->block.width, waiting = width;
     tracer->count = 0;
-    for (int j = 0; j < tracer->block.width; j++) {
-        if (isnan(usual[j].centre))
-            continue;
-        Passage passage = passage_of(tracing, tracer, event, j);
-        Departure *departure = &tracer->found[tracer->count];
+    for (int j = 0; j < width; j++) {
+        Passage passage = isnan(usual[j].centre) ? (Passage){0} : passage_of(tracing, tracer, event, j);
+        Departure departure;
         if (passage.end == passage.first)
             continue;
-        if (!departure_find(&passage, usual[j], tracer->scratch, departure)) {
-            if (!has_lone_suspect || j != event->columns[0])
-                continue;
-            *departure = departure_of_suspect(&passage, usual[j], tracer->scratch);
+        if (departure_find(&passage, usual[j], tracer->scratch, &departure)) {
+            add_departure(tracer, j, departure);
+        } else if (departure_throughout(&passage, usual[j], j == suspect, tracer->scratch, &departure)) {
+            departure.column = j;
+            tracer->found[--waiting] = departure;
         }
-        departure->column = j;
-        tracer->count++;
     }
+    bool is_upset = tracer->count >= FEWEST_IN_UPSET;
+    for (; waiting < width; waiting++)
+        if (is_upset || tracer->found[waiting].column == suspect)
+            tracer->found[tracer->count++] = tracer->found[waiting];
     qsort(tracer->found, (size_t)tracer->count, sizeof(Departure), by_leaving);
     drop_blips(tracer);
 }
@@ -159,6 +189,7 @@ static bool trace(void *context, int worker, int64_t place, Error *error) {
     Tracer *tracer = &tracing->tracers[worker];
     if (!read_around(tracing, tracer, &tracing->events[place], error))
         return false;
+    drop_distant_rows(tracing->analysis, &tracing->events[place], &tracer->block);
     profile_blank_codes(tracing->analysis->profiles, &tracer->block);
     find_departures(tracing, tracer, &tracing->events[place]);
     for (int k = 0; k < tracer->count; k++)

@@ -40,12 +40,14 @@ static bool suit_to_baseline(const Analysis *analysis, Stretch *stretch) {
     enum { ROWS_PER_OUTLIER = 10 }; /* more than false alarms come to */
     stretch->flags_rows = false;
     stretch->is_minor = stretch->claims_rows = true;
-    if (stretch->pattern.kind != FAULT_DRIFT)
-        return kind_is_motion(stretch->pattern.kind);
-    int64_t outliers = 0;
+    int64_t outliers = 0, other_rows = view_count(analysis->view) - stretch->count;
     for (int64_t row = stretch->rows.first; row < stretch->rows.end; row++)
         outliers += bitmap_has(&analysis->system_rows, row);
-    return outliers * ROWS_PER_OUTLIER > stretch->count;
+    if (stretch->pattern.kind == FAULT_DRIFT)
+        return outliers * ROWS_PER_OUTLIER > stretch->count;
+    /* If most of the other rows are faulty, they are no measure of what is usual. */
+    return kind_is_motion(stretch->pattern.kind) &&
+           2 * (bitmap_count(&analysis->system_rows) - outliers) <= other_rows;
 }
 
 bool find_stretches(const Job *job, Digest *digest, Analysis *analysis, Error *error) {

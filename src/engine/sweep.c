@@ -152,6 +152,14 @@ static bool run(const Job *job, Sweep *context, Error *error) {
            (!context->digest || find_stretches(job, context->digest, analysis, error));
 }
 
+/* Rounded down, and from the view's first row to its last. */
+static int64_t view_spacing(View view) {
+    int64_t first = bitmap_next(view.rows, 0, view.rows->size), end = view.rows->size;
+    while (end > first && !bitmap_has(view.rows, end - 1))
+        end--;
+    return MAX((end - first - 1) / MAX(view_count(view) - 1, 1), 1);
+}
+
 bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Arena scratch = {0};
     Digest *digest = NULL;
@@ -168,6 +176,8 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     bitmap_init(&analysis->system_rows, analysis->view.source->rows, &analysis->arena);
     if (analysis->model)
         analysis->findings.limit = model_limit(analysis->model, 0);
+    if (analysis->model && analysis->view.rows)
+        model_set_spacing(analysis->model, view_spacing(analysis->view));
     analysis->history = context.history =
         analysis->model ? history_new(analysis->model, job->isa) : NULL;
     if (analysis->model && !options->verdicts_only)

@@ -5,16 +5,17 @@
 #include "math/sort.h"
 #include "model/fences.h"
 
-enum { MOST_ROWS = 2048, HOLD_ROWS = 200 };
+enum { MOST_ROWS = 2048, HOLD_ROWS = 200, PARTS = 8, FEWEST_IN_PART = 64 };
 
 /* The tail that sets a side's deviation, and where a normal variable has it. */
 static const double TAIL = 0.01, TAIL_DEVIATE = 2.33;
 /* Likewise for the ends of a baseline's range. */
 static const double RANGE_DEVIATE = 2.88;
-/* Of the wider side, and of the whole range: the least deviation. So a sensor that has barely
- * varied does not outdo every other when it stirs. */
+/* The least deviation, as a share of the wider side's, and as one of the whole range. */
 static const double LEAST_OF_WIDER = 0.25, LEAST_OF_RANGE = 0.01;
 
+/* A routine stop recurs all through a log, and a slow failure does not. So each part of the log has
+ * its own tails, and it is a little over the median of those that counts. */
 static Usual usual_in_sample(const Analysis *analysis, int j, double *scratch) {
     const Block *sample = &analysis->sample;
     const double *x = block_column(sample, j);
@@ -24,11 +25,17 @@ static Usual usual_in_sample(const Analysis *analysis, int j, double *scratch) {
             scratch[count++] = x[i];
     if (count == 0)
         return (Usual){.centre = NAN};
-    int tail = (int)(TAIL * count);
+    int parts = CLAMP(count / FEWEST_IN_PART, 1, PARTS), size = count / parts;
+    int tail = (int)(TAIL * size), chosen = parts / 2;
+    double lows[PARTS], highs[PARTS];
+    for (ptrdiff_t k = 0; k < parts; k++) {
+        lows[k] = select_rank(scratch + k * size, size, tail);
+        highs[k] = select_rank(scratch + k * size, size, size - 1 - tail);
+    }
     double centre = select_median(scratch, count);
     return (Usual){.centre = centre,
-                   .below = (centre - select_rank(scratch, count, tail)) / TAIL_DEVIATE,
-                   .above = (select_rank(scratch, count, count - 1 - tail) - centre) / TAIL_DEVIATE};
+                   .below = (centre - select_rank(lows, parts, parts - 1 - chosen)) / TAIL_DEVIATE,
+                   .above = (select_rank(highs, parts, chosen) - centre) / TAIL_DEVIATE};
 }
 
 static Usual usual_in_baseline(const Fence *fence) {
@@ -60,11 +67,13 @@ static Usual usual_of(const Analysis *analysis, int j, double *scratch) {
     Usual usual = analysis->fences ? usual_in_baseline(&model_fences(analysis->model)[j])
                                    : usual_in_sample(analysis, j, scratch);
     double least = fmax(LEAST_OF_WIDER * fmax(usual.below, usual.above), profile->step / 4);
-    if (!(least > 0) || !analysis->fences)
-        least = fmax(least, fmin(LEAST_OF_RANGE * (screen->max - screen->min),
-                                 least > 0 ? 2 * least : INFINITY));
-    return (Usual){least > 0 ? usual.centre : NAN, fmax(usual.below, least),
-                   fmax(usual.above, least), is_setting(&analysis->sample, j)};
+    double least_unit = LEAST_OF_RANGE * (screen->max - screen->min);
+    least = least > 0 ? least : least_unit;
+    return (Usual){.centre = least > 0 ? usual.centre : NAN,
+                   .below = fmax(usual.below, least),
+                   .above = fmax(usual.above, least),
+                   .least_unit = least_unit,
+                   .is_setting = is_setting(&analysis->sample, j)};
 }
 
 bool learn_usual(Analysis *analysis) {

@@ -150,13 +150,20 @@ static bool rows_agree(const Incident *incident, const Stretch *stretch) {
 /* The outliers in a stretch: those that blame its main suspect, and those that blame its peers. */
 typedef struct {
     int64_t own, peers;
+    int64_t agreement; /* its own that are off its way, less those that are off the other */
 } Witnesses;
+
+static bool are_off_alike(Suspect a, Suspect b) {
+    return !((a.value - a.expected) * (b.value - b.expected) < 0);
+}
 
 /* Whether a stretch is only the trace that its outliers leave. A spike makes a few rows rough, and
  * so does a sensor that keeps dipping one way; and a peer's bad readings put a sensor's error out.
  */
 static bool gives_way(const Stretch *stretch, Witnesses witnesses, const Incident *incident) {
     bool is_motion = kind_is_motion(stretch->pattern.kind);
+    if (stretch->pattern.kind == FAULT_OFFSET && witnesses.agreement * ROWS_PER_DIP < -stretch->count)
+        return true;
     if (stretch->count < BRIEF_STRETCH)
         return is_motion ? witnesses.own + witnesses.peers > 0 : witnesses.peers > witnesses.own;
     if (!is_motion || (witnesses.own + witnesses.peers) * ROWS_PER_DIP < stretch->count)
@@ -205,6 +212,8 @@ static bool incident_of_stretch(const EventSearch *search, int k, Incident *inci
         int blamed = outlier_cause(outlier).column;
         bool is_partner = blamed != NONE && blamed == stretch->pattern.partner;
         witnesses.own += blamed == cause.column;
+        if (blamed == cause.column && outlier->row >= stretch->rows.first && outlier->row < stretch->rows.end)
+            witnesses.agreement += are_off_alike(outlier_cause(outlier), cause) ? 1 : -1;
         witnesses.peers += blamed != cause.column && (outlier->stretch == k || is_partner);
         if (outlier->stretch == k)
             extend(incident, outlier, search);

@@ -17,6 +17,11 @@ typedef struct {
     int fault; /* its place among the faults, or NONE if that is not listed */
 } Event;
 
+/* Whether its outliers are more than the tip of a stretch, and so can stand for it. */
+static inline bool event_is_told_by_rows(int64_t rows, int64_t extent) {
+    return 4 * rows > extent;
+}
+
 /* How far apart rows are: in seconds where they have times, and otherwise in rows. */
 typedef struct {
     double step; /* from one row to the next, usually */

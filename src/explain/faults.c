@@ -10,8 +10,8 @@
 #include "base/cursor.h"
 
 /* A key is a Direction, with these flags, a multiple of PATTERN and one of KINDS. A doubtful event
- * may be a false alarm. */
-enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, PATTERN = 32, KINDS = PATTERN * FAULT_KINDS };
+ * may be a false alarm, and a mild one is a stretch with few outliers. */
+enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, MILD = 32, PATTERN = 64, KINDS = PATTERN * FAULT_KINDS };
 
 /* A column's spikes are a fault of their own if they pass this multiple of an even share by this
  * margin. A binomial test would name too many, since sensors seldom spike evenly. */
@@ -95,6 +95,7 @@ static int key_of(const Event *event, const Pattern *pattern, const CommonSuspec
                     : pattern->ratio > 1  ? DIRECTION_HIGH
                                           : DIRECTION_LOW;
     int kind = common->widespread ? WIDESPREAD : direction | (brief ? BRIEF : 0);
+    kind |= pattern->kind == FAULT_OFFSET && !event_is_told_by_rows(event->rows, event->extent) ? MILD : 0;
     return (common->columns[0] + 1) * KINDS + (int)pattern->kind * PATTERN + kind;
 }
 
@@ -173,10 +174,10 @@ static bool is_upset(const Candidate *candidate) {
            candidate->fault.extent * UPSET_SPARSENESS >= span_of(candidate);
 }
 
-/* An upset begins and ends raggedly, so it reaches half its length further each way. It takes in
- * what lies within that reach, and another upset that only touches it. */
+/* An upset dies away raggedly, so it reaches half its length further, but only a little way back:
+ * a blip before it is not its start. It takes in what lies within that reach, and another upset that only touches it. */
 static bool is_within_reach(const Candidate *candidate, const Candidate *upset) {
-    int64_t from = upset->fault.first_row - span_of(upset) / 2;
+    int64_t from = upset->fault.first_row - MIN(span_of(upset) / 2, FLICKER_ROWS);
     int64_t to = upset->fault.last_row + span_of(upset) / 2;
     const Fault *fault = &candidate->fault;
     return is_upset(candidate) ? fault->last_row >= from && fault->first_row <= to
@@ -191,6 +192,12 @@ static bool would_blur(const Candidate *spikes, const Candidate *other) {
            !(other->fault.events >= INTERMITTENT_EVENTS && times > 0.5 && times < 2);
 }
 
+/* One figure cannot stand for a mild stretch and for rows that are far further off. */
+static bool differ_in_size(const Candidate *a, const Candidate *b) {
+    double times = fabs(a->common.sizes[0] / b->common.sizes[0]);
+    return (a->key ^ b->key) & MILD && fmax(times, 1 / times) > 2;
+}
+
 static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
     const CommonSuspects *ours = &lesser->common, *theirs = &greater->common;
     const Pattern *pattern = &lesser->fault.pattern, *other = &greater->fault.pattern;
@@ -203,7 +210,7 @@ static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
         return !(lesser->key & BRIEF) || includes_main(theirs, ours);
     if (pattern->kind != other->kind || (pattern->ratio > 1) != (other->ratio > 1))
         return false;
-    if (would_blur(lesser, greater) || would_blur(greater, lesser))
+    if (would_blur(lesser, greater) || would_blur(greater, lesser) || differ_in_size(lesser, greater))
         return false;
     return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
            includes_main(ours, theirs);

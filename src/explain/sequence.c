@@ -1,5 +1,6 @@
-/* An excursion is a run of readings beyond two deviations. It counts if it gets clearly off, and
- * the sensor left where the first such began: a cause is often smaller than its effects. */
+/* An excursion is a run of Page's cumulative sum, of each reading's distance beyond three deviations.
+ * It counts if it gets clearly off, and the sensor left where the first such began: a cause is often
+ * smaller than its effects. */
 #include "explain/sequence.h"
 
 #include <math.h>
@@ -8,14 +9,19 @@
 
 #include "math/sort.h"
 
-/* In standard deviations: the edge of an excursion, and a step that is its start by itself. */
-static const double EDGE = 2, ABRUPT = 3;
+/* In standard deviations: the edge of an excursion, and a step that is its start by itself. No
+ * reading counts for more than those two, so a blip is soon forgotten. */
+static const double EDGE = 3, ABRUPT = 3;
+/* A mean distance that an ordinary sensor seldom keeps up. */
+static const double MILD = 2;
+/* A fall of the sum that ends an excursion: about four ordinary readings. */
+static const double FORGOTTEN = 8;
 /* A normal sensor passes the limit in about one of so many events. */
 static const double QUIET_EVENTS = 200;
-/* Times the limit, for an excursion that is brief beside the event. */
-static const double BRIEF_LIMIT = 1.5;
+/* Times that limit: more than the wander of a real sensor, which is far from normal, reaches. */
+static const double DECISIVE = 1.5;
 
-enum { LASTING_ROWS = 3, LASTING_PART = 8, LEVEL_ROWS = 16, MOST_CHANGES = 2 };
+enum { LASTING_ROWS = 3, LASTING_PART = 8, LEVEL_ROWS = 16, MOST_CHANGES = 2, FALSE_START_PART = 4 };
 
 static double deviate_of(Usual usual, double value) {
     return (value - usual.centre) / (value < usual.centre ? usual.below : usual.above);
@@ -25,15 +31,17 @@ typedef struct {
     int first, end, peak;
 } Excursion;
 
+/* It is empty if its first reading is within the edge. Its peak is never after the event. */
 static Excursion excursion_from(const Passage *passage, Usual usual, int first) {
     Excursion run = {first, first, first};
-    double height = 0;
-    for (; run.end < passage->count; run.end++) {
-        double distance = fabs(deviate_of(usual, passage->values[run.end]));
-        if (distance <= EDGE)
-            break;
-        run.peak = distance > height ? run.end : run.peak;
-        height = fmax(distance, height);
+    double sum = 0, most = 0, height = 0;
+    for (int i = first; i < passage->count && sum >= 0 && sum > most - FORGOTTEN; i++) {
+        double distance = fabs(deviate_of(usual, passage->values[i]));
+        sum += fmin(distance - EDGE, ABRUPT);
+        run.end = sum > most ? i + 1 : run.end;
+        most = fmax(sum, most);
+        run.peak = distance > height && i < passage->end && run.end > i ? i : run.peak;
+        height = fabs(deviate_of(usual, passage->values[run.peak]));
     }
     return run;
 }
@@ -46,10 +54,17 @@ static bool is_brief(const Passage *passage, Excursion run) {
     return run.end - run.first < MIN(LASTING_ROWS, (passage->end - passage->first) / LASTING_PART);
 }
 
-static bool is_clear(const Passage *passage, Usual usual, Excursion run) {
-    double limit = sqrt(2 * log(QUIET_EVENTS * (passage->end - passage->first)));
-    return run.end > passage->first && run.first < passage->end &&
-           height_of(passage, usual, run) > limit * (is_brief(passage, run) ? BRIEF_LIMIT : 1);
+/* The height that is clearly off. */
+static double limit_of(const Passage *passage) {
+    return sqrt(2 * log(QUIET_EVENTS * (passage->end - passage->first)));
+}
+
+/* The further it is from the event's start, or from the sensor's last excursion (`since`), the
+ * longer it must last, or it is an event of its own. */
+static bool is_clear(const Passage *passage, Usual usual, Excursion run, int since) {
+    return 2 * run.end - run.first > passage->first && run.first < passage->end &&
+           LASTING_PART * (run.end - run.first) >= run.first - since &&
+           height_of(passage, usual, run) > limit_of(passage);
 }
 
 /* A sensor may be near the edge by chance, and then leave at a stroke. NONE if it was already off. */
@@ -65,18 +80,42 @@ static int onset_of(const Passage *passage, Usual usual, Excursion run) {
     return run.first > 0 || passage->first == 0 ? run.first : NONE;
 }
 
+/* A sensor may creep one way, and then go far the other. It is that move which is told. */
+static int skip_false_start(const Passage *passage, Usual usual, Excursion run) {
+    double move = passage->values[run.peak] - usual.centre, way = copysign(1, move), contrary = 0;
+    int i = run.first;
+    for (; i < run.peak && way * deviate_of(usual, passage->values[i]) <= EDGE; i++)
+        contrary = fmax(contrary, way * (usual.centre - passage->values[i]));
+    return contrary > 0 && FALSE_START_PART * contrary < fabs(move) ? i : run.first;
+}
+
 static double level_before(const Passage *passage, Usual usual, int onset, double *scratch) {
     int count = MIN(onset, LEVEL_ROWS);
     memcpy(scratch, passage->values + onset - count, (size_t)count * sizeof *scratch);
     return count > 0 ? select_rank(scratch, count, count / 2) : usual.centre;
 }
 
+/* On the scale of a score. */
+static double distance_of(Usual usual, double value) {
+    usual.below = fmax(usual.below, usual.least_unit);
+    usual.above = fmax(usual.above, usual.least_unit);
+    return fabs(deviate_of(usual, value));
+}
+
+static double mean_distance(const Passage *passage, Usual usual) {
+    double sum = 0;
+    for (int i = passage->first; i < passage->end; i++)
+        sum += distance_of(usual, passage->values[i]);
+    return sum / (passage->end - passage->first);
+}
+
 static Departure departure_of(const Passage *passage, Usual usual, Excursion run, double *scratch) {
     return (Departure){.row = passage->places[run.first],
-                       .back_row = run.end < passage->count ? passage->places[run.end] : NONE,
+                       .back_row = run.end + LASTING_ROWS <= passage->count ? passage->places[run.end] : NONE,
                        .usual = level_before(passage, usual, run.first, scratch),
                        .extreme = passage->values[run.peak],
-                       .score = height_of(passage, usual, run)};
+                       .first_distance = fabs(deviate_of(usual, passage->values[run.first])),
+                       .score = mean_distance(passage, usual)};
 }
 
 /* A set-point matters however little it moves, if it is changed as the event begins and is held. */
@@ -91,7 +130,7 @@ static bool find_change(const Passage *passage, Usual usual, double *scratch, De
         held.end - held.first < MAX(LASTING_ROWS, (passage->end - passage->first) / 2))
         return false;
     *change = departure_of(passage, usual, held, scratch);
-    change->is_setting = change->is_clear = true;
+    change->is_setting = change->is_decisive = true;
     return true;
 }
 
@@ -102,10 +141,10 @@ bool departure_find(const Passage *passage, Usual usual, double *scratch, Depart
     bool brief = true;
     for (int i = 0; i < passage->count; i++) {
         Excursion run = excursion_from(passage, usual, i);
-        i = run.end;
-        if (run.end == run.first || !is_clear(passage, usual, run))
+        i = MAX(i, run.end - 1);
+        if (run.end == run.first || !is_clear(passage, usual, run, MAX(all.end, passage->first)))
             continue;
-        run.first = onset_of(passage, usual, run);
+        run.first = all.first == NONE || brief ? onset_of(passage, usual, run) : run.first;
         if (run.first == NONE)
             return false;
         bool follows_blip = brief && run.first - all.end > LEVEL_ROWS && !is_brief(passage, run);
@@ -117,17 +156,33 @@ bool departure_find(const Passage *passage, Usual usual, double *scratch, Depart
     }
     if (all.first == NONE)
         return false;
+    all.first = skip_false_start(passage, usual, all);
+    bool is_decisive = height_of(passage, usual, all) > DECISIVE * limit_of(passage);
+    int lead = MAX(LEVEL_ROWS, (passage->end - passage->first) / LASTING_PART);
+    if (all.first < passage->first - lead && !(is_decisive && passage->is_suspect))
+        return false;
     *departure = departure_of(passage, usual, all, scratch);
-    departure->is_clear = true;
+    departure->is_decisive = is_decisive;
     departure->is_brief = brief && all.end - all.first < LEVEL_ROWS;
     return true;
 }
 
-Departure departure_of_suspect(const Passage *passage, Usual usual, double *scratch) {
+bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect, double *scratch, Departure *departure) {
     Excursion whole = {passage->first, passage->end, passage->first};
+    double mean = mean_distance(passage, usual);
     double level = level_before(passage, usual, whole.first, scratch);
-    for (int i = whole.first; i < whole.end; i++)
+    bool is_off = mean > MILD && distance_of(usual, level) < fmax(MILD, mean / 2);
+    if (!is_off && !is_sole_suspect)
+        return false;
+    while (is_off && fabs(deviate_of(usual, passage->values[whole.first])) < fmin(EDGE, mean / 2))
+        whole.first++;
+    for (int i = whole.peak = whole.first; i < whole.end; i++)
         if (fabs(passage->values[i] - level) > fabs(passage->values[whole.peak] - level))
             whole.peak = i;
-    return departure_of(passage, usual, whole, scratch);
+    whole.first = is_off ? skip_false_start(passage, usual, whole) : whole.first;
+    while (is_off && whole.end < passage->count &&
+           fabs(deviate_of(usual, passage->values[whole.end])) > MILD)
+        whole.end++;
+    *departure = departure_of(passage, usual, whole, scratch);
+    return true;
 }

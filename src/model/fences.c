@@ -76,6 +76,10 @@ void model_set_limits(Model *model, const Limits *limits) {
     model->limits = limits;
 }
 
+void model_set_spacing(Model *model, int64_t spacing) {
+    model->longest_skip = 2 * spacing - 1;
+}
+
 bool model_mute(Model *model, const bool *muted) {
     int heard = 0;
     for (int column = 0; column < model->width; column++)

@@ -36,6 +36,7 @@ struct Model {
     bool in_order;
     int time;           /* a column, or NONE */
     double longest_gap; /* rows further apart in time are not neighbours */
+    int64_t longest_skip; /* likewise in rows, without a time column; 0 for any. It is not saved */
     Changes changes;
 
     /* Only in a model for the rows that it was fitted to. */

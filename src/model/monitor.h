@@ -16,6 +16,10 @@ bool model_is_in_order(const Model *model);
 const Limits *model_limits(const Model *model);
 void model_set_limits(Model *model, const Limits *limits);
 
+/* Tells it that one in `spacing` of the table's rows is to be judged. Without a time column, rows
+ * that lie much further apart than that are no neighbours. */
+void model_set_spacing(Model *model, int64_t spacing);
+
 /* From now on these columns count as missing, and are not read. False if that leaves no signal. */
 bool model_mute(Model *model, const bool *muted);
 

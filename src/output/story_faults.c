@@ -216,13 +216,15 @@ static const char *say_all_offsets(const Speaker *speaker, const Fault *fault) {
     return text;
 }
 
-/* "It reached 4 pH.", unless that is much like its typical reading. */
+/* "It fell as far as 4 pH.", unless that is much like its typical reading. */
 static const char *say_extreme(const Speaker *speaker, const Fault *fault, const char *subject) {
     static const double LEAST_BEYOND = 0.2; /* of its size */
-    if (isnan(fault->extreme) || is_total(speaker, fault) || fault->extent == 1 ||
-        fabs(fault->extreme - fault->reading) < LEAST_BEYOND * fabs(fault->size))
+    double beyond = fault->extreme - fault->reading;
+    bool is_its_way = fault->direction == DIRECTION_MIXED || beyond * fault->size > 0;
+    if (!is_its_way || !(fabs(beyond) > LEAST_BEYOND * fabs(fault->size)) ||
+        is_total(speaker, fault) || fault->extent == 1)
         return "";
-    return say(speaker->arena, "At its furthest, %s read %s.", subject,
+    return say(speaker->arena, "%s went as %s as %s.", subject, beyond > 0 ? "high" : "low",
                say_quantity(speaker, fault->columns[0], fault->extreme,
                             digits_to_tell_apart(fault->extreme, fault->reading)));
 }
@@ -232,7 +234,8 @@ const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind) || story_changed_setting(fault))
         return "";
     if (fault->pattern.kind == FAULT_DRIFT)
-        return story_forecast(speaker, fault);
+        return say_joined(arena, story_is_upset(fault) ? say(arena, "%s.", story_pattern(speaker, fault)) : "",
+                          " ", story_forecast(speaker, fault));
     const char *when = story_is_step(speaker->findings, fault) ? "Until then "
                        : fault->extent > 1                     ? "Typically "
                                                                : "";
@@ -242,10 +245,10 @@ const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
                           say_extreme(speaker, fault, name));
     const char *subject = story_is_upset(fault) ? name : *when ? "it" : "It";
     if (fault->direction == DIRECTION_MIXED || isnan(fault->reading) || is_total(speaker, fault))
-        return say_extreme(speaker, fault, story_is_upset(fault) ? name : "it");
+        return say_extreme(speaker, fault, story_is_upset(fault) ? name : "It");
     Suspect typical = {fault->columns[0], fault->reading, fault->reading - fault->size, 0};
     return say_joined(arena, say(arena, "%s%s %s.", when, subject, say_suspect(speaker, &typical)),
-                      " ", say_extreme(speaker, fault, "it"));
+                      " ", say_extreme(speaker, fault, "It"));
 }
 
 const char *story_fault_place(const Speaker *speaker, const Fault *fault) {

@@ -4,7 +4,7 @@
 
 #include "output/story.h"
 
-enum { NAMED = 3, FEWEST_IN_UPSET = 3 };
+enum { NAMED = 3 };
 
 static const char *say_from_to(const Speaker *speaker, const Departure *one) {
     double from = one->usual, to = one->extreme;
@@ -61,8 +61,10 @@ static const char *say_sequence(const Speaker *speaker, DepartureList sequence) 
                say_return(speaker, sequence));
 }
 
+/* Noise and rhythm need not move a level, and one sensor's drift is best told by its rate. */
 static bool is_of_level(const Fault *fault) {
-    return fault->pattern.kind == FAULT_OFFSET || fault->pattern.kind == FAULT_STATE;
+    FaultKind kind = fault->pattern.kind;
+    return kind == FAULT_OFFSET || kind == FAULT_STATE || (kind == FAULT_DRIFT && fault->column_count > 1);
 }
 
 const char *story_fault_sequence(const Speaker *speaker, const Fault *fault) {
@@ -74,15 +76,29 @@ const char *story_fault_sequence(const Speaker *speaker, const Fault *fault) {
                say_sequence(speaker, fault->sequence));
 }
 
+/* Where the first to leave is also the one suspect, its offset says more. */
 bool story_is_upset(const Fault *fault) {
-    return is_of_level(fault) && fault->course != COURSE_OPENING &&
-           fault->sequence.count >= FEWEST_IN_UPSET && sequence_origin(fault->sequence) &&
-           4 * fault->worst.extent > 3 * fault->extent;
+    const Departure *first = sequence_origin(fault->sequence);
+    return first && is_of_level(fault) && fault->course != COURSE_OPENING &&
+           fault->sequence.count >= FEWEST_IN_UPSET && 4 * fault->worst.extent > 3 * fault->extent &&
+           (fault->widespread || fault->column_count > 1 || first->column != fault->columns[0] || first->is_setting);
+}
+
+/* Of sensors that leave in the same row, none is known to be first. */
+static const char *say_origin(const Speaker *speaker, DepartureList sequence) {
+    int columns[NAMED], count = 0;
+    while (count < sequence.count && sequence.items[count].row == sequence.items->row)
+        count++;
+    for (int k = 0; k < MIN(count, NAMED); k++)
+        columns[k] = sequence.items[k].column;
+    if (count <= NAMED)
+        return say_columns(speaker, columns, count);
+    return say(speaker->arena, "%s and %d others at once", say_column(speaker, columns[0]), count - 1);
 }
 
 const char *story_upset(const Speaker *speaker, const Fault *fault) {
     const Departure *first = sequence_origin(fault->sequence);
-    const char *name = say_column(speaker, first->column);
+    const char *name = first->is_setting ? say_column(speaker, first->column) : say_origin(speaker, fault->sequence);
     return say(speaker->arena, first->is_setting ? "An upset after %s was changed, at %s%s"
                                                  : "An upset that began in %s, at %s%s",
                name, say_moment(speaker, first->row, first->time),

@@ -50,13 +50,17 @@ bool scorer_feed(Scorer *scorer, const Digest *digest) {
     return draft_init(&scorer->draft, digest, &scorer->arena);
 }
 
+static bool are_neighbours(const Model *model, const Block *first, int i, const Block *next, int k) {
+    if (model->time != NONE)
+        return model_bridges(model, block_column(first, model->time)[i],
+                             block_column(next, model->time)[k]);
+    return model->longest_skip == 0 || next->row[k] - first->row[i] <= model->longest_skip;
+}
+
 static Sequence link_rows(const Scorer *scorer, const Block *block, const Block *before) {
-    const Model *model = scorer->model;
-    const double *times = model->time == NONE ? NULL : block_column(block, model->time);
-    scorer->follows[0] =
-        before && (!times || model_bridges(model, *block_column(before, model->time), times[0]));
+    scorer->follows[0] = before && are_neighbours(scorer->model, before, 0, block, 0);
     for (int i = 1; i < block->count; i++)
-        scorer->follows[i] = !times || model_bridges(model, times[i - 1], times[i]);
+        scorer->follows[i] = are_neighbours(scorer->model, block, i - 1, block, i);
     return (Sequence){before, scorer->follows};
 }
 

@@ -84,6 +84,8 @@ interface Fault {
   rule_sought: boolean;
   scattered_columns: number;
   widespread: boolean;
+  first_suspect: string | null;
+  sequence_text: string;
   readings_text: string;
   place_text: string;
   early_signs_text: string;
@@ -117,6 +119,15 @@ interface Trace {
   expected: Series;
 }
 
+interface Departure {
+  column: string;
+  row: number;
+  back_row: number | null;
+  usual: number;
+  extreme: number;
+  setting: boolean;
+}
+
 interface ListedEvent {
   event: number;
   first_row: number;
@@ -128,6 +139,9 @@ interface ListedEvent {
   start_time: number | null;
   columns: string[];
   fault_number: number | null;
+  sequence: Departure[];
+  /** It is its fault's most serious event. */
+  leads: boolean;
   moment: string;
   stretch: string;
   /** `events` has the event of each row that is an outlier. */
@@ -179,7 +193,8 @@ interface Scan extends Table {
     | "model"
     | "advice"
     | "baseline"
-    | "join",
+    | "join"
+    | "no_drivers",
     string
   >;
   levels: Levels;

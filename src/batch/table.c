@@ -17,6 +17,15 @@ struct BatchRecorder {
     size_t list_budget;
 };
 
+int64_t batch_of_row(const BatchTable *table, int64_t row) {
+    int64_t low = 0, high = batch_count(table);
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        *(batch_at(table, middle)->first_row <= row ? &low : &high) = middle;
+    }
+    return low;
+}
+
 void batch_table_free(BatchTable *table) {
     buffer_free(&table->batches);
     spool_free(&table->summaries);

@@ -18,6 +18,9 @@ static inline const Batch *batch_at(const BatchTable *table, int64_t index) {
     return (const Batch *)table->batches.data + index;
 }
 
+/* The place of the last batch that starts by this row. */
+int64_t batch_of_row(const BatchTable *table, int64_t row);
+
 /* Several threads may read at once. feature_index says where a feature is in `summary`. */
 static inline bool batch_read(const BatchTable *table, int64_t index, double *summary,
                               Error *error) {

@@ -112,7 +112,8 @@ bool outliers_cluster(const Analysis *analysis);
 bool rank_causes(Analysis *analysis, Error *error);
 bool group_events(const Job *job, const Options *options, Analysis *analysis, Error *error);
 
-/* Its last step: each listed fault's typical and extreme readings, and its worst event's sequence. */
+/* Its last step: each listed fault's typical and extreme readings, and its worst event's sequence.
+ */
 bool describe_faults(const Job *job, Analysis *analysis, Fault *faults, Error *error);
 /* False if memory runs out. */
 bool learn_usual(Analysis *analysis);
@@ -144,11 +145,6 @@ void want_target(Analysis *analysis);
 void mark_target(Analysis *analysis, const Block *block, bool *holds);
 void count_target(Analysis *analysis);
 
-/* A numeric target in some tested rows, with its ends pulled in, and NaN for a missing-value code.
- */
-bool read_outcomes(const Job *job, const Analysis *analysis, const Bitmap *rows, double *outcomes,
-                   Error *error);
-
 /* 1, or -1 if the newest row comes first. */
 int time_direction(const Analysis *analysis);
 /* Gives each of the target's drivers, in these rows, the reading that it had its delay earlier. */
@@ -161,6 +157,10 @@ bool rows_without(const Bitmap *within, const Bitmap *others, Bitmap *rest, Aren
 
 /* Marks about `wanted` rows of the view: all of a small one, or else runs spread evenly. */
 bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena);
+
+/* Reads such a sample into a block in the arena. */
+bool sample_collect(const Job *job, View view, int64_t wanted, int run, Block *block, Arena *arena,
+                    Error *error);
 
 /* One thread's means of finding the suspects in a row. */
 typedef struct {

@@ -1,40 +1,17 @@
-/* Drivers of batches: the search that rows have, on a table with a row for each tested batch. Its
- * columns are each phase's levels and duration, and then the labels. */
+/* Drivers of batches: each batch is given an outcome, and then they are searched as rows are. */
 #include <math.h>
 
+#include "batch/source.h"
 #include "engine/batches.h"
+#include "engine/outcomes.h"
 #include "explain/drivers.h"
 
 typedef struct {
     const Analysis *analysis;
-    const BatchPlan *plan;
-    int64_t *batches;  /* those that were drawn */
-    Bitmap last_tests; /* each one's last tested row */
-    double *outcomes;
-    int count;
-    Block features;
-    Arena arena;
-} BatchCases;
-
-static Column feature_column(const BatchPlan *plan, int j) {
-    const Schema *schema = plan->schema;
-    if (j >= linked_feature_count(plan))
-        return schema->columns[plan->labels[j - linked_feature_count(plan)]];
-    Feature feature = feature_at(plan, j);
-    if (feature.sensor != NONE)
-        return schema->columns[plan->sensors[feature.sensor].column];
-    const Column *time = plan->timed ? &schema->columns[schema->time] : NULL;
-    const char *unit = !time ? "rows" : time->kind == KIND_TIME ? "s" : time->unit;
-    return (Column){.name = "duration", .unit = unit, .kind = KIND_NUMBER};
-}
-
-static const Schema *feature_schema(const BatchPlan *plan, Arena *arena) {
-    int width = linked_feature_count(plan) + plan->label_count;
-    Schema schema = {.columns = NEW(arena, Column, width), .width = width, .time = NONE};
-    for (int j = 0; schema.columns && j < width; j++)
-        schema.columns[j] = feature_column(plan, j);
-    return schema.columns ? arena_copy(arena, &schema, 1, sizeof schema) : NULL;
-}
+    Bitmap last_tests;  /* rows: each batch's last tested one */
+    Bitmap tested, met; /* batches */
+    double *outcomes;   /* by batch, for a number */
+} BatchOutcomes;
 
 /* NONE if the batch has none, or is partial. */
 static int64_t last_test(const Analysis *analysis, int64_t index) {
@@ -46,82 +23,100 @@ static int64_t last_test(const Analysis *analysis, int64_t index) {
 }
 
 /* A batch meets a condition if any of its rows does. */
-static void draw_batches(BatchCases *cases, int64_t tested, int64_t wanted) {
-    const Analysis *analysis = cases->analysis;
+static bool mark_tests(BatchOutcomes *known, Arena *arena) {
+    const Analysis *analysis = known->analysis;
     const BatchTable *table = &analysis->batches->table;
-    for (int64_t i = 0, met = 0; i < batch_count(table) && cases->count < wanted; i++) {
+    known->outcomes = NEW(arena, double, batch_count(table));
+    bitmap_init(&known->last_tests, analysis->tested_rows.size, arena);
+    bitmap_init(&known->tested, batch_count(table), arena);
+    bitmap_init(&known->met, batch_count(table), arena);
+    for (int64_t i = 0; !arena->failed && i < batch_count(table); i++) {
         int64_t row = last_test(analysis, i), end = batch_at(table, i)->last_row + 1;
-        if (row == NONE || met++ * wanted < cases->count * tested)
+        known->outcomes[i] = NAN;
+        if (row == NONE)
             continue;
-        bitmap_add(&cases->last_tests, row);
-        cases->outcomes[cases->count] =
-            bitmap_next(&analysis->target_rows, batch_at(table, i)->first_row, end) < end;
-        cases->batches[cases->count++] = i;
+        bitmap_add(&known->last_tests, row);
+        bitmap_add(&known->tested, i);
+        if (bitmap_next(&analysis->target_rows, batch_at(table, i)->first_row, end) < end)
+            bitmap_add(&known->met, i);
     }
+    return !arena->failed;
 }
 
-/* A model may have the outcome's own columns among its sensors. */
-static bool gives_target_away(const BatchCases *cases, int j) {
-    const BatchPlan *plan = cases->plan;
-    int sensor = j < linked_feature_count(plan) ? feature_at(plan, j).sensor : NONE;
-    return sensor != NONE && cases->analysis->target_columns[plan->sensors[sensor].column];
-}
-
-/* Leaves out the batches whose outcome turns out to be a missing-value code. */
-static bool read_features(BatchCases *cases, Error *error) {
-    const BatchPlan *plan = cases->plan;
-    Block *block = &cases->features;
-    int linked = linked_feature_count(plan);
-    double *summary = NEW(&cases->arena, double, summary_size(plan));
-    if (!summary || !block_init(block, linked + plan->label_count, cases->count, &cases->arena))
-        return FAIL_MEMORY(error);
-    for (int i = 0; i < cases->count; i++) {
-        if (isnan(cases->outcomes[i]))
-            continue;
-        if (!batch_read(&cases->analysis->batches->table, cases->batches[i], summary, error))
-            return false;
-        for (int j = 0; j < block->width; j++)
-            block_column(block, j)[block->count] =
-                gives_target_away(cases, j)
-                    ? NAN
-                    : summary[j < linked ? j : feature_count(plan) + j - linked];
-        cases->outcomes[block->count++] = cases->outcomes[i];
-    }
+static bool note_outcomes(void *context, int worker, Block *block, Error *error) {
+    (void)worker, (void)error;
+    const BatchOutcomes *known = context;
+    const double *values = block_column(block, known->analysis->findings.target.column);
+    for (int i = 0; i < block->count; i++)
+        known->outcomes[batch_of_row(&known->analysis->batches->table, block->row[i])] = values[i];
     return true;
 }
 
-static bool study(const Job *job, BatchCases *cases, TargetFindings *target, Error *error) {
-    Arena *arena = &cases->arena;
-    int64_t room = (int64_t)(job->memory / LAGGED_SHARE / sizeof(double)) / target->features->width;
-    int64_t wanted =
-        MIN(target->tested_batches, CLAMP(room, FEWEST_FOR_DRIVERS, MOST_DRIVER_CASES));
-    double *weights = NEW(arena, double, wanted);
-    cases->batches = NEW(arena, int64_t, wanted);
-    cases->outcomes = NEW(arena, double, wanted);
-    if (!bitmap_init(&cases->last_tests, cases->analysis->tested_rows.size, arena) || arena->failed)
+static bool read_outcomes(const Job *job, BatchOutcomes *known, Error *error) {
+    const Analysis *analysis = known->analysis;
+    Pass pass = {.stage = "Reading outcomes",
+                 .wanted = analysis->target_columns,
+                 .context = known,
+                 .visit = note_outcomes};
+    return analysis->findings.target.column == NONE ||
+           pass_run(job, (View){analysis->view.source, &known->last_tests}, &pass, error);
+}
+
+/* A model may have the outcome's own columns among its sensors. */
+static void mark_usable(const Analysis *analysis, int width, bool *usable) {
+    const BatchPlan *plan = &analysis->batches->table.plan;
+    for (int j = 0; j < width - 1; j++) {
+        int sensor = j < linked_feature_count(plan) ? feature_at(plan, j).sensor : NONE;
+        usable[j] = sensor == NONE || !analysis->target_columns[plan->sensors[sensor].column];
+    }
+}
+
+static bool study(const Job *job, const BatchOutcomes *known, const Source *source,
+                  TargetFindings *target, Arena *scratch, Error *error) {
+    int width = source->schema.width;
+    int64_t room = (int64_t)(job->memory / LAGGED_SHARE / sizeof(double)) / width;
+    View tested = {source, &known->tested};
+    bool *usable = NEW(scratch, bool, width), *ignored = NEW(scratch, bool, width);
+    Block sample;
+    Profile *profiles = NULL;
+    if (scratch->failed)
         return FAIL_MEMORY(error);
-    draw_batches(cases, target->tested_batches, wanted);
-    for (int i = 0; i < wanted; i++)
-        weights[i] = 1;
-    Lagged lagged = {0};
-    return (target->column == NONE ||
-            read_outcomes(job, cases->analysis, &cases->last_tests, cases->outcomes, error)) &&
-           read_features(cases, error) &&
-           (lagged_from_block(target->features, &cases->features, &lagged, arena) ||
-            FAIL_MEMORY(error)) &&
-           drivers_find(job, &(DriverSearch){&lagged, cases->outcomes, weights, true},
-                        &target->drivers, error);
+    mark_usable(known->analysis, width, usable);
+    if (!sample_collect(job, tested, CLAMP(room, FEWEST_FOR_DRIVERS, MOST_DRIVER_CASES), 1, &sample,
+                        scratch, error) ||
+        !profile_columns(job, &source->schema, ignored, NULL, false, &sample, &profiles, scratch,
+                         error))
+        return false;
+    Population population = {.tested = tested,
+                             .column = target->column == NONE ? NONE : width - 1,
+                             .met = &known->met,
+                             .sample = &sample,
+                             .profiles = profiles,
+                             .usable = usable,
+                             .in_order = true,
+                             .direction = 1};
+    return seek_drivers(job, &population, &target->drivers, error);
+}
+
+static bool find_in(const Job *job, Analysis *analysis, Arena *scratch, Error *error) {
+    TargetFindings *target = &analysis->findings.target;
+    BatchOutcomes known = {.analysis = analysis};
+    if (!mark_tests(&known, scratch))
+        return FAIL_MEMORY(error);
+    const Source *source =
+        batch_source_of_features(&analysis->batches->table, known.outcomes, &analysis->arena);
+    if (!source)
+        return FAIL_MEMORY(error);
+    target->features = &source->schema;
+    target->tested_batches = bitmap_count(&known.tested);
+    if (target->tested_batches < FEWEST_FOR_DRIVERS)
+        return true;
+    return read_outcomes(job, &known, error) && study(job, &known, source, target, scratch, error);
 }
 
 bool find_batch_drivers(const Job *job, Analysis *analysis, Error *error) {
-    TargetFindings *target = &analysis->findings.target;
-    BatchCases cases = {.analysis = analysis, .plan = &analysis->batches->table.plan};
-    for (int64_t i = 0; i < batch_count(&analysis->batches->table); i++)
-        target->tested_batches += last_test(analysis, i) != NONE;
-    target->features = feature_schema(cases.plan, &analysis->arena);
-    if (!target->features)
-        return FAIL_MEMORY(error);
-    bool ok = target->tested_batches < FEWEST_FOR_DRIVERS || study(job, &cases, target, error);
-    arena_free(&cases.arena);
+    Arena scratch = {0};
+    bool ok = find_in(job, analysis, &scratch, error);
+    arena_free(&scratch);
     return ok;
 }

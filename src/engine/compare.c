@@ -179,7 +179,8 @@ static int cohorts_with(const Sides *sides, int column) {
 static bool find_differences(Sides *sides, Error *error) {
     Analysis *analysis = sides->analysis;
     ComparisonFindings *findings = sides->findings;
-    DifferenceSearch search = {sides->cohorts, sides->count, analysis->sample.width};
+    DifferenceSearch search = {sides->cohorts, sides->count, analysis->sample.width,
+                               findings->what != COMPARED_TABLES};
     for (int j = 0; j < search.width; j++)
         findings->column_count += cohorts_with(sides, j) >= 2;
     if (findings->column_count == 0)

@@ -79,7 +79,7 @@ typedef struct {
     int64_t event;          /* the one that the row is in, or NONE */
     const Suspect *columns; /* one for each column, the largest share first */
     Blame blame;
-    DepartureList sequence; /* of that event */
+    DepartureList sequence;   /* of that event */
     const BatchDetail *batch; /* if it is a batch that is explained, and nothing else is set */
 } Explanation;
 

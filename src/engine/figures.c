@@ -14,7 +14,8 @@ typedef struct {
     double furthest;
 } Readings;
 
-/* The highest reading of a fault that is high, the lowest of one that is low, or else the furthest. */
+/* The highest reading of a fault that is high, the lowest of one that is low, or else the furthest.
+ */
 static void offer_extreme(Readings *readings, Fault *fault, double value, double size) {
     double reach = fault->direction == DIRECTION_MIXED  ? fabs(size)
                    : fault->direction == DIRECTION_HIGH ? value
@@ -47,8 +48,11 @@ static bool gather_readings(const Analysis *analysis, Fault *faults, Readings *r
             !spool_read(&analysis->findings.events, held = members.event, 1, &event, error))
             return false;
         Fault *fault = event.fault == NONE ? NULL : &faults[event.fault];
-        if (fault && fault->column_count > 0 && outlier_cause(outlier).column == fault->columns[0])
-            add_reading(&readings[event.fault], fault, outlier_cause(outlier));
+        /* Of sensors that are off together, any may lead a row. */
+        int among = !fault ? 0 : fault->column_count > 1 ? MOST_SUSPECTS : fault->column_count;
+        for (int k = 0; k < MIN(among, outlier->blame.count); k++)
+            if (outlier->blame.suspects[k].column == fault->columns[0])
+                add_reading(&readings[event.fault], fault, outlier->blame.suspects[k]);
     }
     return !members_failed(&members);
 }
@@ -101,6 +105,17 @@ static void adopt_sequence(Fault *fault, DepartureList sequence) {
             fault->extreme = one->extreme;
 }
 
+/* One upset may leave several faults, of which only the first tells how it began. */
+static bool is_retold(const Fault *faults, int place) {
+    const Departure *ours = sequence_origin(faults[place].sequence);
+    for (int k = 0; ours && k < place; k++) {
+        const Departure *theirs = sequence_origin(faults[k].sequence);
+        if (theirs && theirs->column == ours->column && theirs->row == ours->row)
+            return true;
+    }
+    return false;
+}
+
 static bool trace_faults(const Job *job, Analysis *analysis, Fault *faults, Error *error) {
     int count = analysis->findings.fault_count;
     Event events[MOST_FAULTS];
@@ -112,8 +127,10 @@ static bool trace_faults(const Job *job, Analysis *analysis, Fault *faults, Erro
         events[k] = faults[k].worst;
     if (!analysis_sequences(job, analysis, events, count, sequences, &analysis->arena, error))
         return false;
-    for (int k = 0; k < count; k++)
+    for (int k = 0; k < count; k++) {
         adopt_sequence(&faults[k], sequences[k]);
+        faults[k].is_retold = is_retold(faults, k);
+    }
     return true;
 }
 

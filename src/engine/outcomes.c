@@ -1,4 +1,6 @@
 /* The outcomes that drivers are sought for: the --target, and the start of a fault's events. */
+#include "engine/outcomes.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,7 +24,7 @@ static const double CLIPPED_SHARE = 0.005;
 
 typedef struct {
     const Job *job;
-    const Analysis *analysis;
+    const Population *population;
     Lagged lagged;
     int64_t *rows;
     double *outcomes, *weights;
@@ -51,22 +53,33 @@ static bool starts_over(const Analysis *analysis, int column) {
     return MIN(rises, falls) >= FEWEST_RESETS;
 }
 
-static bool begin(RowCases *cases, const bool *left_out) {
-    const Analysis *analysis = cases->analysis;
-    const Schema *schema = &analysis->view.source->schema;
-    Arena *arena = &cases->arena;
-    bool *usable = NEW(arena, bool, schema->width);
-    cases->rows = NEW(arena, int64_t, MOST_DRIVER_CASES);
-    cases->outcomes = NEW(arena, double, MOST_DRIVER_CASES);
-    cases->weights = NEW(arena, double, MOST_DRIVER_CASES);
-    for (int j = 0; usable && j < schema->width; j++) {
+static Population population_of_rows(const Analysis *analysis, const bool *left_out, Arena *arena) {
+    int width = analysis->view.source->schema.width;
+    bool *usable = NEW(arena, bool, width);
+    for (int j = 0; usable && j < width; j++) {
         Role role = analysis->findings.screen.columns[j].role;
         usable[j] = !left_out[j] && !(analysis->muted && analysis->muted[j]) &&
                     (role == ROLE_SENSOR || role == ROLE_STATE || role == ROLE_CATEGORY ||
                      (role == ROLE_COUNTER && starts_over(analysis, j)));
     }
-    return !arena->failed && lagged_choose_columns(schema, &analysis->sample, analysis->profiles,
-                                                   usable, &cases->lagged, arena);
+    return (Population){.tested = analysis->view,
+                        .column = NONE,
+                        .sample = &analysis->sample,
+                        .profiles = analysis->profiles,
+                        .usable = usable,
+                        .in_order = analysis->findings.in_order,
+                        .direction = time_direction(analysis)};
+}
+
+static bool begin(RowCases *cases) {
+    const Population *population = cases->population;
+    Arena *arena = &cases->arena;
+    cases->rows = NEW(arena, int64_t, MOST_DRIVER_CASES);
+    cases->outcomes = NEW(arena, double, MOST_DRIVER_CASES);
+    cases->weights = NEW(arena, double, MOST_DRIVER_CASES);
+    return !arena->failed &&
+           lagged_choose_columns(&population->tested.source->schema, population->sample,
+                                 population->profiles, population->usable, &cases->lagged, arena);
 }
 
 static void add_case(RowCases *cases, int64_t row, double outcome, double weight) {
@@ -76,11 +89,10 @@ static void add_case(RowCases *cases, int64_t row, double outcome, double weight
 }
 
 static bool search(RowCases *cases, DriverList *drivers, Error *error) {
-    const Analysis *analysis = cases->analysis;
-    LaggedRows rows = {analysis->view.source, analysis->profiles, cases->rows, cases->count,
-                       time_direction(analysis)};
-    DriverSearch search = {&cases->lagged, cases->outcomes, cases->weights,
-                           analysis->findings.in_order};
+    const Population *population = cases->population;
+    LaggedRows rows = {population->tested.source, population->profiles, cases->rows, cases->count,
+                       population->direction};
+    DriverSearch search = {&cases->lagged, cases->outcomes, cases->weights, population->in_order};
     return lagged_read(cases->job, &rows, &cases->lagged, &cases->arena, error) &&
            drivers_find(cases->job, &search, drivers, error);
 }
@@ -90,7 +102,7 @@ static bool search(RowCases *cases, DriverList *drivers, Error *error) {
 /* Rows with and without the outcome are drawn apart, so that a rare one is not missed. */
 static bool draw_cases(RowCases *cases, const Bitmap *const sides[2], const int64_t wanted[2],
                        bool weighted) {
-    const Source *source = cases->analysis->view.source;
+    const Source *source = cases->population->tested.source;
     Bitmap drawn[2];
     double weights[2];
     for (int side = 0; side < 2; side++) {
@@ -108,12 +120,12 @@ static bool draw_cases(RowCases *cases, const Bitmap *const sides[2], const int6
 }
 
 static bool draw_condition(RowCases *cases, int64_t wanted) {
-    const Analysis *analysis = cases->analysis;
-    const TargetFindings *target = &analysis->findings.target;
-    int64_t with = MIN(target->rows, MAX(wanted / 2, wanted - (target->tested - target->rows)));
+    const Population *population = cases->population;
+    int64_t met = bitmap_count(population->met), unmet = view_count(population->tested) - met;
+    int64_t with = MIN(met, MAX(wanted / 2, wanted - unmet));
     Bitmap without;
-    return rows_without(&analysis->tested_rows, &analysis->target_rows, &without, &cases->arena) &&
-           draw_cases(cases, (const Bitmap *[]){&without, &analysis->target_rows},
+    return rows_without(population->tested.rows, population->met, &without, &cases->arena) &&
+           draw_cases(cases, (const Bitmap *[]){&without, population->met},
                       (int64_t[]){wanted - with, with}, true);
 }
 
@@ -134,56 +146,54 @@ static void clean_outcomes(double *values, int count, double *sorted) {
             values[i] = CLAMP(values[i], sorted[clipped], sorted[kept - 1 - clipped]);
 }
 
-bool read_outcomes(const Job *job, const Analysis *analysis, const Bitmap *rows, double *outcomes,
-                   Error *error) {
-    Arena arena = {0};
-    Block block;
-    double *sorted = NEW(&arena, double, 2 * bitmap_count(rows));
-    bool ok =
-        (sorted || FAIL_MEMORY(error)) && pass_collect(job, (View){analysis->view.source, rows},
-                                                       "Reading outcomes", &block, &arena, error);
-    for (int i = 0; ok && i < block.count; i++)
-        outcomes[i] = block_column(&block, analysis->findings.target.column)[i];
-    if (ok)
-        clean_outcomes(outcomes, block.count, sorted);
-    arena_free(&arena);
-    return ok;
-}
-
 static bool draw_measurements(RowCases *cases, int64_t wanted, Error *error) {
-    const Analysis *analysis = cases->analysis;
-    Bitmap drawn;
-    if (!sample_rows((View){analysis->view.source, &analysis->tested_rows}, wanted, 1, &drawn,
-                     &cases->arena))
-        return FAIL_MEMORY(error);
-    if (!read_outcomes(cases->job, analysis, &drawn, cases->outcomes, error))
-        return false;
-    for (int64_t row = 0, i = 0; (row = bitmap_next(&drawn, row, drawn.size)) < drawn.size;
-         row++, i++)
-        if (!isnan(cases->outcomes[i]))
-            add_case(cases, row, cases->outcomes[i], 1);
-    return true;
+    const Population *population = cases->population;
+    Arena scratch = {0};
+    Block block;
+    double *sorted = NEW(&scratch, double, 2 * wanted);
+    bool ok =
+        sorted ? sample_collect(cases->job, population->tested, wanted, 1, &block, &scratch, error)
+               : FAIL_MEMORY(error);
+    if (ok) {
+        double *outcomes = block_column(&block, population->column);
+        clean_outcomes(outcomes, block.count, sorted);
+        for (int i = 0; i < block.count; i++)
+            if (!isnan(outcomes[i]))
+                add_case(cases, block.row[i], outcomes[i], 1);
+    }
+    arena_free(&scratch);
+    return ok;
 }
 
 /* ---- The target ---- */
 
 static bool study_target(RowCases *cases, DriverList *drivers, Error *error) {
-    const Analysis *analysis = cases->analysis;
-    const Findings *findings = &analysis->findings;
-    if (!begin(cases, analysis->target_columns))
+    const Population *population = cases->population;
+    if (!begin(cases))
         return FAIL_MEMORY(error);
     int64_t room = (int64_t)(cases->job->memory / LAGGED_SHARE) / MAX(cases->lagged.width, 1);
-    bool fits = findings->source->rows <= room;
-    int longest = findings->in_order ? (int)MIN(LONGEST_LAG, findings->rows / ROWS_PER_LAG) : 0;
-    int64_t lags = fits ? MOST_LAGS : room / MIN(FEWEST_CASES, findings->target.tested);
-    if (!lagged_choose_lags(0, longest, (int)CLAMP(lags, 1, MOST_LAGS), &cases->lagged,
-                            &cases->arena))
+    bool fits = population->tested.source->rows <= room;
+    int64_t lags = fits ? MOST_LAGS : room / MIN(FEWEST_CASES, view_count(population->tested));
+    if (!lagged_choose_lags(0, population->longest_lag, (int)CLAMP(lags, 1, MOST_LAGS),
+                            &cases->lagged, &cases->arena))
         return FAIL_MEMORY(error);
     int64_t wanted = fits ? MOST_DRIVER_CASES
                           : CLAMP(room / cases->lagged.lag_count, FEWEST_CASES, MOST_DRIVER_CASES);
-    return (findings->target.column == NONE ? draw_condition(cases, wanted) || FAIL_MEMORY(error)
-                                            : draw_measurements(cases, wanted, error)) &&
-           search(cases, drivers, error);
+    if (population->column == NONE && !draw_condition(cases, wanted))
+        return FAIL_MEMORY(error);
+    if (population->column != NONE && !draw_measurements(cases, wanted, error))
+        return false;
+    return search(cases, drivers, error);
+}
+
+bool seek_drivers(const Job *job, const Population *population, DriverList *drivers, Error *error) {
+    if (view_count(population->tested) < FEWEST_FOR_DRIVERS ||
+        (population->column == NONE && bitmap_count(population->met) < FEWEST_FOR_RULE))
+        return true;
+    RowCases cases = {.job = job, .population = population};
+    bool ok = study_target(&cases, drivers, error);
+    arena_free(&cases.arena);
+    return ok;
 }
 
 bool find_drivers(const Job *job, Analysis *analysis, Error *error) {
@@ -193,13 +203,15 @@ bool find_drivers(const Job *job, Analysis *analysis, Error *error) {
     count_target(analysis);
     if (analysis->batches)
         return find_batch_drivers(job, analysis, error);
-    if (target->tested < FEWEST_FOR_DRIVERS ||
-        (target->column == NONE && target->rows < FEWEST_FOR_RULE))
-        return true;
-    RowCases cases = {.job = job, .analysis = analysis};
-    bool ok = study_target(&cases, &target->drivers, error);
-    arena_free(&cases.arena);
-    return ok;
+    Population population =
+        population_of_rows(analysis, analysis->target_columns, &analysis->arena);
+    population.tested.rows = &analysis->tested_rows;
+    population.column = target->column;
+    population.met = &analysis->target_rows;
+    if (population.in_order)
+        population.longest_lag = (int)MIN(LONGEST_LAG, analysis->findings.rows / ROWS_PER_LAG);
+    return population.usable ? seek_drivers(job, &population, &target->drivers, error)
+                             : FAIL_MEMORY(error);
 }
 
 /* ---- Early signs of a fault ---- */
@@ -219,23 +231,24 @@ static int by_lead(const void *a, const void *b) {
     return order ? order : ORDER(x->column, y->column);
 }
 
-/* Sets the rows before each event against those before ordinary rows. */
-static bool study_fault(RowCases *cases, int index, DriverList *signs, Error *error) {
-    const Analysis *analysis = cases->analysis;
-    const Findings *findings = &analysis->findings;
-    Arena *arena = &cases->arena;
-    bool *left_out = NEW(arena, bool, findings->source->schema.width);
-    /* A setting does not move, and a counter always does. */
-    for (int j = 0; left_out && j < findings->source->schema.width; j++)
+/* Its suspects are no sign of it. A setting does not move, and a counter always does. */
+static void leave_out_for(const Findings *findings, const Fault *fault, bool *left_out) {
+    for (int j = 0; j < findings->source->schema.width; j++)
         left_out[j] = findings->screen.columns[j].role == ROLE_CATEGORY ||
                       findings->screen.columns[j].role == ROLE_COUNTER;
-    for (int k = 0; left_out && k < findings->faults[index].column_count; k++)
-        left_out[findings->faults[index].columns[k]] = true;
+    for (int k = 0; k < fault->column_count; k++)
+        left_out[fault->columns[k]] = true;
+}
+
+/* Sets the rows before each event against those before ordinary rows. */
+static bool study_fault(RowCases *cases, const Analysis *analysis, int index, DriverList *signs,
+                        Error *error) {
+    const Findings *findings = &analysis->findings;
+    Arena *arena = &cases->arena;
     /* A longer lead would often reach back to the event before. */
     int longest = (int)MIN(LONGEST_LEAD, findings->rows / findings->faults[index].events / 2);
     Bitmap onsets, quiet;
-    if (!left_out || !begin(cases, left_out) ||
-        !lagged_choose_lags(1, longest, MOST_LEADS, &cases->lagged, arena) ||
+    if (!begin(cases) || !lagged_choose_lags(1, longest, MOST_LEADS, &cases->lagged, arena) ||
         !bitmap_init(&onsets, findings->source->rows, arena) ||
         !rows_without(analysis->view.rows, &analysis->flagged, &quiet, arena))
         return FAIL_MEMORY(error);
@@ -258,8 +271,14 @@ bool find_early_signs(const Job *job, Analysis *analysis, Error *error) {
         const Fault *fault = &findings->faults[k];
         if (!findings->in_order || fault->events < FEWEST_EVENTS || fault->column_count == 0)
             continue;
-        RowCases cases = {.job = job, .analysis = analysis};
-        ok = study_fault(&cases, k, &findings->early_signs[k], error);
+        RowCases cases = {.job = job};
+        bool *left_out = NEW(&cases.arena, bool, findings->source->schema.width);
+        if (!left_out)
+            return FAIL_MEMORY(error);
+        leave_out_for(findings, fault, left_out);
+        Population population = population_of_rows(analysis, left_out, &cases.arena);
+        cases.population = &population;
+        ok = study_fault(&cases, analysis, k, &findings->early_signs[k], error);
         arena_free(&cases.arena);
     }
     return ok;

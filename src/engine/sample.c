@@ -41,6 +41,14 @@ bool sample_rows(View view, int64_t wanted, int run, Bitmap *rows, Arena *arena)
     return true;
 }
 
+bool sample_collect(const Job *job, View view, int64_t wanted, int run, Block *block, Arena *arena,
+                    Error *error) {
+    Bitmap drawn;
+    if (!sample_rows(view, wanted, run, &drawn, arena))
+        return FAIL_MEMORY(error);
+    return pass_collect(job, (View){view.source, &drawn}, "Sampling", block, arena, error);
+}
+
 bool rows_without(const Bitmap *within, const Bitmap *others, Bitmap *rest, Arena *arena) {
     if (!bitmap_init(rest, others->size, arena))
         return false;

@@ -7,7 +7,7 @@
 enum {
     FEWEST_AROUND = 8,
     AROUND_MULTIPLE = 4, /* of the event's own rows */
-    PAUSE_MULTIPLE = 3, /* of the time that those rows usually take */
+    PAUSE_MULTIPLE = 3,  /* of the time that those rows usually take */
     /* An event with more cells or rows is read in full at its start, and then in short runs. */
     MOST_CELLS = 1 << 19,
     MOST_ROWS = 8192,
@@ -38,15 +38,17 @@ static int most_rows(int width) {
 }
 
 static int64_t rows_around(const Event *event, int width) {
-    return CLAMP(AROUND_MULTIPLE * (event->last_row - event->first_row), FEWEST_AROUND, most_rows(width) / 8);
+    return CLAMP(AROUND_MULTIPLE * (event->last_row - event->first_row), FEWEST_AROUND,
+                 most_rows(width) / 8);
 }
 
 static bool read_run(const Tracing *tracing, Tracer *tracer, RowRange rows, Error *error) {
     Block *block = &tracer->block;
     const Bitmap *chosen = tracing->analysis->view.rows;
     int kept = block->count;
-    if (rows.end > rows.first && !tracer->reader->read(tracer->reader, rows.first,
-                                                       (int)(rows.end - rows.first), block, NULL, error))
+    if (rows.end > rows.first &&
+        !tracer->reader->read(tracer->reader, rows.first, (int)(rows.end - rows.first), block, NULL,
+                              error))
         return false;
     for (int i = kept; chosen && i < block->count; i++)
         if (bitmap_has(chosen, block->row[i]))
@@ -71,7 +73,8 @@ static bool read_runs(const Tracing *tracing, Tracer *tracer, RowRange rows, int
 /* Rows beyond a long pause are not what came just before, or after. */
 static void drop_distant_rows(const Analysis *analysis, const Event *event, Block *block) {
     int time = analysis->view.source->schema.time, kept = 0;
-    double reach = PAUSE_MULTIPLE * (double)rows_around(event, block->width) * analysis->findings.step;
+    double reach =
+        PAUSE_MULTIPLE * (double)rows_around(event, block->width) * analysis->findings.step;
     for (int i = 0; i < block->count; i++) {
         double at = time == NONE ? NAN : block_column(block, time)[i];
         if (at < event->start - reach || at > event->end + reach)
@@ -96,7 +99,8 @@ static bool read_around(const Tracing *tracing, Tracer *tracer, const Event *eve
     RowRange middle = {all.first + (forwards ? dense : RUN_ROWS),
                        all.end - (forwards ? RUN_ROWS : dense)};
     return read_run(tracing, tracer, (RowRange){all.first, middle.first}, error) &&
-           read_runs(tracing, tracer, middle, (most - dense) / RUN_ROWS - 1, event->peak_row, error) &&
+           read_runs(tracing, tracer, middle, (most - dense) / RUN_ROWS - 1, event->peak_row,
+                     error) &&
            read_run(tracing, tracer, (RowRange){middle.end, all.end}, error);
 }
 
@@ -110,7 +114,7 @@ static Passage passage_of(const Tracing *tracing, const Tracer *tracer, const Ev
         int i = tracing->direction > 0 ? n : block->count - 1 - n;
         if (isnan(x[i]))
             continue;
-        bool is_early = block->row[i] < event->first_row, is_late = block->row[i] > event->last_row;
+        bool is_early = block->row[i]<event->first_row, is_late = block->row[i]> event->last_row;
         passage.first += tracing->direction > 0 ? is_early : is_late;
         passage.end += tracing->direction > 0 ? !is_late : !is_early;
         tracer->values[passage.count] = x[i];
@@ -154,13 +158,15 @@ static void find_departures(const Tracing *tracing, Tracer *tracer, const Event 
     int width = tracer->block.width, waiting = width;
     tracer->count = 0;
     for (int j = 0; j < width; j++) {
-        Passage passage = isnan(usual[j].centre) ? (Passage){0} : passage_of(tracing, tracer, event, j);
+        Passage passage =
+            isnan(usual[j].centre) ? (Passage){0} : passage_of(tracing, tracer, event, j);
         Departure departure;
         if (passage.end == passage.first)
             continue;
         if (departure_find(&passage, usual[j], tracer->scratch, &departure)) {
             add_departure(tracer, j, departure);
-        } else if (departure_throughout(&passage, usual[j], j == suspect, tracer->scratch, &departure)) {
+        } else if (departure_throughout(&passage, usual[j], j == suspect, tracer->scratch,
+                                        &departure)) {
             departure.column = j;
             tracer->found[--waiting] = departure;
         }

@@ -164,13 +164,11 @@ static bool adapt_to_target(const Inquiry *inquiry, Block *with, RuleSearch *sea
     if (!is_delayed && target->tested == analysis->findings.rows)
         return true;
     Block *tested = NEW(scratch, Block, 1);
-    Bitmap drawn;
-    if (!tested ||
-        !sample_rows((View){source, &analysis->tested_rows},
-                     MIN(TESTED_ROWS, analysis->sample.count), OUTCOME_RUN, &drawn, scratch))
+    if (!tested)
         return FAIL_MEMORY(error);
-    if (!pass_collect(&inquiry->job, (View){source, &drawn}, "Finding rules", tested, scratch,
-                      error))
+    if (!sample_collect(&inquiry->job, (View){source, &analysis->tested_rows},
+                        MIN(TESTED_ROWS, analysis->sample.count), OUTCOME_RUN, tested, scratch,
+                        error))
         return false;
     profile_blank_codes(analysis->profiles, tested);
     search->rows = target->tested;
@@ -188,16 +186,14 @@ static bool seek_rule(const Inquiry *inquiry, Subject *subject, Arena *scratch, 
     if (rows < FEWEST_FOR_RULE)
         return true;
 
-    Bitmap drawn;
     bool *usable = NEW(scratch, bool, source->schema.width);
     int wanted = MIN(OUTCOME_ROWS, analysis->sample.count);
-    if (!usable ||
-        !sample_rows((View){source, &subject->rows}, wanted, OUTCOME_RUN, &drawn, scratch))
+    if (!usable)
         return FAIL_MEMORY(error);
     mark_usable(analysis, subject, rows, usable);
     Block with;
-    if (!pass_collect(&inquiry->job, (View){source, &drawn}, "Finding rules", &with, scratch,
-                      error))
+    if (!sample_collect(&inquiry->job, (View){source, &subject->rows}, wanted, OUTCOME_RUN, &with,
+                        scratch, error))
         return false;
     profile_blank_codes(analysis->profiles, &with);
     if (subject->kind != RULE_FOR_TARGET && !blank_suspects(&analysis->outliers, &with, error))

@@ -139,6 +139,15 @@ static Curve fit_categories(const Fitting *fit) {
     return curve;
 }
 
+/* A line joins any two clusters, but no reading bears out its slope. */
+static bool has_wide_gap(const Bins *bins) {
+    double range = bins->values[bins->count - 1] - bins->values[0];
+    for (int k = 1; k < bins->count; k++)
+        if (3 * (bins->values[k] - bins->values[k - 1]) > range)
+            return true;
+    return false;
+}
+
 Curve curve_fit(const Bins *bins, const BinSums *sums, double cost) {
     Fitting fit = fitting_of(bins, sums, cost);
     Curve best = {.kind = CURVE_LINE};
@@ -152,7 +161,7 @@ Curve curve_fit(const Bins *bins, const BinSums *sums, double cost) {
     if (bins->count > 2) {
         try_parabola(&fit, x, &best);
         Curve steps = fit_steps(&fit);
-        keep_better(&best, &steps, TERM_SHARE);
+        keep_better(&best, &steps, has_wide_gap(bins) ? -TERM_SHARE : TERM_SHARE);
     }
     return best;
 }

@@ -22,12 +22,18 @@ static const double LEAST_T = 5;
 static const double LEAST_T_OF_ONE = 15;
 /* Its stretches must differ by less than this share of its variance, as a drift's do not. */
 static const double STEADY_SHARE = 0.5;
+/* In standard deviations of its parts: a step between steady parts, and one that the best cut of
+ * about one random walk in 100 reaches. */
+static const double LEAST_STEP = 1.5, LEAST_UNSTEADY_STEP = 5;
 /* Smaller changes do not show in a plot: in standard deviations, and as a ratio of them. */
 static const double LEAST_SHIFT = 0.25, LEAST_RATIO = 1.5;
 /* A regression is inexact by about its own error, so a relation must move by more than that. */
 static const double LEAST_RELATION_SHIFT = 1;
 /* For counts of readings, the same one in 5,000 as LEAST_T. */
 static const double COUNT_P_VALUE = 2e-4;
+/* In standard deviations: an empty space between two sides that no drift from one to the other
+ * would leave. */
+static const double LEAST_GAP = 0.5;
 /* The size of a change in a column that was constant. */
 static const double LARGEST_SIZE = 100;
 
@@ -36,11 +42,17 @@ typedef struct {
     int cohort; /* NONE if there is none */
     bool of_spread;
     double before, after, size;
+    Part part;
 } Change;
+
+static const Change NO_CHANGE = {.cohort = NONE};
+static const Part WHOLE = {.cohort = NONE};
 
 typedef struct {
     const DifferenceSearch *search;
-    Wander *wanders; /* by cohort, of the series in hand */
+    Wander *wanders;      /* by cohort, of the series in hand */
+    Wander *parts;        /* two for each: before and after its likeliest step */
+    double *first_shares; /* of its rows, before that step; NaN if that is none */
     double *scratch, *series;
     bool *changed; /* by column */
     Buffer found;
@@ -61,8 +73,13 @@ static double median_of_others(const Study *study, int cohort, size_t member) {
 /* Medians, so that one odd machine does not make its sisters look odd. */
 static Wander typical_of_others(const Study *study, int cohort) {
 #define TYPICAL(member) .member = median_of_others(study, cohort, offsetof(Wander, member))
-    return (Wander){TYPICAL(level), TYPICAL(spread), TYPICAL(log_spread), TYPICAL(level_variance),
-                    TYPICAL(log_spread_variance)};
+    return (Wander){TYPICAL(level),
+                    TYPICAL(spread),
+                    TYPICAL(log_spread),
+                    TYPICAL(level_variance),
+                    TYPICAL(log_spread_variance),
+                    TYPICAL(low),
+                    TYPICAL(high)};
 #undef TYPICAL
 }
 
@@ -92,30 +109,80 @@ static bool is_steady(Wander side) {
     return side.level_variance * WANDER_STRETCHES <= STEADY_SHARE * side.spread * side.spread;
 }
 
-static Change test(Wander a, Wander b, int cohort, double least_shift) {
-    Change change = {.cohort = NONE};
+static bool lie_apart(Wander a, Wander b) {
+    return fmax(a.low, b.low) - fmin(a.high, b.high) > LEAST_GAP * fmax(a.spread, b.spread);
+}
+
+static Change test_level(const Study *study, Wander a, Wander b, int cohort, double least_shift) {
     bool steady = is_steady(a.level_variance < b.level_variance ? a : b);
-    double shift = fabs(b.level - a.level),
-           ratio = fmax(a.spread, b.spread) / fmin(a.spread, b.spread);
-    if (shift > allowance(a.level_variance, b.level_variance, steady) &&
-        shift > least_shift * a.spread)
-        change = (Change){cohort, false, a.level, b.level, fmin(shift / a.spread, LARGEST_SIZE)};
+    double shift = fabs(b.level - a.level);
+    bool is_clear = shift > allowance(a.level_variance, b.level_variance, steady) ||
+                    (study->search->adjoin && lie_apart(a, b));
+    if (!is_clear || !(shift > least_shift * a.spread))
+        return NO_CHANGE;
+    return (Change){cohort, false, a.level, b.level, fmin(shift / a.spread, LARGEST_SIZE), WHOLE};
+}
+
+static Change test(const Study *study, Wander a, Wander b, int cohort, double least_shift) {
+    Change change = test_level(study, a, b, cohort, least_shift);
+    bool steady = is_steady(a.level_variance < b.level_variance ? a : b);
+    double ratio = fmax(a.spread, b.spread) / fmin(a.spread, b.spread);
     double growth = copysign(1, b.spread - a.spread) * (b.log_spread - a.log_spread);
     if (ratio > LEAST_RATIO && fmin(ratio - 1, LARGEST_SIZE) > change.size &&
         growth > allowance(a.log_spread_variance, b.log_spread_variance, steady))
-        change = (Change){cohort, true, a.spread, b.spread, fmin(ratio - 1, LARGEST_SIZE)};
+        change = (Change){cohort, true, a.spread, b.spread, fmin(ratio - 1, LARGEST_SIZE), WHOLE};
+    return change;
+}
+
+/* A drift or a random walk can be cut in two as well, but its parts are not steady, or not far
+ * apart beside their own scatter. */
+static bool is_step(Wander a, Wander b) {
+    double shift = fabs(b.level - a.level), spread = fmax(a.spread, b.spread);
+    return shift > LEAST_T * sqrt(a.level_variance + b.level_variance) &&
+           shift > (is_steady(a) && is_steady(b) ? LEAST_STEP : LEAST_UNSTEADY_STEP) * spread;
+}
+
+static void measure_cohort(Study *study, int cohort, const double *values) {
+    int count = study->search->cohorts[cohort].count;
+    int step = values ? likeliest_step(values, count) : 0;
+    Wander *parts = study->parts + 2L * cohort;
+    study->wanders[cohort] = wander_of(values, count, study->scratch);
+    parts[0] = wander_of(values, step, study->scratch);
+    parts[1] = wander_of(values ? values + step : NULL, count - step, study->scratch);
+    study->first_shares[cohort] = is_step(parts[0], parts[1]) ? (double)step / count : NAN;
+}
+
+/* A step within a cohort would pass for its wander, so the part that is further from the other side
+ * is tried by itself. */
+static Change change_in_part(const Study *study, int stepped, int cohort, double least_shift) {
+    double share = study->first_shares[stepped];
+    if (isnan(share))
+        return NO_CHANGE;
+    Wander other = typical_of_others(study, stepped);
+    const Wander *parts = study->parts + 2L * stepped;
+    bool is_late = fabs(parts[1].level - other.level) > fabs(parts[0].level - other.level);
+    Change change = stepped == cohort
+                        ? test_level(study, other, parts[is_late], cohort, least_shift)
+                        : test_level(study, parts[is_late], other, cohort, least_shift);
+    change.part = (Part){stepped, is_late ? 1 - share : share, is_late};
     return change;
 }
 
 static Change change_in(const Study *study, int cohort, double least_shift) {
+    int count = study->search->cohort_count;
     Wander own = study->wanders[cohort];
-    Change change = test(typical_of_others(study, cohort), own, cohort, least_shift);
-    if (study->search->cohort_count != 3 || change.cohort == NONE)
+    Change change = test(study, typical_of_others(study, cohort), own, cohort, least_shift);
+    /* A mean over two levels is one that the sensor never had. */
+    for (int stepped = count == 2 ? 0 : cohort; stepped <= cohort; stepped++) {
+        Change in_part = change_in_part(study, stepped, cohort, least_shift);
+        change = in_part.cohort != NONE && !change.of_spread ? in_part : change;
+    }
+    if (count != 3 || change.cohort == NONE)
         return change;
     /* The median of two is swayed by either, so one of three must differ from both. */
     Wander nearest = study->wanders[nearest_cohort(study, cohort, change.of_spread, change.after)];
-    return test(nearest, own, cohort, least_shift).cohort == NONE ? (Change){.cohort = NONE}
-                                                                  : change;
+    own = change.part.cohort == NONE ? own : study->parts[2 * cohort + change.part.is_late];
+    return test(study, nearest, own, cohort, least_shift).cohort == NONE ? NO_CHANGE : change;
 }
 
 static int first_tested(const Study *study) {
@@ -130,7 +197,8 @@ static Difference difference_of(int column, Change change) {
                         .after = change.after,
                         .of_spread = change.of_spread,
                         .size = change.size,
-                        .partner = NONE};
+                        .partner = NONE,
+                        .part = change.part};
 }
 
 static int by_size(const void *a, const void *b) {
@@ -185,7 +253,7 @@ static bool is_made_by_clipping(const Study *study, int column, const int sides[
 static void compare_column(Study *study, int column) {
     const Cohort *cohorts = study->search->cohorts;
     for (int g = 0; g < study->search->cohort_count; g++)
-        study->wanders[g] = wander_of(cohorts[g].columns[column], cohorts[g].count, study->scratch);
+        measure_cohort(study, g, cohorts[g].columns[column]);
     for (int g = first_tested(study); g < study->search->cohort_count; g++) {
         Change change = change_in(study, g, LEAST_SHIFT);
         if (change.cohort == NONE)
@@ -208,9 +276,9 @@ static Change change_of_relation(Study *study, const Regression *regression, int
     const DifferenceSearch *search = study->search;
     for (int g = 0; g < search->cohort_count; g++) {
         regression_residuals(regression, k, &search->cohorts[g], study->series);
-        study->wanders[g] = wander_of(study->series, search->cohorts[g].count, study->scratch);
+        measure_cohort(study, g, study->series);
     }
-    Change largest = {.cohort = NONE};
+    Change largest = NO_CHANGE;
     for (int g = first_tested(study); g < search->cohort_count; g++) {
         Change change = change_in(study, g, LEAST_RELATION_SHIFT);
         largest = change.size > largest.size ? change : largest;
@@ -264,6 +332,8 @@ bool differences_find(const DifferenceSearch *search, Difference **differences, 
         most = MAX(most, search->cohorts[g].count);
     Study study = {.search = search,
                    .wanders = NEW(&scratch, Wander, search->cohort_count),
+                   .parts = NEW(&scratch, Wander, 2 * search->cohort_count),
+                   .first_shares = NEW(&scratch, double, search->cohort_count),
                    .scratch = NEW(&scratch, double, 2 * most),
                    .series = NEW(&scratch, double, most),
                    .changed = NEW(&scratch, bool, search->width)};

@@ -23,6 +23,13 @@ typedef struct {
     int count, cohort;
 } Track;
 
+/* The part of a cohort that differs, where it has a step: a share of its rows, at one end. */
+typedef struct {
+    int cohort; /* NONE for all of both sides */
+    double share;
+    bool is_late;
+} Part;
+
 typedef struct {
     int column;
     int cohort; /* that has `after`; `before` is what is typical of the others */
@@ -31,14 +38,16 @@ typedef struct {
      * less what the other columns imply. */
     double before, after;
     bool of_spread;
-    double size;     /* in the column's own standard deviations */
-    int partner;     /* for a relation: the column that it is most tied to; otherwise NONE */
+    double size; /* in the column's own standard deviations */
+    int partner; /* for a relation: the column that it is most tied to; otherwise NONE */
+    Part part;
     Track tracks[2]; /* before and after */
 } Difference;
 
 typedef struct {
     const Cohort *cohorts; /* of two, the second is set against the first */
     int cohort_count, width;
+    bool adjoin; /* they are rows of one table, so a sensor cannot have wandered between them */
 } DifferenceSearch;
 
 /* The largest first, and at most one for each column and cohort. False if memory runs out. */

@@ -19,8 +19,9 @@ typedef struct {
 
 typedef struct {
     int column;
-    int lag;      /* the rows by which it runs ahead */
-    double share; /* of the outcome's variation, in stretches that it was not learned from */
+    int lag;            /* the rows by which it runs ahead */
+    double share;       /* of the outcome's variation, in stretches that it was not learned from */
+    double share_alone; /* likewise without the other drivers, if it overlaps with them; or NaN */
     DriverShape shape;
     double size, low, high;
     int copies[MOST_COPIES]; /* columns that move so much like it that any may be the cause */

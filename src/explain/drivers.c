@@ -30,6 +30,11 @@ static const double LEAST_SHARE = 0.01;
 /* At this correlation the data can seldom say which of two columns is the cause. */
 static const double COPY_CORRELATION = 0.95;
 
+/* A column that tells a condition apart this well, over so many changes of it, is no accident. */
+static const double EVIDENT_SHARE = 0.9, FEWEST_CHANGES = 3;
+/* A driver that gains so much more alone than beside the others largely restates them. */
+static const double OVERLAP_GAIN = 2;
+
 /* A column and a lag, as places in their lists. */
 typedef struct {
     int column, lag;
@@ -257,28 +262,47 @@ static double variation(const AdditiveModel *model, Term term, const double *val
     return squares;
 }
 
-/* Each half is predicted by the curve from the other. */
-static double share_of(const AdditiveModel *model, int k) {
-    Term term = model->terms[k];
-    const double *partial = partial_residuals(model, k);
-    Curve curves[2] = {curve_of(model, term, partial, 0), curve_of(model, term, partial, 1)};
-    double before = variation(model, term, partial);
+/* Of the outcome's variation, the part that the term finds in `values`, which may be the scratch.
+ * Each half is predicted by the curve from the other. */
+static double held_out_share(const AdditiveModel *model, Term term, const double *values) {
+    Curve curves[2] = {curve_of(model, term, values, 0), curve_of(model, term, values, 1)};
+    double before = variation(model, term, values);
     for (int i = 0; i < model->cases.count; i++)
-        model->scratch[i] -= curves[1 - half_of(&model->cases, i)].effects[bin_at(model, term, i)];
+        model->scratch[i] =
+            values[i] - curves[1 - half_of(&model->cases, i)].effects[bin_at(model, term, i)];
     double gain = before - variation(model, term, model->scratch);
     double whole = variation(model, term, model->search->outcomes);
     return whole > 0 ? fmin(gain / whole, 1) : 0;
 }
 
+static double share_of(const AdditiveModel *model, int k) {
+    return held_out_share(model, model->terms[k], partial_residuals(model, k));
+}
+
+/* What is left for a driver that overlaps with others has an arbitrary delay and shape, which its
+ * plot would not show. So such a one is described as it looks alone. */
+static bool find_lag_alone(const AdditiveModel *model, int k, Term *alone) {
+    memcpy(model->scratch, model->search->outcomes, (size_t)model->cases.count * sizeof(double));
+    segments_detrend(&model->cases, model->scratch);
+    *alone = (Term){model->terms[k].column, best_lag(model, model->terms[k], model->scratch)};
+    return curve_of(model, *alone, model->scratch, BOTH_HALVES).gain >
+           OVERLAP_GAIN * model->curves[k].gain;
+}
+
 static void measure(const AdditiveModel *model, int k, Driver *driver) {
-    Term term = model->terms[k];
+    Term alone;
+    bool overlaps = model->count > 1 && find_lag_alone(model, k, &alone);
+    Term term = overlaps ? alone : model->terms[k];
     const Bins *bins = bins_of(model, term);
-    BinSums partial = sums_of(model, term, partial_residuals(model, k), BOTH_HALVES);
+    const double *values = overlaps ? model->search->outcomes : partial_residuals(model, k);
+    BinSums sums = sums_of(model, term, values, BOTH_HALVES);
     BinSums plain = sums_of(model, term, model->search->outcomes, BOTH_HALVES);
+    Curve curve = overlaps ? curve_fit(bins, &sums, model->cost) : model->curves[k];
     driver->column = bins->column;
     driver->lag = model->lagged->lags[term.lag];
     driver->share = share_of(model, k);
-    driver_describe(bins, &partial, &model->curves[k], driver);
+    driver->share_alone = overlaps ? held_out_share(model, term, values) : NAN;
+    driver_describe(bins, &sums, &curve, driver);
     driver_plot(bins, &plain, driver);
 }
 
@@ -302,9 +326,47 @@ static void list_drivers(AdditiveModel *model, DriverList *drivers) {
         drivers->count++;
 }
 
+/* 0 unless the outcome has two values. */
+static int count_changes(const AdditiveModel *model) {
+    const double *outcomes = model->search->outcomes;
+    double other = outcomes[0];
+    int changes = 0;
+    for (int i = 1; i < model->cases.count; i++) {
+        if (outcomes[i] == outcomes[i - 1])
+            continue;
+        if (changes++ > 0 && outcomes[i] != other)
+            return 0;
+        other = outcomes[i - 1];
+    }
+    return changes;
+}
+
+/* Detrending leaves next to nothing of a condition that holds in long spells, so a column that is
+ * all but never wrong about it is sought in the outcome as it stands. */
+static void add_evident_term(AdditiveModel *model, DriverList *drivers) {
+    const double *outcomes = model->search->outcomes;
+    Term best = {NONE, 0};
+    double most = EVIDENT_SHARE;
+    int changes = count_changes(model);
+    if (changes < FEWEST_CHANGES || changes > model->cases.segments)
+        return;
+    for (Term term = {0, 0}; term.column < model->lagged->width; term.column++) {
+        double share = held_out_share(model, term, outcomes);
+        best = share > most ? term : best;
+        most = fmax(share, most);
+    }
+    if (best.column == NONE)
+        return;
+    model->curves[0] = curve_of(model, best, outcomes, BOTH_HALVES);
+    model->terms[model->count++] = best;
+    update_residuals(model);
+    take_copies(model, best, drivers->items);
+}
+
 static bool grow(AdditiveModel *model, DriverList *drivers, Error *error) {
     Tasks tasks = {"Finding drivers", model->lagged->lag_count, model, weigh_lag, NULL};
     update_residuals(model);
+    add_evident_term(model, drivers);
     while (model->count < MOST_DRIVERS) {
         if (!job_run(model->job, &tasks, error))
             return false;

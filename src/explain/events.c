@@ -162,7 +162,8 @@ static bool are_off_alike(Suspect a, Suspect b) {
  */
 static bool gives_way(const Stretch *stretch, Witnesses witnesses, const Incident *incident) {
     bool is_motion = kind_is_motion(stretch->pattern.kind);
-    if (stretch->pattern.kind == FAULT_OFFSET && witnesses.agreement * ROWS_PER_DIP < -stretch->count)
+    if (stretch->pattern.kind == FAULT_OFFSET &&
+        witnesses.agreement * ROWS_PER_DIP < -stretch->count)
         return true;
     if (stretch->count < BRIEF_STRETCH)
         return is_motion ? witnesses.own + witnesses.peers > 0 : witnesses.peers > witnesses.own;
@@ -212,7 +213,8 @@ static bool incident_of_stretch(const EventSearch *search, int k, Incident *inci
         int blamed = outlier_cause(outlier).column;
         bool is_partner = blamed != NONE && blamed == stretch->pattern.partner;
         witnesses.own += blamed == cause.column;
-        if (blamed == cause.column && outlier->row >= stretch->rows.first && outlier->row < stretch->rows.end)
+        if (blamed == cause.column && outlier->row >= stretch->rows.first &&
+            outlier->row < stretch->rows.end)
             witnesses.agreement += are_off_alike(outlier_cause(outlier), cause) ? 1 : -1;
         witnesses.peers += blamed != cause.column && (outlier->stretch == k || is_partner);
         if (outlier->stretch == k)

@@ -11,7 +11,14 @@
 
 /* A key is a Direction, with these flags, a multiple of PATTERN and one of KINDS. A doubtful event
  * may be a false alarm, and a mild one is a stretch with few outliers. */
-enum { BRIEF = 4, WIDESPREAD = 8, DOUBTFUL = 16, MILD = 32, PATTERN = 64, KINDS = PATTERN * FAULT_KINDS };
+enum {
+    BRIEF = 4,
+    WIDESPREAD = 8,
+    DOUBTFUL = 16,
+    MILD = 32,
+    PATTERN = 64,
+    KINDS = PATTERN * FAULT_KINDS
+};
 
 /* A column's spikes are a fault of their own if they pass this multiple of an even share by this
  * margin. A binomial test would name too many, since sensors seldom spike evenly. */
@@ -24,6 +31,9 @@ enum {
     STATE_EVENTS = 3,    /* several sensors that are off together so often are in a state */
     UPSET_SPARSENESS = 5 /* at least one row in this many is flagged while an upset lasts */
 };
+
+/* A long, mild offset is common in real logs, and should not outrank a brief, gross one. */
+static const double MILD_WEIGHT = 1.0 / 3;
 
 typedef struct Candidate Candidate;
 struct Candidate {
@@ -95,7 +105,9 @@ static int key_of(const Event *event, const Pattern *pattern, const CommonSuspec
                     : pattern->ratio > 1  ? DIRECTION_HIGH
                                           : DIRECTION_LOW;
     int kind = common->widespread ? WIDESPREAD : direction | (brief ? BRIEF : 0);
-    kind |= pattern->kind == FAULT_OFFSET && !event_is_told_by_rows(event->rows, event->extent) ? MILD : 0;
+    kind |= pattern->kind == FAULT_OFFSET && !event_is_told_by_rows(event->rows, event->extent)
+                ? MILD
+                : 0;
     return (common->columns[0] + 1) * KINDS + (int)pattern->kind * PATTERN + kind;
 }
 
@@ -134,6 +146,8 @@ static bool group_event(void *context, const Incident *incident, Error *error) {
     Candidate single = candidate_of(incident, &event, grouping->pace.step);
     event.fault = key_of(&event, &single.fault.pattern, &common) | (decisive ? 0 : DOUBTFUL);
     grouping->quiet_events += event.rows == 0;
+    if (event.fault & MILD)
+        single.seriousness = single.worst_seriousness = single.seriousness * MILD_WEIGHT;
 
     Candidate **candidate = &grouping->by_key[event.fault];
     if (!*candidate) {
@@ -174,12 +188,15 @@ static bool is_upset(const Candidate *candidate) {
            candidate->fault.extent * UPSET_SPARSENESS >= span_of(candidate);
 }
 
-/* An upset dies away raggedly, so it reaches half its length further, but only a little way back:
- * a blip before it is not its start. It takes in what lies within that reach, and another upset that only touches it. */
+/* An upset begins and ends raggedly, so it reaches half its length further each way, except that
+ * one sensor's blip before it is not its start. It takes in what lies within that reach, and
+ * another upset that only touches it. */
 static bool is_within_reach(const Candidate *candidate, const Candidate *upset) {
-    int64_t from = upset->fault.first_row - MIN(span_of(upset) / 2, FLICKER_ROWS);
+    int64_t from = upset->fault.first_row - span_of(upset) / 2;
     int64_t to = upset->fault.last_row + span_of(upset) / 2;
     const Fault *fault = &candidate->fault;
+    if (!candidate->common.widespread && fault->last_row < upset->fault.first_row)
+        return false;
     return is_upset(candidate) ? fault->last_row >= from && fault->first_row <= to
                                : fault->first_row >= from && fault->last_row <= to;
 }
@@ -210,7 +227,8 @@ static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
         return !(lesser->key & BRIEF) || includes_main(theirs, ours);
     if (pattern->kind != other->kind || (pattern->ratio > 1) != (other->ratio > 1))
         return false;
-    if (would_blur(lesser, greater) || would_blur(greater, lesser) || differ_in_size(lesser, greater))
+    if (would_blur(lesser, greater) || would_blur(greater, lesser) ||
+        differ_in_size(lesser, greater))
         return false;
     return ours->widespread == theirs->widespread && includes_main(theirs, ours) &&
            includes_main(ours, theirs);

@@ -25,10 +25,11 @@ typedef struct {
     /* The same for each of `columns`. A size has no sign if its direction is mixed. */
     Direction directions[MOST_SUSPECTS];
     double sizes[MOST_SUSPECTS];
-    bool widespread;   /* many columns are off at once, and `columns` only lead them */
+    bool widespread;        /* many columns are off at once, and `columns` only lead them */
     DepartureList sequence; /* of its worst event */
-    Event worst;       /* its most serious event */
-    int64_t peak_row;  /* its worst row: the one with the highest score, in whichever event */
+    bool is_retold;         /* a more serious fault has the same origin */
+    Event worst;            /* its most serious event */
+    int64_t peak_row;       /* its worst row: the one with the highest score, in whichever event */
     double peak;
     Suspect peak_cause; /* the main suspect there */
     Course course;

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "math/sort.h"
-
 /* ---- Bins ---- */
 
 /* Where the bin that starts at `first` ends. A value that could fill one is not joined to lower
@@ -173,32 +171,4 @@ bool lagged_read(const Job *job, const LaggedRows *rows, Lagged *lagged, Arena *
         wanted[lagged->columns[c].column] = true;
     Pass pass = {.stage = "Reading delays", .wanted = wanted, .context = &reading, .visit = visit};
     return pass_run(job, (View){source, &reading.needed}, &pass, error);
-}
-
-bool lagged_from_block(const Schema *schema, const Block *cases, Lagged *lagged, Arena *arena) {
-    Profile *profiles = NEW(arena, Profile, schema->width);
-    bool *usable = NEW(arena, bool, schema->width);
-    int *places = NEW(arena, int, cases->count);
-    uint8_t *codes = NEW(arena, uint8_t, (int64_t)cases->count * schema->width);
-    /* Each column's scratch is the next one's room. */
-    double *sorted = NEW(arena, double, (int64_t)cases->count *(schema->width + 1));
-    if (arena->failed)
-        return false;
-    for (int j = 0; j < schema->width; j++, sorted += cases->count) {
-        profiles[j] = (Profile){
-            .sorted = sorted, .count = sort_present(block_column(cases, j), cases->count, sorted)};
-        for (int i = 0; i < profiles[j].count; i++)
-            profiles[j].distinct += i == 0 || sorted[i] != sorted[i - 1];
-        usable[j] = true;
-    }
-    if (!lagged_choose_columns(schema, cases, profiles, usable, lagged, arena) ||
-        !lagged_choose_lags(0, 0, 1, lagged, arena))
-        return false;
-    for (int i = 0; i < cases->count; i++)
-        places[i] = i;
-    store_rows(lagged, cases, codes);
-    lagged->count = cases->count;
-    lagged->places = places;
-    lagged->codes = codes;
-    return true;
 }

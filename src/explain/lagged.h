@@ -41,6 +41,3 @@ typedef struct {
 /* Once the columns and the lags are chosen. */
 bool lagged_read(const Job *job, const LaggedRows *rows, Lagged *lagged, Arena *arena,
                  Error *error);
-
-/* All of those steps, for cases that are in memory and have no delays. False if memory runs out. */
-bool lagged_from_block(const Schema *schema, const Block *cases, Lagged *lagged, Arena *arena);

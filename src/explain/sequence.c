@@ -1,6 +1,6 @@
-/* An excursion is a run of Page's cumulative sum, of each reading's distance beyond three deviations.
- * It counts if it gets clearly off, and the sensor left where the first such began: a cause is often
- * smaller than its effects. */
+/* An excursion is a run of Page's cumulative sum, of each reading's distance beyond three
+ * deviations. It counts if it gets clearly off, and the sensor left where the first such began: a
+ * cause is often smaller than its effects. */
 #include "explain/sequence.h"
 
 #include <math.h>
@@ -21,7 +21,13 @@ static const double QUIET_EVENTS = 200;
 /* Times that limit: more than the wander of a real sensor, which is far from normal, reaches. */
 static const double DECISIVE = 1.5;
 
-enum { LASTING_ROWS = 3, LASTING_PART = 8, LEVEL_ROWS = 16, MOST_CHANGES = 2, FALSE_START_PART = 4 };
+enum {
+    LASTING_ROWS = 3,
+    LASTING_PART = 8,
+    LEVEL_ROWS = 16,
+    MOST_CHANGES = 2,
+    FALSE_START_PART = 4
+};
 
 static double deviate_of(Usual usual, double value) {
     return (value - usual.centre) / (value < usual.centre ? usual.below : usual.above);
@@ -67,7 +73,8 @@ static bool is_clear(const Passage *passage, Usual usual, Excursion run, int sin
            height_of(passage, usual, run) > limit_of(passage);
 }
 
-/* A sensor may be near the edge by chance, and then leave at a stroke. NONE if it was already off. */
+/* A sensor may be near the edge by chance, and then leave at a stroke. NONE if it was already off.
+ */
 static int onset_of(const Passage *passage, Usual usual, Excursion run) {
     const double *x = passage->values;
     for (int i = run.first + 1; i <= run.peak; i++) {
@@ -110,12 +117,13 @@ static double mean_distance(const Passage *passage, Usual usual) {
 }
 
 static Departure departure_of(const Passage *passage, Usual usual, Excursion run, double *scratch) {
-    return (Departure){.row = passage->places[run.first],
-                       .back_row = run.end + LASTING_ROWS <= passage->count ? passage->places[run.end] : NONE,
-                       .usual = level_before(passage, usual, run.first, scratch),
-                       .extreme = passage->values[run.peak],
-                       .first_distance = fabs(deviate_of(usual, passage->values[run.first])),
-                       .score = mean_distance(passage, usual)};
+    return (Departure){
+        .row = passage->places[run.first],
+        .back_row = run.end + LASTING_ROWS <= passage->count ? passage->places[run.end] : NONE,
+        .usual = level_before(passage, usual, run.first, scratch),
+        .extreme = passage->values[run.peak],
+        .first_distance = fabs(deviate_of(usual, passage->values[run.first])),
+        .score = mean_distance(passage, usual)};
 }
 
 /* A set-point matters however little it moves, if it is changed as the event begins and is held. */
@@ -167,7 +175,8 @@ bool departure_find(const Passage *passage, Usual usual, double *scratch, Depart
     return true;
 }
 
-bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect, double *scratch, Departure *departure) {
+bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect,
+                          double *scratch, Departure *departure) {
     Excursion whole = {passage->first, passage->end, passage->first};
     double mean = mean_distance(passage, usual);
     double level = level_before(passage, usual, whole.first, scratch);

@@ -9,7 +9,7 @@
 typedef struct {
     double centre, below, above; /* NaN for a column that has no level to leave */
     double least_unit; /* of a score, lest a sensor that has barely varied outdo every other */
-    bool is_setting;             /* it holds one value for hundreds of rows at a time */
+    bool is_setting;   /* it holds one value for hundreds of rows at a time */
 } Usual;
 
 typedef struct {
@@ -46,11 +46,13 @@ typedef struct {
     bool is_suspect; /* in the event */
 } Passage;
 
-/* These give the places of its rows, in place of the rows. `scratch` has room for all the values. */
+/* These give the places of its rows, in place of the rows. `scratch` has room for all the values.
+ */
 
 /* False if the sensor stayed as usual, or had left well before the event, unless it is a suspect
  * that went far. */
 bool departure_find(const Passage *passage, Usual usual, double *scratch, Departure *departure);
 /* For one that did not stand out. False unless it was off on average through the event, or is its
  * sole suspect. It must have a reading there. */
-bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect, double *scratch, Departure *departure);
+bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect,
+                          double *scratch, Departure *departure);

@@ -45,13 +45,14 @@ static double variance_of_mean(const double *stretches) {
     return variance / WANDER_STRETCHES * (1 + correlation) / (1 - correlation);
 }
 
-static void winsorise(double *values, int count, double *scratch) {
+static Wander winsorise(double *values, int count, double *scratch) {
     int clipped = (int)(WINSORISED_SHARE * count);
     memcpy(scratch, values, (size_t)count * sizeof *values);
     double low = select_rank(scratch, count, clipped);
     double high = select_rank(scratch, count, count - 1 - clipped);
     for (int i = 0; i < count; i++)
         values[i] = CLAMP(values[i], low, high);
+    return (Wander){.low = low, .high = high};
 }
 
 Wander wander_of(const double *values, int count, double *scratch) {
@@ -60,8 +61,8 @@ Wander wander_of(const double *values, int count, double *scratch) {
         if (!isnan(values[i]))
             scratch[kept++] = values[i];
     if (kept < FEWEST_TO_COMPARE)
-        return (Wander){NAN, NAN, NAN, NAN, NAN};
-    winsorise(scratch, kept, scratch + count);
+        return (Wander){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    Wander range = winsorise(scratch, kept, scratch + count);
     Moments whole = moments_of(scratch, kept);
     double means[WANDER_STRETCHES], log_spreads[WANDER_STRETCHES];
     for (int s = 0; s < WANDER_STRETCHES; s++) {
@@ -69,8 +70,31 @@ Wander wander_of(const double *values, int count, double *scratch) {
         means[s] = part.mean;
         log_spreads[s] = log(fmax(part.spread, LEAST_SPREAD * whole.spread) + DBL_MIN);
     }
-    return (Wander){whole.mean, whole.spread, moments_of(log_spreads, WANDER_STRETCHES).mean,
-                    variance_of_mean(means), variance_of_mean(log_spreads)};
+    return (Wander){whole.mean,
+                    whole.spread,
+                    moments_of(log_spreads, WANDER_STRETCHES).mean,
+                    variance_of_mean(means),
+                    variance_of_mean(log_spreads),
+                    range.low,
+                    range.high};
+}
+
+int likeliest_step(const double *values, int count) {
+    double mean = moments_of(values, count).mean, readings = 0, seen = 0, sum = 0, most = 0;
+    int step = count / 2;
+    for (int i = 0; i < count; i++)
+        readings += !isnan(values[i]);
+    for (int i = 0; i < count; i++) {
+        if (isnan(values[i]))
+            continue;
+        bool has_room = WANDER_STRETCHES * fmin(seen, readings - seen) >= readings;
+        double gain = has_room ? sum * sum / (seen * (readings - seen)) : 0;
+        step = gain > most ? i : step;
+        most = fmax(gain, most);
+        sum += values[i] - mean;
+        seen++;
+    }
+    return step;
 }
 
 Track track_of(const double *values, int count, int cohort) {

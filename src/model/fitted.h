@@ -34,8 +34,8 @@ struct Model {
     Mixture mixture;
 
     bool in_order;
-    int time;           /* a column, or NONE */
-    double longest_gap; /* rows further apart in time are not neighbours */
+    int time;             /* a column, or NONE */
+    double longest_gap;   /* rows further apart in time are not neighbours */
     int64_t longest_skip; /* likewise in rows, without a time column; 0 for any. It is not saved */
     Changes changes;
 

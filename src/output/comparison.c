@@ -35,11 +35,22 @@ static const char *say_change(const Speaker *speaker, const Difference *differen
     return say(arena, "is %s %s for the same %s and other sensors", gap, way, partner);
 }
 
+static const char *say_part(const Speaker *speaker, const Difference *difference) {
+    const Part *part = &difference->part;
+    if (part->cohort == NONE)
+        return "";
+    return say(
+        speaker->arena, ", %s the %s %s of %s",
+        part->cohort == difference->cohort ? "in" : "taking only", part->is_late ? "last" : "first",
+        say_percent(speaker->arena, part->share),
+        text_printable(speaker->arena, speaker->findings->comparison->names.items[part->cohort]));
+}
+
 const char *story_difference(const Speaker *speaker, const Difference *difference) {
     const char *group = difference_group(speaker->findings, difference);
-    return say(speaker->arena, "%s%s%s %s", group ? text_printable(speaker->arena, group) : "",
+    return say(speaker->arena, "%s%s%s %s%s", group ? text_printable(speaker->arena, group) : "",
                group ? ": " : "", say_column(speaker, difference->column),
-               say_change(speaker, difference));
+               say_change(speaker, difference), say_part(speaker, difference));
 }
 
 static const char *say_names(Arena *arena, TextList names) {

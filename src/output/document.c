@@ -27,7 +27,8 @@ static void put_options(Json *json, const Options *options) {
 }
 
 void document_begin(Document *document, const Subject *subject) {
-    *document = (Document){.subject = subject, .speaker = speaker_for(subject->findings, &document->arena)};
+    *document =
+        (Document){.subject = subject, .speaker = speaker_for(subject->findings, &document->arena)};
     Json *json = &document->json;
     json_open_object(json, NULL);
     json_put_count(json, "format", FORMAT);
@@ -66,7 +67,8 @@ void document_put_rows(Document *document, const char *key, Frame *frame, MoreMe
     frame_free(frame);
 }
 
-void document_put_table(Document *document, const char *key, const Table *table, MoreMembers *more) {
+void document_put_table(Document *document, const char *key, const Table *table,
+                        MoreMembers *more) {
     Frame frame = frame_make(table->fields, &document->speaker);
     table->fill(&frame, document->subject, NULL);
     document_put_rows(document, key, &frame, more);

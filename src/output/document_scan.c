@@ -8,12 +8,12 @@ static void put_summary(Document *document) {
     static const struct {
         const char *key;
         const char *(*tell)(const Speaker *speaker);
-    } parts[] = {{"table", story_table},       {"headline", story_headline},
-                 {"causes", story_causes},     {"target", story_target},
-                 {"levels", story_levels},     {"levels_meaning", story_levels_meaning},
-                 {"modes", story_modes},       {"model", story_model},
-                 {"shifts", story_shifts},     
-                 {"baseline", story_baseline}, {"join", story_join}};
+    } parts[] = {{"table", story_table},   {"headline", story_headline},
+                 {"causes", story_causes}, {"target", story_target},
+                 {"levels", story_levels}, {"levels_meaning", story_levels_meaning},
+                 {"modes", story_modes},   {"model", story_model},
+                 {"shifts", story_shifts}, {"baseline", story_baseline},
+                 {"join", story_join},     {"no_drivers", story_no_drivers}};
     json_open_object(&document->json, "summary");
     for (int i = 0; i < COUNT_OF(parts); i++)
         json_put_text(&document->json, parts[i].key, parts[i].tell(&document->speaker));

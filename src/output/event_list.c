@@ -120,7 +120,8 @@ static int sort_without_repeats(ListedEvent *events, int count) {
     return kept;
 }
 
-bool event_list_by_fault(const Subject *subject, int most, EventList *events, Arena *arena, Error *error) {
+bool event_list_by_fault(const Subject *subject, int most, EventList *events, Arena *arena,
+                         Error *error) {
     enum { HIGHEST = 50 }; /* more than a screenful of the report's list */
     const Findings *findings = subject->findings;
     int quota = most, lists = findings->fault_count + 2;

@@ -21,7 +21,8 @@ bool event_list_longest(const Subject *subject, EventList *events, Arena *arena,
 /* About `most` events. The faults share them evenly, so that a rare one is not
  * crowded out; each gives its leading events, and then its largest. The highest scores of all are
  * among them too. */
-bool event_list_by_fault(const Subject *subject, int most, EventList *events, Arena *arena, Error *error);
+bool event_list_by_fault(const Subject *subject, int most, EventList *events, Arena *arena,
+                         Error *error);
 
 /* Calls `visit` for each event in turn, until it fails. */
 typedef bool (*EventVisitor)(void *context, const ListedEvent *event, Error *error);

@@ -41,6 +41,10 @@ static void put_event(Document *document, const ListedEvent *listed, const Close
     json_open_object(json, NULL);
     document_put_members(document, &frame);
     document_put_column(document, "peak_column", event->peak_column);
+    json_put_flag(json, "leads",
+                  event->fault != NONE &&
+                      document->speaker.findings->faults[event->fault].worst.peak_row ==
+                          event->peak_row);
     json_put_number(json, "start_time", event->start);
     json_put_text(json, "moment", say_moment(&document->speaker, event->first_row, event->start));
     json_put_text(json, "stretch",
@@ -84,7 +88,8 @@ bool report_add_events(Document *document, const Subject *subject, Error *error)
 }
 
 bool report_add_explained_event(Document *document, const Subject *subject, Error *error) {
-    ListedEvent listed = {.index = subject->explanation->event, .sequence = subject->explanation->sequence};
+    ListedEvent listed = {.index = subject->explanation->event,
+                          .sequence = subject->explanation->sequence};
     int count = listed.index != NONE;
     return (count == 0 ||
             spool_read(&subject->findings->events, listed.index, 1, &listed.event, error)) &&

@@ -97,6 +97,9 @@ double story_period_seconds(const Findings *findings, const Fault *fault);
 double story_rate_per_second(const Findings *findings, const Fault *fault);
 double story_rows_to_limit(const Findings *findings, const Fault *fault);
 
+/* That a handful of events have no pattern is no news. */
+enum { FEWEST_FOR_PATTERN = 5 };
+
 /* The best rule for a subject, or NULL. `fault` matters only for RULE_FOR_FAULT. */
 const Rule *story_find_rule(const Findings *findings, RuleSubject subject, int fault);
 /* "When oil_temp > 61.8 and recipe = B, 97% of rows show it; otherwise 0.01%." */

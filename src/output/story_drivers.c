@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "explain/drivers.h"
+#include "output/story.h"
 #include "output/story_batches.h"
 
 enum { SIZE_DIGITS = 2 };
@@ -109,16 +111,42 @@ static const char *say_outcome(const Speaker *speaker, const Driver *driver) {
     }
 }
 
+static const char *say_share(Arena *arena, const Driver *driver) {
+    const char *share = say_percent(arena, driver->share);
+    if (!(driver->share_alone > driver->share))
+        return share;
+    return say(arena, "%s, or %s by itself", share, say_percent(arena, driver->share_alone));
+}
+
 const char *story_driver(const Speaker *speaker, const Driver *driver) {
     Arena *arena = speaker->arena;
     const char *text =
         say(arena, "%s%s%s: %s (%s)", say_subject(speaker, driver), driver->lag ? ", " : "",
             driver->lag ? story_lag(speaker, driver->lag) : "", say_outcome(speaker, driver),
-            say_percent(arena, driver->share));
+            say_share(arena, driver));
     if (driver->copy_count == 0)
         return text;
     return say(arena, "%s; %s %s with it", text, say_copies(speaker, driver),
                agreeing(driver->copy_count, "moves", "move"));
+}
+
+const char *story_no_drivers(const Speaker *speaker) {
+    const Findings *findings = speaker->findings;
+    const TargetFindings *target = &findings->target;
+    Arena *arena = speaker->arena;
+    if (!target->text || target->drivers.count > 0 ||
+        story_find_rule(findings, RULE_FOR_TARGET, NONE))
+        return "";
+    if ((findings->batches ? target->tested_batches : target->tested) < FEWEST_FOR_DRIVERS)
+        return say(arena, "That is too few to find a pattern: it takes %d tested %s.",
+                   FEWEST_FOR_DRIVERS,
+                   findings->batches ? batch_noun(&findings->batches->table.plan)->many : "rows");
+    if (target->column == NONE && findings->in_order && target->spells <= FEWEST_FOR_PATTERN)
+        return say(arena, "That is only %s: too few to confirm a rule.",
+                   say_counted(arena, target->spells, "spell"));
+    if (target->column == NONE && target->rows < FEWEST_FOR_RULE)
+        return "That is too few to find a pattern.";
+    return "No pattern found.";
 }
 
 static const char *say_sign(const Speaker *speaker, const Driver *sign) {

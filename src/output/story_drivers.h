@@ -16,6 +16,8 @@ const char *driver_phase_name(const Speaker *speaker, int column);
 /* The speaker is from speaker_for_drivers.
  * "melt_temp, 50 minutes earlier: 2.0 g more for each degC (44%)" */
 const char *story_driver(const Speaker *speaker, const Driver *driver);
+/* Why the target has no driver or rule: too few cases, or no pattern. "" if it has one. */
+const char *story_no_drivers(const Speaker *speaker);
 /* "Before its events: oil_temp is high 2 minutes earlier." */
 const char *story_early_signs(const Speaker *speaker, int fault);
 /* "1,985 of the 2,000 results in lab.csv matched a row." */

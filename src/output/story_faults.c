@@ -154,8 +154,8 @@ static const char *say_symptom(const Speaker *speaker, const Fault *fault) {
     names = story_subject(speaker, fault);
     if (is_stuck_at(speaker->findings, fault->columns[0], fault->peak_row))
         names = say(arena, "%s is stuck, and", names);
-    return say(arena, "%s %s %s%s", names, runs ? "runs" : "reads", say_extent_of_offset(speaker, fault),
-               story_partner(speaker, fault));
+    return say(arena, "%s %s %s%s", names, runs ? "runs" : "reads",
+               say_extent_of_offset(speaker, fault), story_partner(speaker, fault));
 }
 
 /* The flagged rows come first, so the change is the opposite of their offset. */
@@ -231,11 +231,13 @@ static const char *say_extreme(const Speaker *speaker, const Fault *fault, const
 
 const char *story_fault_readings(const Speaker *speaker, const Fault *fault) {
     Arena *arena = speaker->arena;
-    if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind) || story_changed_setting(fault))
+    if (fault->column_count == 0 || kind_is_motion(fault->pattern.kind) ||
+        story_changed_setting(fault))
         return "";
     if (fault->pattern.kind == FAULT_DRIFT)
-        return say_joined(arena, story_is_upset(fault) ? say(arena, "%s.", story_pattern(speaker, fault)) : "",
-                          " ", story_forecast(speaker, fault));
+        return say_joined(
+            arena, story_is_upset(fault) ? say(arena, "%s.", story_pattern(speaker, fault)) : "",
+            " ", story_forecast(speaker, fault));
     const char *when = story_is_step(speaker->findings, fault) ? "Until then "
                        : fault->extent > 1                     ? "Typically "
                                                                : "";
@@ -259,10 +261,10 @@ const char *story_fault_place(const Speaker *speaker, const Fault *fault) {
         return say(arena, "Worst in %s.", story_row(speaker, fault->peak_row, NAN, &blame));
     }
     const char *pattern = is_unbroken(fault) ? "" : in_order ? "on and off " : "here and there ";
-    const char *text =
-        say(arena, "Seen %s%s%s", pattern,
-            say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
-            fault->course == COURSE_ONGOING && !story_is_upset(fault) ? ", and still going on" : "");
+    const char *text = say(
+        arena, "Seen %s%s%s", pattern,
+        say_stretch(speaker, fault->first_row, fault->last_row, fault->start, fault->end),
+        fault->course == COURSE_ONGOING && !story_is_upset(fault) ? ", and still going on" : "");
     if (fault->extent > 1 && (fault->rows > 0 || !kind_is_motion(fault->pattern.kind)))
         text = say(arena, "%s; worst in %s", text, say_moment(speaker, fault->peak_row, NAN));
     return say(arena, "%s.", text);

@@ -64,12 +64,18 @@ static const char *say_sequence(const Speaker *speaker, DepartureList sequence) 
 /* Noise and rhythm need not move a level, and one sensor's drift is best told by its rate. */
 static bool is_of_level(const Fault *fault) {
     FaultKind kind = fault->pattern.kind;
-    return kind == FAULT_OFFSET || kind == FAULT_STATE || (kind == FAULT_DRIFT && fault->column_count > 1);
+    return kind == FAULT_OFFSET || kind == FAULT_STATE ||
+           (kind == FAULT_DRIFT && fault->column_count > 1);
+}
+
+/* One that is there from the table's start has no beginning to tell. */
+static bool has_course(const Fault *fault) {
+    return fault->sequence.count > 1 && sequence_origin(fault->sequence) && is_of_level(fault) &&
+           !fault->is_retold && fault->course != COURSE_OPENING;
 }
 
 const char *story_fault_sequence(const Speaker *speaker, const Fault *fault) {
-    if (fault->sequence.count < 2 || !is_of_level(fault) || !sequence_origin(fault->sequence) ||
-        fault->course == COURSE_OPENING)
+    if (!has_course(fault))
         return "";
     return say(speaker->arena, "%s%s",
                fault->events > 1 && !story_is_upset(fault) ? "In its worst event, " : "",
@@ -79,9 +85,10 @@ const char *story_fault_sequence(const Speaker *speaker, const Fault *fault) {
 /* Where the first to leave is also the one suspect, its offset says more. */
 bool story_is_upset(const Fault *fault) {
     const Departure *first = sequence_origin(fault->sequence);
-    return first && is_of_level(fault) && fault->course != COURSE_OPENING &&
-           fault->sequence.count >= FEWEST_IN_UPSET && 4 * fault->worst.extent > 3 * fault->extent &&
-           (fault->widespread || fault->column_count > 1 || first->column != fault->columns[0] || first->is_setting);
+    return has_course(fault) && fault->sequence.count >= FEWEST_IN_UPSET &&
+           4 * fault->worst.extent > 3 * fault->extent &&
+           (fault->widespread || fault->column_count > 1 || first->column != fault->columns[0] ||
+            first->is_setting);
 }
 
 /* Of sensors that leave in the same row, none is known to be first. */
@@ -93,20 +100,24 @@ static const char *say_origin(const Speaker *speaker, DepartureList sequence) {
         columns[k] = sequence.items[k].column;
     if (count <= NAMED)
         return say_columns(speaker, columns, count);
-    return say(speaker->arena, "%s and %d others at once", say_column(speaker, columns[0]), count - 1);
+    return say(speaker->arena, "%s and %d others at once", say_column(speaker, columns[0]),
+               count - 1);
 }
 
 const char *story_upset(const Speaker *speaker, const Fault *fault) {
     const Departure *first = sequence_origin(fault->sequence);
-    const char *name = first->is_setting ? say_column(speaker, first->column) : say_origin(speaker, fault->sequence);
-    return say(speaker->arena, first->is_setting ? "An upset after %s was changed, at %s%s"
-                                                 : "An upset that began in %s, at %s%s",
+    const char *name = first->is_setting ? say_column(speaker, first->column)
+                                         : say_origin(speaker, fault->sequence);
+    return say(speaker->arena,
+               first->is_setting ? "An upset after %s was changed, at %s%s"
+                                 : "An upset that began in %s, at %s%s",
                name, say_moment(speaker, first->row, first->time),
                fault->course == COURSE_ONGOING ? ", and is still going on" : "");
 }
 
 const Departure *story_changed_setting(const Fault *fault) {
-    for (int k = 0; is_of_level(fault) && fault->column_count == 1 && k < fault->sequence.count; k++)
+    for (int k = 0; is_of_level(fault) && fault->column_count == 1 && k < fault->sequence.count;
+         k++)
         if (fault->sequence.items[k].column == fault->columns[0])
             return fault->sequence.items[k].is_setting ? &fault->sequence.items[k] : NULL;
     return NULL;

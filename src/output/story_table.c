@@ -122,10 +122,11 @@ static const char *say_remedy(const Speaker *speaker, const char *between) {
     Event early = story_before_step(first);
     int64_t onset = findings->in_order ? first->worst.first_row : first->first_row;
     if (findings->gaps == GAPS_CLASSIC || findings->model->method == METHOD_CLASSIC)
-        return say(speaker->arena,
-                   "so the model may not fit.%sThe classic methods flag many ordinary rows; try the "
-                   "defaults.",
-                   between);
+        return say(
+            speaker->arena,
+            "so the model may not fit.%sThe classic methods flag many ordinary rows; try the "
+            "defaults.",
+            between);
     if (story_is_step(findings, first))
         return say(speaker->arena,
                    "so the model may not fit: it takes what most rows do for normal.%sIf the early "
@@ -135,12 +136,14 @@ static const char *say_remedy(const Speaker *speaker, const char *between) {
         return say(speaker->arena,
                    "most in one stretch: check what changed at %s.%sIf that was meant, the model "
                    "may not fit; scan the rest with --from or --to.",
-                   say_moment(speaker, onset, findings->in_order ? first->worst.start : NAN), between);
-    return say(speaker->arena,
-               "so the model may not fit.%sIf the table mixes recipes or states, name their column "
-               "with --by or choose one with --where.%sIf a suspect is no sensor, leave it out with "
-               "--ignore.",
-               between, between);
+                   say_moment(speaker, onset, findings->in_order ? first->worst.start : NAN),
+                   between);
+    return say(
+        speaker->arena,
+        "so the model may not fit.%sIf the table mixes recipes or states, name their column "
+        "with --by or choose one with --where.%sIf a suspect is no sensor, leave it out with "
+        "--ignore.",
+        between, between);
 }
 
 const char *story_advice(const Speaker *speaker, const char *between) {

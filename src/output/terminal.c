@@ -16,8 +16,6 @@
 
 /* What fits on one screen; the JSON has the rest. */
 enum { SHOWN_FAULTS = 4, DETAILED_FAULTS = 2, SHOWN_HEALTH = 3, SHOWN_CUTS = 4, CELL_DIGITS = 6 };
-/* That a handful of events have no pattern is no news. */
-enum { FEWEST_FOR_PATTERN = 5 };
 
 typedef struct {
     Speaker speaker;
@@ -123,19 +121,14 @@ static void put_unusual_rows(Page *page) {
 
 static bool put_target(Page *page) {
     const Findings *findings = page->speaker.findings;
-    const char *no_rule = "No pattern found.";
     const DriverList *drivers = &findings->target.drivers;
-    if (findings->target.column == NONE && findings->in_order &&
-        findings->target.spells <= FEWEST_FOR_PATTERN)
-        no_rule = say(&page->arena, "That is only %s: too few to confirm a rule.",
-                      say_counted(&page->arena, findings->target.spells, "spell"));
     const Rule *rule = story_find_rule(findings, RULE_FOR_TARGET, NONE);
     put_line(page, "\n", story_target(&page->speaker));
     Speaker of_drivers = speaker_for_drivers(&page->speaker);
     for (int k = 0; k < drivers->count; k++)
         text_format(&page->text, "%d. %s\n", k + 1, story_driver(&of_drivers, &drivers->items[k]));
-    if (rule || drivers->count == 0)
-        put_line(page, "   ", rule ? story_rule(&page->speaker, rule) : no_rule);
+    put_line(page, "   ",
+             rule ? story_rule(&page->speaker, rule) : story_no_drivers(&page->speaker));
     put_line(page, "",
              drivers->count > 0
                  ? "In brackets is each one's share of the variation. None is proved to be a cause."
@@ -314,23 +307,25 @@ static void put_suspects(Page *page, const Blame *blame) {
 }
 
 static void put_sequence(Page *page, const Explanation *explanation) {
-    static const GridColumn heads[] = {{"column", false}, {"left at", false},  {"after", false}, {"usual", true},
-                                       {"extreme", true}, {"unit", false}, {"score", true}, {"back at", false}};
+    static const GridColumn heads[] = {{"column", false}, {"left at", false}, {"after", false},
+                                       {"usual", true},   {"extreme", true},  {"unit", false},
+                                       {"score", true},   {"back at", false}};
     const Speaker *speaker = &page->speaker;
     const Departure *first = explanation->sequence.items;
     text_format(&page->text, "\nThe sequence of event %" PRId64 ":\n", explanation->event + 1);
     Grid grid = {heads, COUNT_OF(heads), {0}};
     for (const Departure *one = first; one < first + explanation->sequence.count; one++) {
         int j = one->column, digits = digits_to_tell_apart(one->usual, one->extreme);
-        const char *cells[] = {
-            say(&page->arena, "%s%s", say_column(speaker, j), one->is_setting ? " (a setting)" : ""),
-            say_row(speaker, one->row, one->time),
-            one == first ? "" : story_delay(speaker, first, one),
-            say_cell(speaker, j, one->usual, digits),
-            say_cell(speaker, j, one->extreme, CELL_DIGITS + 3),
-            text_printable(&page->arena, speaker->schema->columns[j].unit),
-            say_number(&page->arena, one->score, 2),
-            one->back_row == NONE ? "still off" : say_row(speaker, one->back_row, NAN)};
+        const char *cells[] = {say(&page->arena, "%s%s", say_column(speaker, j),
+                                   one->is_setting ? " (a setting)" : ""),
+                               say_row(speaker, one->row, one->time),
+                               one == first ? "" : story_delay(speaker, first, one),
+                               say_cell(speaker, j, one->usual, digits),
+                               say_cell(speaker, j, one->extreme, CELL_DIGITS + 3),
+                               text_printable(&page->arena, speaker->schema->columns[j].unit),
+                               say_number(&page->arena, one->score, 2),
+                               one->back_row == NONE ? "still off"
+                                                     : say_row(speaker, one->back_row, NAN)};
         grid_add_row(&grid, cells);
     }
     grid_finish(&grid, &page->text);

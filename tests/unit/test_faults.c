@@ -113,13 +113,6 @@ TEST(the_same_time_in_another_run_is_another_event) {
     log_free(&log);
 }
 
-TEST(of_sensors_that_go_off_at_once_none_is_first) {
-    Log log = log_new();
-    add(&log, 100, 119, two(off(8, -5), off(3, 2)));
-    assert_int_equal(find(&log)[0].first_suspect, NONE);
-    log_free(&log);
-}
-
 TEST(a_spike_inside_or_beside_a_fault_is_its_own_event) {
     Log log = log_new();
     add(&log, 99, 99, one(7, 50));
@@ -278,7 +271,6 @@ int main(void) {
         cmocka_unit_test(rows_within_the_gap_are_one_event_and_like_events_are_one_fault),
         cmocka_unit_test(a_pause_in_the_log_ends_an_event_and_a_missing_time_does_not),
         cmocka_unit_test(the_same_time_in_another_run_is_another_event),
-        cmocka_unit_test(of_sensors_that_go_off_at_once_none_is_first),
         cmocka_unit_test(a_spike_inside_or_beside_a_fault_is_its_own_event),
         cmocka_unit_test(a_recurring_fault_is_not_lost_inside_a_long_one),
         cmocka_unit_test(two_sensors_that_fail_together_are_one_fault_whichever_leads),

@@ -109,6 +109,7 @@ function modes(scan) {
   ]);
   return [
     h("h3", "", "Operating modes"),
+    h("p", "note", scan.summary.modes),
     longTable(["Mode", "What sets it apart", "#Rows", "#Share"], rows, SHOWN_MODES),
   ];
 }

@@ -1,5 +1,6 @@
 // A close look at one event, or at an outlier whose event has no chart.
 import { closeupFigure, closeupLegend } from "../charts/closeup.js";
+import { sequenceFigure } from "../charts/sequence.js";
 import { command, h, paragraph } from "../dom.js";
 import { capitalised, count, number } from "../format.js";
 import { trendLink, withCommas } from "../links.js";
@@ -30,6 +31,7 @@ export function eventPanel(scan, event, wide, pick) {
       wide ? "figures" : "",
       ...traces.map((trace) => closeupFigure(scan, event, trace, { height })),
     ),
+    sequenceFigure(scan, event),
     trends.length > 0 && h("p", "note on-screen", "Add to the trends: ", ...trends),
     paragraph("To see every sensor in its worst row:", "note"),
     command(`${scan.words.explain} --event ${event.event}`),

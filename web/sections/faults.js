@@ -1,6 +1,7 @@
 // The evidence for each fault: what its sensors did, and when it happens.
 import { closeupFigure, closeupLegend } from "../charts/closeup.js";
 import { ruleFigures } from "../charts/rule.js";
+import { sequenceFigure } from "../charts/sequence.js";
 import { eventsOf, findRule, generalRule, numbers } from "../data.js";
 import { foldAway, h, legend, paragraph, section } from "../dom.js";
 import { counted } from "../format.js";
@@ -26,6 +27,14 @@ const ruleEvidence = (scan, rule) =>
     ruleFigures(scan, rule),
     rule.text,
   );
+
+/** @param {Scan} scan @param {Fault} fault @param {number} place */
+function sequenceEvidence(scan, fault, place) {
+  const event = eventsOf(scan, place).find(({ leads }) => leads);
+  if (!event || !fault.sequence_text) return null;
+  const title = h("h4", "", `How it began, in event ${event.event}`);
+  return h("div", "evidence", title, paragraph(fault.sequence_text), sequenceFigure(scan, event));
+}
 
 /** The event with the worst row, and the largest one that shows something else.
  * @param {Scan} scan @param {Fault} fault @param {number} place */
@@ -66,6 +75,7 @@ function faultCard(scan, fault, place) {
       h("h3", "", symptom),
       paragraph([`${extent}.`, fault.readings_text, fault.place_text].join(" "), "note"),
     ),
+    sequenceEvidence(scan, fault, place),
     evidence("At its worst", closeupLegend(), closeups(scan, fault, place)),
     ruleEvidence(scan, findRule(scan, "fault", place)),
   );

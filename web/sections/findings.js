@@ -14,13 +14,17 @@ function faultItem(scan, fault, place) {
   const { symptom, extent } = scan.words.faults[place - 1];
   const rule = findRule(scan, "fault", place);
   const patternless = !rule && fault.rule_sought && fault.events >= FEWEST_FOR_PATTERN;
-  const links = withCommas(fault.columns.map((name) => columnLink(scan, name)));
+  const origin = fault.sequence_text && fault.first_suspect ? [fault.first_suspect] : [];
+  const links = withCommas(
+    [...new Set([...origin, ...fault.columns])].map((name) => columnLink(scan, name)),
+  );
   const facts = [`${extent}.`, fault.place_text, patternless ? "No pattern found." : ""];
   return h(
     "li",
     "",
     h("span", "rank", String(place)),
     h("h3", "", h("a", { href: `#fault-${place}` }, symptom)),
+    paragraph(fault.sequence_text),
     paragraph(rule?.text, "when"),
     paragraph(fault.early_signs_text, "when"),
     h(
@@ -36,8 +40,7 @@ function faultItem(scan, fault, place) {
 function scanFindings(scan) {
   const leading = scan.faults.slice(0, LEADING_FAULTS);
   const lesser = scan.faults_total - leading.length;
-  const patternless = scan.summary.target && scan.drivers.length === 0 && "No pattern found.";
-  const target = findRule(scan, "target")?.text ?? patternless;
+  const target = findRule(scan, "target")?.text ?? scan.summary.no_drivers;
   return [
     paragraph(scan.summary.headline, "headline"),
     leading.length > 0 &&
@@ -96,7 +99,6 @@ const aside = (title, ...texts) =>
 /** @param {Table} report */
 export function findingsSection(report) {
   const { health, warnings } = report.words;
-  const summary = isScan(report) ? report.summary : null;
   const hidden = health.length - LEADING_HEALTH;
   return section(
     "findings",
@@ -124,7 +126,6 @@ export function findingsSection(report) {
               "to be in time order. If they are, add --sequence.",
         ),
         isScan(report) && mainSuspects(report),
-        aside("Modes", summary?.modes ?? ""),
       ),
     ),
   );

@@ -50,7 +50,8 @@ bool scorer_feed(Scorer *scorer, const Digest *digest) {
     return draft_init(&scorer->draft, digest, &scorer->arena);
 }
 
-static bool are_neighbours(const Model *model, const Block *first, int i, const Block *next, int k) {
+static bool are_neighbours(const Model *model, const Block *first, int i, const Block *next,
+                           int k) {
     if (model->time != NONE)
         return model_bridges(model, block_column(first, model->time)[i],
                              block_column(next, model->time)[k]);

@@ -171,7 +171,8 @@ static bool is_credible(const Digest *digest, const Series *series, const Discor
     if (discord->score < DISCORD_LIMIT * sqrt(log(chances) / log(FEW_CHANCES)))
         return false;
     if (is_level(discord))
-        return discord->kind.aspect == OWN || !is_extrapolated(digest, discord);
+        return discord->kind.aspect == OWN || discord->contrast == AS_TREND ||
+               !is_extrapolated(digest, discord);
     if (series->measure == SWITCHINGS)
         return fabs(discord->height) * rows >= FEWEST_SWITCHINGS;
     if (series->measure == DUTY)

@@ -91,9 +91,15 @@ const Table COLUMN_TABLE = {column_fields, fill_columns};
 
 /* ---- Health ---- */
 
-static const Field health_fields[] = {
-    FIELD("column", COLUMN), FIELD("kind", TEXT), FIELD("spells", COUNT), FIELD("rows", COUNT), STRETCH,
-    FIELD("value", NUMBER),  FIELD("text", TEXT), FIELD("trouble", TEXT), {0}};
+static const Field health_fields[] = {FIELD("column", COLUMN),
+                                      FIELD("kind", TEXT),
+                                      FIELD("spells", COUNT),
+                                      FIELD("rows", COUNT),
+                                      STRETCH,
+                                      FIELD("value", NUMBER),
+                                      FIELD("text", TEXT),
+                                      FIELD("trouble", TEXT),
+                                      {0}};
 
 static bool fill_health(Frame *frame, const Subject *subject, Error *error) {
     static const char *const kinds[] = {

@@ -1,4 +1,6 @@
 /* The tables of what goes with an outcome, and of how two sides differ. */
+#include <math.h>
+
 #include "output/comparison.h"
 #include "output/story_drivers.h"
 #include "output/tables/tables.h"
@@ -10,15 +12,11 @@
 const Field SIGN_ITEM[] = {
     FIELD("column", COLUMN), FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER), SHAPE, {0}};
 static const Field point_item[] = {READING("value", "label"), FIELD("outcome", NUMBER), {0}};
-static const Field driver_fields[] = {FIELD("column", COLUMN),
-                                      FIELD("phase", TEXT),
-                                      FIELD("lag_rows", COUNT),
-                                      FIELD("lag_seconds", NUMBER),
-                                      FIELD("share", NUMBER),
-                                      SHAPE,
-                                      FIELD("text", TEXT),
-                                      LIST("points", point_item),
-                                      {0}};
+static const Field driver_fields[] = {FIELD("column", COLUMN),    FIELD("phase", TEXT),
+                                      FIELD("lag_rows", COUNT),   FIELD("lag_seconds", NUMBER),
+                                      FIELD("share", NUMBER),     SHAPE,
+                                      FIELD("text", TEXT),        FIELD("share_alone", NUMBER),
+                                      LIST("points", point_item), {0}};
 
 void put_lag(Frame *frame, int lag) {
     frame_put_count(frame, "lag_rows", lag);
@@ -57,11 +55,13 @@ static bool fill_drivers(Frame *frame, const Subject *subject, Error *error) {
     (void)error;
     const DriverList *drivers = &subject->findings->target.drivers;
     frame->speaker = speaker_for_drivers(&frame->speaker);
-    for (const Driver *driver = drivers->items; driver < drivers->items + drivers->count; driver++) {
+    for (const Driver *driver = drivers->items; driver < drivers->items + drivers->count;
+         driver++) {
         frame_add_row(frame);
         put_shape(frame, driver);
         frame_put_text(frame, "phase", driver_phase_name(&frame->speaker, driver->column));
         frame_put_estimate(frame, "share", driver->share);
+        frame_put_estimate(frame, "share_alone", driver->share_alone);
         frame_put_text(frame, "text", story_driver(&frame->speaker, driver));
         put_points(frame, driver);
     }
@@ -72,11 +72,21 @@ const Table DRIVER_TABLE = {driver_fields, fill_drivers};
 
 /* ---- Differences ---- */
 
-static const Field difference_fields[] = {
-    FIELD("column", COLUMN), FIELD("kind", TEXT),      FIELD("before", NUMBER),
-    FIELD("after", NUMBER),  FIELD("size", NUMBER),    FIELD("group", TEXT),
-    FIELD("text", TEXT),     FIELD("measure", TEXT),   FIELD("unit", TEXT),
-    FIELD("partner", COLUMN), {0}};
+static const Field difference_fields[] = {FIELD("column", COLUMN),  FIELD("kind", TEXT),
+                                          FIELD("before", NUMBER),  FIELD("after", NUMBER),
+                                          FIELD("size", NUMBER),    FIELD("group", TEXT),
+                                          FIELD("text", TEXT),      FIELD("measure", TEXT),
+                                          FIELD("unit", TEXT),      FIELD("partner", COLUMN),
+                                          FIELD("part_of", TEXT),   FIELD("part_from", NUMBER),
+                                          FIELD("part_to", NUMBER), {0}};
+
+static void put_part(Frame *frame, Part part) {
+    TextList names = frame->speaker.findings->comparison->names;
+    double from = part.cohort == NONE ? NAN : part.is_late ? 1 - part.share : 0;
+    frame_put_text(frame, "part_of", part.cohort == NONE ? NULL : names.items[part.cohort]);
+    frame_put_estimate(frame, "part_from", from);
+    frame_put_estimate(frame, "part_to", from + part.share);
+}
 
 static bool fill_differences(Frame *frame, const Subject *subject, Error *error) {
     static const char *const kinds[] = {[DIFFERENCE_LEVEL] = "level",
@@ -96,6 +106,7 @@ static bool fill_differences(Frame *frame, const Subject *subject, Error *error)
         frame_put_estimate(frame, "size", difference->size);
         frame_put_text(frame, "group", difference_group(findings, difference));
         frame_put_column(frame, "partner", difference->partner);
+        put_part(frame, difference->part);
         frame_put_text(frame, "text", story_difference(&frame->speaker, difference));
     }
     return true;

@@ -159,7 +159,8 @@ static bool fill_rules(Frame *frame, const Subject *subject, Error *error) {
     const Findings *findings = subject->findings;
     for (int i = 0; i < findings->rule_count; i++) {
         const Rule *rule = &findings->rules[i];
-        const Fault *fault = rule->subject == RULE_FOR_FAULT ? &findings->faults[rule->fault] : NULL;
+        const Fault *fault =
+            rule->subject == RULE_FOR_FAULT ? &findings->faults[rule->fault] : NULL;
         frame_add_row(frame);
         frame_put_text(frame, "subject", subjects[rule->subject]);
         frame_put_place(frame, "fault", fault ? rule->fault : NONE);

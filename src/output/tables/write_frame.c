@@ -46,6 +46,7 @@ astray_frame frame_export(const Frame *frame) {
     for (int j = 0; fields && j < frame->width; j++)
         if (frame->fields[j].label)
             fields[count++] = export_texts(
-                frame, j, (astray_field){.name = frame->fields[j].label, .type = ASTRAY_FIELD_TEXT});
+                frame, j,
+                (astray_field){.name = frame->fields[j].label, .type = ASTRAY_FIELD_TEXT});
     return (astray_frame){.row_count = frame->rows, .fields = fields, .field_count = count};
 }

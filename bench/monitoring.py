@@ -13,6 +13,18 @@ TEP_FAULTS = [k for k in range(1, 22) if k not in (3, 9, 15)]  # those three lea
 SKAB_BASELINE = 400  # rows of each run
 
 
+def plain_mahalanobis(folder: Path) -> float:
+    """The share detected, with the limit that 1% of the normal test run passes."""
+    normal = pl.read_csv(folder / "d00.csv").to_numpy()
+    precision = np.linalg.pinv(np.corrcoef(normal.T), hermitian=True)
+    distances = {}
+    for k in [0, *TEP_FAULTS]:
+        z = (pl.read_csv(folder / f"d{k:02}_te.csv").to_numpy() - normal.mean(0)) / normal.std(0)
+        distances[k] = (z @ precision * z).sum(1)
+    limit = np.quantile(distances[0], 0.99)
+    return float(np.mean([distances[k][TEP_ONSET:] > limit for k in TEP_FAULTS]))
+
+
 def tennessee_eastman(astray: str, folder: Path, scratch: Path) -> str:
     model = scratch / "model.json"
     run(astray, "fit", folder / "d00.csv", "--sequence", "-o", model)
@@ -26,6 +38,7 @@ def tennessee_eastman(astray: str, folder: Path, scratch: Path) -> str:
         f"Tennessee Eastman: {np.mean(list(detected.values())):.1%} of faulty rows detected, "
         f"{flagged[0].mean():.1%} false alarms; the hardest faults are "
         + ", ".join(f"{k} ({detected[k]:.0%})" for k in hardest)
+        + f". Plain Mahalanobis distance detects {plain_mahalanobis(folder):.1%}, at 1%"
     )
 
 

@@ -5,6 +5,14 @@
 #include "engine/plot_trends.h"
 #include "table/expression.h"
 
+/* What each sensor usually reads: in the whole table or, if machines take turns in it, in each. */
+typedef struct {
+    int by;    /* the column that names them, or NONE */
+    int count; /* 0 unless there are events, in time order */
+    const double *names;
+    const Usual *levels; /* by machine and column */
+} UsualLevels;
+
 struct Analysis {
     Findings findings;
     View view;
@@ -40,7 +48,7 @@ struct Analysis {
     Spool outliers;     /* an Outlier for each flagged row, in order */
     Spool memberships;  /* an int64_t for each of those: the place of its event */
     int *cadences;      /* by column: the rows from one reading to the next */
-    const Usual *usual; /* by column; NULL unless there are events, in time order */
+    UsualLevels usual;
     Trends trends;
     BatchFindings *batches; /* NULL without --batch */
     bool clustered;         /* flagged rows come in runs, so their order matters */
@@ -117,6 +125,8 @@ bool group_events(const Job *job, const Options *options, Analysis *analysis, Er
 bool describe_faults(const Job *job, Analysis *analysis, Fault *faults, Error *error);
 /* False if memory runs out. */
 bool learn_usual(Analysis *analysis);
+/* By column, for the machine in row i; NULL for an unknown one. */
+const Usual *usual_for(const UsualLevels *usual, const Block *block, int i);
 
 /* What goes with the target, and what comes before the leading faults' events. */
 bool find_drivers(const Job *job, Analysis *analysis, Error *error);

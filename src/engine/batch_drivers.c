@@ -26,7 +26,6 @@ static int64_t last_test(const Analysis *analysis, int64_t index) {
 static bool mark_tests(BatchOutcomes *known, Arena *arena) {
     const Analysis *analysis = known->analysis;
     const BatchTable *table = &analysis->batches->table;
-    known->outcomes = NEW(arena, double, batch_count(table));
     bitmap_init(&known->last_tests, analysis->tested_rows.size, arena);
     bitmap_init(&known->tested, batch_count(table), arena);
     bitmap_init(&known->met, batch_count(table), arena);
@@ -101,7 +100,8 @@ static bool study(const Job *job, const BatchOutcomes *known, const Source *sour
 static bool find_in(const Job *job, Analysis *analysis, Arena *scratch, Error *error) {
     TargetFindings *target = &analysis->findings.target;
     BatchOutcomes known = {.analysis = analysis};
-    if (!mark_tests(&known, scratch))
+    known.outcomes = NEW(&analysis->arena, double, batch_count(&analysis->batches->table));
+    if (!known.outcomes || !mark_tests(&known, scratch))
         return FAIL_MEMORY(error);
     const Source *source =
         batch_source_of_features(&analysis->batches->table, known.outcomes, &analysis->arena);

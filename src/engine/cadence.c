@@ -41,7 +41,11 @@ bool find_cadences(Analysis *analysis) {
 
 bool outliers_cluster(const Analysis *analysis) {
     const Findings *findings = &analysis->findings;
-    bool clustered = rows_cluster(&analysis->flagged, findings->rows, 1);
+    const double *names = NULL;
+    int machines = 0; /* which may take turns, row by row */
+    bool clustered = rows_cluster(&analysis->flagged, findings->rows, 1) ||
+                     (model_groups(analysis->model, &names, &machines) != NONE &&
+                      rows_cluster(&analysis->flagged, findings->rows, machines));
     for (int k = 0; !clustered && k < findings->cause_count; k++) {
         int cadence = analysis->cadences[findings->causes[k].column];
         clustered = cadence > 1 && rows_cluster(&analysis->flagged, findings->rows, cadence);

@@ -63,6 +63,8 @@ static bool add_view(Sides *sides, const Analysis *owner, View view, const char 
         return FAIL(error, ASTRAY_BAD_INPUT, "%s has %d rows, and a comparison needs at least %d",
                     name, block.count, FEWEST_TO_COMPARE);
     profile_blank_codes(owner->profiles, &block);
+    if (time_direction(owner) < 0)
+        block_reverse(&block);
     Cohort *cohort = add_cohort(sides, name, block.count, view_count(view));
     for (int j = 0; cohort && j < schema->width; j++) {
         int own = schema_find(&view.source->schema, schema->columns[j].name);
@@ -129,12 +131,14 @@ static bool add_group(Sides *sides, double label, int *places) {
         return (too_small->items[too_small->count++] = arena_string(&analysis->arena, name));
 
     int kept = MIN(count, COHORT_ROWS);
+    bool forwards = time_direction(analysis) > 0;
     Cohort *cohort = add_cohort(sides, name, kept, count * analysis->findings.rows / sample->count);
     for (int j = 0; cohort && j < sample->width; j++) {
         bool wanted = j != sides->by && is_compared(analysis, j);
         double *values = wanted ? NEW(&sides->arena, double, kept) : NULL;
         for (int i = 0; values && i < kept; i++)
-            values[i] = block_column(sample, j)[places[(int64_t)i * count / kept]];
+            values[forwards ? i : kept - 1 - i] =
+                block_column(sample, j)[places[(int64_t)i * count / kept]];
         cohort->columns[j] = if_enough(values, kept);
     }
     return !sides->arena.failed;
@@ -180,7 +184,7 @@ static bool find_differences(Sides *sides, Error *error) {
     Analysis *analysis = sides->analysis;
     ComparisonFindings *findings = sides->findings;
     DifferenceSearch search = {sides->cohorts, sides->count, analysis->sample.width,
-                               findings->what != COMPARED_TABLES};
+                               findings->what != COMPARED_TABLES && !analysis->view.rows};
     for (int j = 0; j < search.width; j++)
         findings->column_count += cohorts_with(sides, j) >= 2;
     if (findings->column_count == 0)

@@ -61,7 +61,9 @@ static double feasible(const Analysis *analysis, Suspect cell, bool is_suspect) 
     cell.value = is_suspect ? cell.value : NAN;
     if (profile->count > 0 && (profile->role == ROLE_STATE || profile->distinct <= MOST_STATES))
         return nearest_state(profile, screen, cell);
-    return fmin(fmax(cell.expected, screen->min), screen->max);
+    /* A suspect that reads that very end of its range is saturated, and the truth lies beyond. */
+    double within = fmin(fmax(cell.expected, screen->min), screen->max);
+    return within == cell.value ? cell.expected : within;
 }
 
 void examine_expected(const Examiner *examiner, const Block *block, int i, RowScore score) {

@@ -31,7 +31,7 @@ static void add_reading(Readings *readings, Fault *fault, Suspect suspect) {
     if (isnan(size))
         return;
     offer_extreme(readings, fault, suspect.value, size);
-    if (readings->seen++ % CEIL_DIV(fault->rows, MOST_KEPT) != 0)
+    if (readings->seen++ % (1 + fault->rows / MOST_KEPT) != 0 || readings->count == MOST_KEPT)
         return;
     readings->values[readings->count] = suspect.value;
     readings->expected[readings->count] = suspect.expected;
@@ -98,11 +98,18 @@ static bool measure_faults(const Analysis *analysis, Fault *faults, Arena *scrat
     return true;
 }
 
+/* A stretch may go furthest in a row that is no outlier. */
 static void adopt_sequence(Fault *fault, DepartureList sequence) {
     fault->sequence = sequence;
-    for (const Departure *one = sequence.items; one < sequence.items + sequence.count; one++)
-        if (isnan(fault->extreme) && fault->column_count > 0 && one->column == fault->columns[0])
+    for (const Departure *one = sequence.items; one < sequence.items + sequence.count; one++) {
+        if (fault->column_count == 0 || one->column != fault->columns[0])
+            continue;
+        bool goes_further = fault->direction != DIRECTION_MIXED &&
+                            (one->extreme - fault->extreme) * fault->size > 0;
+        if (isnan(fault->extreme) ||
+            (goes_further && !event_is_told_by_rows(fault->rows, fault->extent)))
             fault->extreme = one->extreme;
+    }
 }
 
 /* One upset may leave several faults, of which only the first tells how it began. */

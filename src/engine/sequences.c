@@ -7,7 +7,7 @@
 enum {
     FEWEST_AROUND = 8,
     AROUND_MULTIPLE = 4, /* of the event's own rows */
-    PAUSE_MULTIPLE = 3,  /* of the time that those rows usually take */
+    PAUSE_STEPS = 16,
     /* An event with more cells or rows is read in full at its start, and then in short runs. */
     MOST_CELLS = 1 << 19,
     MOST_ROWS = 8192,
@@ -18,10 +18,8 @@ enum {
 typedef struct {
     Reader *reader;
     Block block;
-    double *values, *scratch;
-    int *places;
-    Departure *found;
-    int count;
+    SequenceFinder finder;
+    DepartureList found;
 } Tracer;
 
 typedef struct {
@@ -70,22 +68,6 @@ static bool read_runs(const Tracing *tracing, Tracer *tracer, RowRange rows, int
     return true;
 }
 
-/* Rows beyond a long pause are not what came just before, or after. */
-static void drop_distant_rows(const Analysis *analysis, const Event *event, Block *block) {
-    int time = analysis->view.source->schema.time, kept = 0;
-    double reach =
-        PAUSE_MULTIPLE * (double)rows_around(event, block->width) * analysis->findings.step;
-    for (int i = 0; i < block->count; i++) {
-        double at = time == NONE ? NAN : block_column(block, time)[i];
-        if (at < event->start - reach || at > event->end + reach)
-            continue;
-        if (kept < i)
-            block_copy_row(block, kept, block, i);
-        kept++;
-    }
-    block->count = kept;
-}
-
 static bool read_around(const Tracing *tracing, Tracer *tracer, const Event *event, Error *error) {
     const Analysis *analysis = tracing->analysis;
     bool forwards = tracing->direction > 0;
@@ -104,121 +86,67 @@ static bool read_around(const Tracing *tracing, Tracer *tracer, const Event *eve
            read_run(tracing, tracer, (RowRange){middle.end, all.end}, error);
 }
 
-static Passage passage_of(const Tracing *tracing, const Tracer *tracer, const Event *event, int j) {
-    const Block *block = &tracer->block;
-    const double *x = block_column(block, j);
-    Passage passage = {.values = tracer->values, .places = tracer->places};
-    for (int k = 0; k < event->column_count; k++)
-        passage.is_suspect |= event->columns[k] == j;
-    for (int n = 0; n < block->count; n++) {
-        int i = tracing->direction > 0 ? n : block->count - 1 - n;
-        if (isnan(x[i]))
-            continue;
-        bool is_early = block->row[i]<event->first_row, is_late = block->row[i]> event->last_row;
-        passage.first += tracing->direction > 0 ? is_early : is_late;
-        passage.end += tracing->direction > 0 ? !is_late : !is_early;
-        tracer->values[passage.count] = x[i];
-        tracer->places[passage.count++] = n;
+static bool follows_pause(const Analysis *analysis, const Block *block, int i) {
+    int time = analysis->view.source->schema.time;
+    if (time != NONE)
+        return block_column(block, time)[i] - block_column(block, time)[i - 1] >
+               PAUSE_STEPS * analysis->findings.step;
+    int64_t span = analysis->span.end - analysis->span.first;
+    return block->row[i] - block->row[i - 1] > PAUSE_STEPS * span / analysis->findings.rows;
+}
+
+/* Rows before a pause are not what came just before the event, and nor are another machine's. */
+static void keep_its_own_rows(const Analysis *analysis, const Event *event, Block *block) {
+    int by = analysis->usual.by, start = 0, kept = 0;
+    double machine = NAN;
+    bool has_begun = false;
+    for (int i = 0; i < block->count; i++) {
+        start = i > 0 && !has_begun && follows_pause(analysis, block, i) ? i : start;
+        has_begun |= block->row[i] >= event->first_row && block->row[i] <= event->last_row;
+        machine =
+            by != NONE && block->row[i] == event->peak_row ? block_column(block, by)[i] : machine;
     }
-    return passage;
-}
-
-static int by_leaving(const void *a, const void *b) {
-    const Departure *x = a, *y = b;
-    int order = ORDER(x->row, y->row);
-    order = order ? order : ORDER(y->is_setting, x->is_setting);
-    order = order ? order : ORDER(y->first_distance, x->first_distance);
-    return order ? order : ORDER(x->column, y->column);
-}
-
-/* A blip that is over before anything lasting has begun is no onset. */
-static void drop_blips(Tracer *tracer) {
-    const Departure *lasting = tracer->found, *end = tracer->found + tracer->count;
-    while (lasting < end && lasting->is_brief)
-        lasting++;
-    if (lasting == end)
+    if (start == 0 && by == NONE)
         return;
-    int64_t onset = lasting->row;
-    tracer->count = 0;
-    for (const Departure *one = tracer->found; one < end; one++)
-        if (!one->is_brief || one->back_row == NONE || one->back_row >= onset)
-            tracer->found[tracer->count++] = *one;
-}
-
-static void add_departure(Tracer *tracer, int column, Departure departure) {
-    departure.column = column;
-    tracer->found[tracer->count++] = departure;
-}
-
-/* Those that did not stand out wait at the end of `found`. Among many that did, or as the event's
- * one suspect, they are unlikely to be chance. */
-static void find_departures(const Tracing *tracing, Tracer *tracer, const Event *event) {
-    const Usual *usual = tracing->analysis->usual;
-    int suspect = event->column_count == 1 ? event->columns[0] : NONE;
-    int width = tracer->block.width, waiting = width;
-    tracer->count = 0;
-    for (int j = 0; j < width; j++) {
-        Passage passage =
-            isnan(usual[j].centre) ? (Passage){0} : passage_of(tracing, tracer, event, j);
-        Departure departure;
-        if (passage.end == passage.first)
-            continue;
-        if (departure_find(&passage, usual[j], tracer->scratch, &departure)) {
-            add_departure(tracer, j, departure);
-        } else if (departure_throughout(&passage, usual[j], j == suspect, tracer->scratch,
-                                        &departure)) {
-            departure.column = j;
-            tracer->found[--waiting] = departure;
-        }
-    }
-    bool is_upset = tracer->count >= FEWEST_IN_UPSET;
-    for (; waiting < width; waiting++)
-        if (is_upset || tracer->found[waiting].column == suspect)
-            tracer->found[tracer->count++] = tracer->found[waiting];
-    qsort(tracer->found, (size_t)tracer->count, sizeof(Departure), by_leaving);
-    drop_blips(tracer);
-}
-
-/* From places in time to the table's own rows. */
-static void place_departure(const Tracing *tracing, const Block *block, Departure *departure) {
-    int time = tracing->analysis->view.source->schema.time;
-    int64_t origin = tracing->direction > 0 ? 0 : block->count - 1;
-    int64_t i = origin + tracing->direction * departure->row;
-    departure->time = time == NONE ? NAN : block_column(block, time)[i];
-    departure->row = block->row[i];
-    if (departure->back_row != NONE)
-        departure->back_row = block->row[origin + tracing->direction * departure->back_row];
+    for (int i = start; i < block->count; i++)
+        if (by == NONE || block_column(block, by)[i] == machine)
+            block_copy_row(block, kept++, block, i);
+    block->count = kept;
 }
 
 static bool trace(void *context, int worker, int64_t place, Error *error) {
     const Tracing *tracing = context;
+    const Analysis *analysis = tracing->analysis;
+    const Event *event = &tracing->events[place];
     Tracer *tracer = &tracing->tracers[worker];
-    if (!read_around(tracing, tracer, &tracing->events[place], error))
+    Block *rows = &tracer->block;
+    if (!read_around(tracing, tracer, event, error))
         return false;
-    drop_distant_rows(tracing->analysis, &tracing->events[place], &tracer->block);
-    profile_blank_codes(tracing->analysis->profiles, &tracer->block);
-    find_departures(tracing, tracer, &tracing->events[place]);
-    for (int k = 0; k < tracer->count; k++)
-        place_departure(tracing, &tracer->block, &tracer->found[k]);
+    if (tracing->direction < 0)
+        block_reverse(rows);
+    keep_its_own_rows(analysis, event, rows);
+    profile_blank_codes(analysis->profiles, rows);
+    const Usual *usual = rows->count > 0 ? usual_for(&analysis->usual, rows, 0) : NULL;
+    int time = analysis->view.source->schema.time;
+    tracer->found = usual ? sequence_find(&tracer->finder, event, rows, time, usual)
+                          : (DepartureList){tracer->finder.clear, 0};
     return true;
 }
 
 static bool keep(void *context, int worker, int64_t place, Error *error) {
     const Tracing *tracing = context;
     const Tracer *tracer = &tracing->tracers[worker];
-    tracing->lists[place] = (DepartureList){
-        arena_copy(tracing->arena, tracer->found, (size_t)tracer->count, sizeof(Departure)),
-        tracer->count};
+    tracing->lists[place] =
+        (DepartureList){arena_copy(tracing->arena, tracer->found.items, (size_t)tracer->found.count,
+                                   sizeof(Departure)),
+                        tracer->found.count};
     return !tracing->arena->failed || FAIL_MEMORY(error);
 }
 
 static bool tracer_init(Tracer *tracer, const Analysis *analysis, Arena *arena, Error *error) {
     const Source *source = analysis->view.source;
     int width = source->schema.width, rows = most_rows(width);
-    *tracer = (Tracer){.values = NEW(arena, double, rows),
-                       .scratch = NEW(arena, double, rows),
-                       .places = NEW(arena, int, rows),
-                       .found = NEW(arena, Departure, width)};
+    *tracer = (Tracer){.finder = sequence_finder(width, rows, arena)};
     if (!block_init(&tracer->block, width, rows, arena) || arena->failed)
         return FAIL_MEMORY(error);
     return source->open_reader(source, analysis->wanted, &tracer->reader, error);
@@ -228,7 +156,7 @@ bool analysis_sequences(const Job *job, const Analysis *analysis, const Event *e
                         DepartureList *lists, Arena *arena, Error *error) {
     for (int k = 0; k < count; k++)
         lists[k] = (DepartureList){0};
-    if (!analysis->usual || count == 0)
+    if (analysis->usual.count == 0 || count == 0)
         return true;
     Arena scratch = {0};
     Tracing tracing = {analysis, time_direction(analysis),           events, lists,

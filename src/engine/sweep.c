@@ -176,7 +176,8 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     bitmap_init(&analysis->system_rows, analysis->view.source->rows, &analysis->arena);
     if (analysis->model)
         analysis->findings.limit = model_limit(analysis->model, 0);
-    if (analysis->model && analysis->view.rows)
+    /* A pipe takes --where too, and cannot know the spacing. */
+    if (analysis->model && analysis->view.rows && !(analysis->saved && options->where.count > 0))
         model_set_spacing(analysis->model, view_spacing(analysis->view));
     analysis->history = context.history =
         analysis->model ? history_new(analysis->model, job->isa) : NULL;

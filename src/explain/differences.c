@@ -172,11 +172,13 @@ static Change change_in(const Study *study, int cohort, double least_shift) {
     int count = study->search->cohort_count;
     Wander own = study->wanders[cohort];
     Change change = test(study, typical_of_others(study, cohort), own, cohort, least_shift);
-    /* A mean over two levels is one that the sensor never had. */
-    for (int stepped = count == 2 ? 0 : cohort; stepped <= cohort; stepped++) {
-        Change in_part = change_in_part(study, stepped, cohort, least_shift);
-        change = in_part.cohort != NONE && !change.of_spread ? in_part : change;
-    }
+    /* A mean over two levels is one that the sensor never had. Of two sides, either may have them.
+     */
+    Change in_part = change_in_part(study, cohort, cohort, least_shift);
+    if (in_part.cohort == NONE && count == 2)
+        in_part = change_in_part(study, 0, cohort, least_shift);
+    if (in_part.cohort != NONE && !change.of_spread)
+        change = in_part;
     if (count != 3 || change.cohort == NONE)
         return change;
     /* The median of two is swayed by either, so one of three must differ from both. */

@@ -9,7 +9,7 @@ enum {
     TRACK_POINTS = 64
 };
 
-/* A sample of one table, period or machine, in row order. */
+/* A sample of one table, period or machine, in order of time. */
 typedef struct {
     int count;
     const double **columns; /* NULL for one that is not compared */

@@ -234,7 +234,20 @@ static bool belongs_to(const Candidate *lesser, const Candidate *greater) {
            includes_main(ours, theirs);
 }
 
+/* A stretch that an upset takes in lies over its rows, and may start long before it. */
+static void confine(Fault *stretch, const Fault *upset) {
+    if (stretch->last_row < upset->first_row || stretch->first_row > upset->last_row)
+        return;
+    stretch->seconds *= (double)stretch->rows / (double)stretch->extent;
+    stretch->extent = stretch->rows;
+    stretch->peak = stretch->peak_row < upset->first_row ? 0 : stretch->peak;
+    stretch->first_row = MAX(stretch->first_row, upset->first_row);
+    stretch->start = fmax(stretch->start, upset->start);
+}
+
 static void merge(Candidate *lesser, Candidate *greater) {
+    if (is_upset(greater) && lesser->stretches > 0 && lesser->fault.pattern.kind != FAULT_OFFSET)
+        confine(&lesser->fault, &greater->fault);
     absorb(greater, lesser);
     lesser->merged_into = greater;
 }

@@ -1,197 +1,89 @@
-/* An excursion is a run of Page's cumulative sum, of each reading's distance beyond three
- * deviations. It counts if it gets clearly off, and the sensor left where the first such began: a
- * cause is often smaller than its effects. */
 #include "explain/sequence.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "math/sort.h"
-
-/* In standard deviations: the edge of an excursion, and a step that is its start by itself. No
- * reading counts for more than those two, so a blip is soon forgotten. */
-static const double EDGE = 3, ABRUPT = 3;
-/* A mean distance that an ordinary sensor seldom keeps up. */
-static const double MILD = 2;
-/* A fall of the sum that ends an excursion: about four ordinary readings. */
-static const double FORGOTTEN = 8;
-/* A normal sensor passes the limit in about one of so many events. */
-static const double QUIET_EVENTS = 200;
-/* Times that limit: more than the wander of a real sensor, which is far from normal, reaches. */
-static const double DECISIVE = 1.5;
-
-enum {
-    LASTING_ROWS = 3,
-    LASTING_PART = 8,
-    LEVEL_ROWS = 16,
-    MOST_CHANGES = 2,
-    FALSE_START_PART = 4
-};
-
-static double deviate_of(Usual usual, double value) {
-    return (value - usual.centre) / (value < usual.centre ? usual.below : usual.above);
+SequenceFinder sequence_finder(int width, int most_rows, Arena *arena) {
+    return (SequenceFinder){.values = NEW(arena, double, most_rows),
+                            .scratch = NEW(arena, double, most_rows),
+                            .places = NEW(arena, int, most_rows),
+                            .clear = NEW(arena, Departure, width),
+                            .mild = NEW(arena, Departure, width)};
 }
 
-typedef struct {
-    int first, end, peak;
-} Excursion;
-
-/* It is empty if its first reading is within the edge. Its peak is never after the event. */
-static Excursion excursion_from(const Passage *passage, Usual usual, int first) {
-    Excursion run = {first, first, first};
-    double sum = 0, most = 0, height = 0;
-    for (int i = first; i < passage->count && sum >= 0 && sum > most - FORGOTTEN; i++) {
-        double distance = fabs(deviate_of(usual, passage->values[i]));
-        sum += fmin(distance - EDGE, ABRUPT);
-        run.end = sum > most ? i + 1 : run.end;
-        most = fmax(sum, most);
-        run.peak = distance > height && i < passage->end && run.end > i ? i : run.peak;
-        height = fabs(deviate_of(usual, passage->values[run.peak]));
-    }
-    return run;
-}
-
-static double height_of(const Passage *passage, Usual usual, Excursion run) {
-    return fabs(deviate_of(usual, passage->values[run.peak]));
-}
-
-static bool is_brief(const Passage *passage, Excursion run) {
-    return run.end - run.first < MIN(LASTING_ROWS, (passage->end - passage->first) / LASTING_PART);
-}
-
-/* The height that is clearly off. */
-static double limit_of(const Passage *passage) {
-    return sqrt(2 * log(QUIET_EVENTS * (passage->end - passage->first)));
-}
-
-/* The further it is from the event's start, or from the sensor's last excursion (`since`), the
- * longer it must last, or it is an event of its own. */
-static bool is_clear(const Passage *passage, Usual usual, Excursion run, int since) {
-    return 2 * run.end - run.first > passage->first && run.first < passage->end &&
-           LASTING_PART * (run.end - run.first) >= run.first - since &&
-           height_of(passage, usual, run) > limit_of(passage);
-}
-
-/* A sensor may be near the edge by chance, and then leave at a stroke. NONE if it was already off.
- */
-static int onset_of(const Passage *passage, Usual usual, Excursion run) {
-    const double *x = passage->values;
-    for (int i = run.first + 1; i <= run.peak; i++) {
-        double before = fabs(deviate_of(usual, x[i - 1]));
-        if (before > EDGE + ABRUPT)
-            break;
-        if (fabs(deviate_of(usual, x[i])) - before > ABRUPT)
-            return i;
-    }
-    return run.first > 0 || passage->first == 0 ? run.first : NONE;
-}
-
-/* A sensor may creep one way, and then go far the other. It is that move which is told. */
-static int skip_false_start(const Passage *passage, Usual usual, Excursion run) {
-    double move = passage->values[run.peak] - usual.centre, way = copysign(1, move), contrary = 0;
-    int i = run.first;
-    for (; i < run.peak && way * deviate_of(usual, passage->values[i]) <= EDGE; i++)
-        contrary = fmax(contrary, way * (usual.centre - passage->values[i]));
-    return contrary > 0 && FALSE_START_PART * contrary < fabs(move) ? i : run.first;
-}
-
-static double level_before(const Passage *passage, Usual usual, int onset, double *scratch) {
-    int count = MIN(onset, LEVEL_ROWS);
-    memcpy(scratch, passage->values + onset - count, (size_t)count * sizeof *scratch);
-    return count > 0 ? select_rank(scratch, count, count / 2) : usual.centre;
-}
-
-/* On the scale of a score. */
-static double distance_of(Usual usual, double value) {
-    usual.below = fmax(usual.below, usual.least_unit);
-    usual.above = fmax(usual.above, usual.least_unit);
-    return fabs(deviate_of(usual, value));
-}
-
-static double mean_distance(const Passage *passage, Usual usual) {
-    double sum = 0;
-    for (int i = passage->first; i < passage->end; i++)
-        sum += distance_of(usual, passage->values[i]);
-    return sum / (passage->end - passage->first);
-}
-
-static Departure departure_of(const Passage *passage, Usual usual, Excursion run, double *scratch) {
-    return (Departure){
-        .row = passage->places[run.first],
-        .back_row = run.end + LASTING_ROWS <= passage->count ? passage->places[run.end] : NONE,
-        .usual = level_before(passage, usual, run.first, scratch),
-        .extreme = passage->values[run.peak],
-        .first_distance = fabs(deviate_of(usual, passage->values[run.first])),
-        .score = mean_distance(passage, usual)};
-}
-
-/* A set-point matters however little it moves, if it is changed as the event begins and is held. */
-static bool find_change(const Passage *passage, Usual usual, double *scratch, Departure *change) {
-    const double *x = passage->values;
-    int changes[MOST_CHANGES + 1] = {0}, count = 0;
-    for (int i = 1; i < passage->count && count <= MOST_CHANGES; i++)
-        if (x[i] != x[i - 1])
-            changes[count++] = i;
-    Excursion held = {changes[0], count > 1 ? changes[1] : passage->count, changes[0]};
-    if (count == 0 || count > MOST_CHANGES || abs(held.first - passage->first) > LEVEL_ROWS ||
-        held.end - held.first < MAX(LASTING_ROWS, (passage->end - passage->first) / 2))
-        return false;
-    *change = departure_of(passage, usual, held, scratch);
-    change->is_setting = change->is_decisive = true;
-    return true;
-}
-
-bool departure_find(const Passage *passage, Usual usual, double *scratch, Departure *departure) {
-    if (usual.is_setting && find_change(passage, usual, scratch, departure))
-        return true;
-    Excursion all = {NONE, NONE, NONE};
-    bool brief = true;
-    for (int i = 0; i < passage->count; i++) {
-        Excursion run = excursion_from(passage, usual, i);
-        i = MAX(i, run.end - 1);
-        if (run.end == run.first || !is_clear(passage, usual, run, MAX(all.end, passage->first)))
+static Passage passage_of(const SequenceFinder *finder, const Event *event, const Block *rows,
+                          int column) {
+    const double *x = block_column(rows, column);
+    Passage passage = {.values = finder->values, .places = finder->places};
+    bool has_begun = false;
+    for (int k = 0; k < event->column_count; k++)
+        passage.is_suspect |= event->columns[k] == column;
+    for (int i = 0; i < rows->count; i++) {
+        bool is_within = rows->row[i] >= event->first_row && rows->row[i] <= event->last_row;
+        has_begun |= is_within;
+        if (isnan(x[i]))
             continue;
-        run.first = all.first == NONE || brief ? onset_of(passage, usual, run) : run.first;
-        if (run.first == NONE)
-            return false;
-        bool follows_blip = brief && run.first - all.end > LEVEL_ROWS && !is_brief(passage, run);
-        all = all.first == NONE || follows_blip ? run : all;
-        all.peak =
-            height_of(passage, usual, run) > height_of(passage, usual, all) ? run.peak : all.peak;
-        all.end = run.end;
-        brief &= is_brief(passage, run);
+        passage.first += !has_begun;
+        passage.end += !has_begun || is_within;
+        finder->values[passage.count] = x[i];
+        finder->places[passage.count++] = i;
     }
-    if (all.first == NONE)
-        return false;
-    all.first = skip_false_start(passage, usual, all);
-    bool is_decisive = height_of(passage, usual, all) > DECISIVE * limit_of(passage);
-    int lead = MAX(LEVEL_ROWS, (passage->end - passage->first) / LASTING_PART);
-    if (all.first < passage->first - lead && !(is_decisive && passage->is_suspect))
-        return false;
-    *departure = departure_of(passage, usual, all, scratch);
-    departure->is_decisive = is_decisive;
-    departure->is_brief = brief && all.end - all.first < LEVEL_ROWS;
-    return true;
+    return passage;
 }
 
-bool departure_throughout(const Passage *passage, Usual usual, bool is_sole_suspect,
-                          double *scratch, Departure *departure) {
-    Excursion whole = {passage->first, passage->end, passage->first};
-    double mean = mean_distance(passage, usual);
-    double level = level_before(passage, usual, whole.first, scratch);
-    bool is_off = mean > MILD && distance_of(usual, level) < fmax(MILD, mean / 2);
-    if (!is_off && !is_sole_suspect)
-        return false;
-    while (is_off && fabs(deviate_of(usual, passage->values[whole.first])) < fmin(EDGE, mean / 2))
-        whole.first++;
-    for (int i = whole.peak = whole.first; i < whole.end; i++)
-        if (fabs(passage->values[i] - level) > fabs(passage->values[whole.peak] - level))
-            whole.peak = i;
-    whole.first = is_off ? skip_false_start(passage, usual, whole) : whole.first;
-    while (is_off && whole.end < passage->count &&
-           fabs(deviate_of(usual, passage->values[whole.end])) > MILD)
-        whole.end++;
-    *departure = departure_of(passage, usual, whole, scratch);
-    return true;
+/* A sensor that did not stand out is unlikely to be chance among many that did, or as the event's
+ * one suspect. */
+static int find_departures(const SequenceFinder *finder, const Event *event, const Block *rows,
+                           const Usual *usual) {
+    int suspect = event->column_count == 1 ? event->columns[0] : NONE, clear = 0, mild = 0;
+    for (int j = 0; j < rows->width; j++) {
+        Passage passage =
+            isnan(usual[j].centre) ? (Passage){0} : passage_of(finder, event, rows, j);
+        if (passage.end == passage.first)
+            continue;
+        if (departure_find(&passage, usual[j], finder->scratch, &finder->clear[clear]))
+            finder->clear[clear++].column = j;
+        else if (departure_throughout(&passage, usual[j], j == suspect, finder->scratch,
+                                      &finder->mild[mild]))
+            finder->mild[mild++].column = j;
+    }
+    bool is_upset = clear >= FEWEST_IN_UPSET;
+    for (int k = 0; k < mild; k++)
+        if (is_upset || finder->mild[k].column == suspect)
+            finder->clear[clear++] = finder->mild[k];
+    return clear;
+}
+
+static int by_leaving(const void *a, const void *b) {
+    const Departure *x = a, *y = b;
+    int order = ORDER(x->place, y->place);
+    order = order ? order : ORDER(y->is_setting, x->is_setting);
+    order = order ? order : ORDER(y->first_distance, x->first_distance);
+    return order ? order : ORDER(x->column, y->column);
+}
+
+/* A blip that is over before anything lasting has begun is no onset. */
+static int drop_blips(Departure *found, int count) {
+    int lasting = 0, kept = 0;
+    while (lasting < count && found[lasting].is_brief)
+        lasting++;
+    int onset = lasting < count ? found[lasting].place : 0;
+    for (int k = 0; k < count; k++)
+        if (!found[k].is_brief || found[k].back_place == NONE || found[k].back_place >= onset)
+            found[kept++] = found[k];
+    return kept;
+}
+
+DepartureList sequence_find(const SequenceFinder *finder, const Event *event, const Block *rows,
+                            int time, const Usual *usual) {
+    Departure *found = finder->clear;
+    int count = find_departures(finder, event, rows, usual);
+    qsort(found, (size_t)count, sizeof *found, by_leaving);
+    count = drop_blips(found, count);
+    for (Departure *one = found; one < found + count; one++) {
+        one->row = rows->row[one->place];
+        one->time = time == NONE ? NAN : block_column(rows, time)[one->place];
+        one->back_row = one->back_place == NONE ? NONE : rows->row[one->back_place];
+    }
+    return (DepartureList){found, count};
 }

@@ -109,3 +109,9 @@ const ModelSummary *model_summary(const Model *model) {
 bool model_is_in_order(const Model *model) {
     return model->in_order;
 }
+
+int model_groups(const Model *model, const double **values, int *count) {
+    *values = model->groups.values;
+    *count = model->groups.count;
+    return model->groups.column;
+}

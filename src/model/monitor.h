@@ -11,6 +11,9 @@ const Fence *model_fences(const Model *model);
 /* Whether the baseline's rows were in time order. */
 bool model_is_in_order(const Model *model);
 
+/* The column by whose values the rows are judged apart, or NONE; and those values. */
+int model_groups(const Model *model, const double **values, int *count);
+
 /* One for each column, or NULL. Those that are set must outlive the model, and be set before it
  * scores. */
 const Limits *model_limits(const Model *model);

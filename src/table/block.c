@@ -39,6 +39,22 @@ void block_copy_row(Block *block, int to, const Block *source, int from) {
         block->time_text[to] = source->time_text[from];
 }
 
+static void reverse(void *items, int count, size_t size) {
+    unsigned char spare[sizeof(TimeText)], *first = items;
+    for (size_t i = 0, k = (size_t)count; items && i + 1 < k--; i++) {
+        memcpy(spare, first + i * size, size);
+        memcpy(first + i * size, first + k * size, size);
+        memcpy(first + k * size, spare, size);
+    }
+}
+
+void block_reverse(Block *block) {
+    for (int j = 0; j < block->width; j++)
+        reverse(block_column(block, j), block->count, sizeof(double));
+    reverse(block->row, block->count, sizeof *block->row);
+    reverse(block->time_text, block->count, sizeof *block->time_text);
+}
+
 void block_append(Block *block, const Block *source) {
     size_t count = (size_t)source->count;
     for (int j = 0; j < block->width; j++)

@@ -57,6 +57,9 @@ Block block_part(const Block *block, int first, int count);
 /* Copies row `from` of `source` over row `to`; the blocks may be the same. */
 void block_copy_row(Block *block, int to, const Block *source, int from);
 
+/* For a log that has its newest row first. Rows then descend. */
+void block_reverse(Block *block);
+
 /* Adds all of `source`'s rows, for which there must be room. */
 void block_append(Block *block, const Block *source);
 

@@ -100,7 +100,7 @@ class SentenceTest(LogTest):
             self.assertIn(began, fault["text"])
             said = figures(
                 rf"^{names[0]} fell from # to #; {names[1]} followed # minutes later \(up to #\) "
-                rf"and {names[2]} # minutes later \(up to #\)\. All came back",
+                rf"and {names[2]} followed # minutes later \(up to #\)\. All came back",
                 fault["sequence_text"],
             )
             cause, second, third = (log[name] for name in names)
@@ -192,7 +192,7 @@ class SentenceTest(LogTest):
         def check(rng, _):
             rows, size = range(rng.randrange(1000, 3000), ROWS), rng.uniform(3, 9)
             before, after = apart(rng), add(apart(rng), "x1", rows, size)
-            paths = self.save(before, "a.csv"), self.save(after, "b.csv")
+            paths = self.save(before, "a.csv"), self.save(after, "b.csv", rng.random() < 0.5)
             (difference,) = self.json("compare", *paths)["differences"]
             pattern = "^x1 is # higher: # against #, in the last #% of b.csv"
             means = [statistics.mean(cells) for cells in (after["x1"][rows[0] :], before["x1"])]
@@ -257,6 +257,27 @@ class WordingTest(LogTest):
         path = self.write("log.csv", "\n".join(["a,b,c", *lines]))
         for cut in "1001..1500", "2501..2520":
             self.assertEqual(self.json("scan", path, "--exclude", cut)["outliers"], 0)
+
+    def test_a_surge_before_a_trip_is_told_and_a_blank_sensor_may_be_first(self):
+        log = apart(random.Random(1))
+        add(add(log, "x3", range(1000, 1004), 25), "x3", range(1004, 1100), -40)
+        add(add(log, "x1", range(1010, 1100), -30), "x5", range(998, 1100), 30)
+        add(log, "x5", range(995, 1020), math.nan)
+        fault = self.json("scan", self.save(log))["faults"][0]
+        self.assertIn("began in x3 or x5", fault["text"])
+        self.assertRegex(fault["sequence_text"], "^x3 rose from .*, and then fell .* x5 was off by")
+
+    def test_machines_that_take_turns_are_traced_apart(self):
+        rng = random.Random(1)
+        fleet = [add(apart(rng), "x0 x1 x2 x3 x4 x5", range(ROWS), 30 * k) for k in range(3)]
+        for name, start in ("x3", 1000), ("x1", 1020), ("x5", 1040):
+            add(fleet[1], name, range(start, 1200), 15)
+        log = {name: [m[name][row] for row in range(ROWS) for m in fleet] for name in fleet[0]}
+        path = self.save({**log, "machine": [0, 1, 2] * ROWS})
+        events = self.json("scan", path, "--by", "machine")["events"]
+        steps = max(events, key=lambda event: event["rows"])["sequence"]
+        got = [(step["column"], step["row"], round(step["usual"], -1)) for step in steps]
+        self.assertEqual(got, [("x3", 3002, 80), ("x1", 3062, 80), ("x5", 3122, 80)])
 
     def test_explain_prints_the_sequence(self):
         log = add(apart(random.Random(1)), "x3", range(1000, 1100), -15)

@@ -1,6 +1,7 @@
 #include "monitor.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,15 +45,12 @@ static bool is_pipe(const char *path) {
 typedef struct {
     bool prints;
     astray_format format; /* of standard output */
-    const char *log_path; /* of the alarms, if they have a file to themselves */
-    FILE *log;
-    bool resumes; /* that file may hold an earlier run's alarms, which are kept */
 } Channels;
 
 /* A pipe is followed row by row, unless something that was asked for needs the whole table. */
 static bool plan_live(const Request *request, const Delivery *delivery, Channels *channels) {
     const astray_options *options = request->options;
-    *channels = (Channels){.resumes = astray_options_get(options, "state") != NULL};
+    *channels = (Channels){0};
     for (int i = 0; i < delivery->count; i++) {
         astray_format format = delivery->formats[i];
         bool streams = format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS ||
@@ -61,9 +59,7 @@ static bool plan_live(const Request *request, const Delivery *delivery, Channels
         if (streams && is_standard_output(delivery->paths[i])) {
             channels->prints = true;
             channels->format = format;
-        } else if (format == ASTRAY_ALARMS) {
-            channels->log_path = delivery->paths[i];
-        } else {
+        } else if (format != ASTRAY_ALARMS) {
             return false;
         }
     }
@@ -72,24 +68,10 @@ static bool plan_live(const Request *request, const Delivery *delivery, Channels
            !astray_options_get(options, "target");
 }
 
-static int write_at_once(FILE *file, const char *bytes, size_t size) {
-    return fwrite(bytes, 1, size, file) < size || fflush(file) ? errno : 0;
-}
-
 static int print(void *user, const char *bytes, size_t size) {
     const Channels *channels = user;
-    return channels->prints ? write_at_once(stdout, bytes, size) : 0;
-}
-
-/* The first text is the header. The file is opened only then, when every check has passed. */
-static int log_alarms(void *user, const char *bytes, size_t size) {
-    Channels *channels = user;
-    if (channels->log)
-        return write_at_once(channels->log, bytes, size);
-    channels->log = fopen(channels->log_path, channels->resumes ? "ae" : "we");
-    if (!channels->log)
-        return errno;
-    return ftell(channels->log) > 0 ? 0 : write_at_once(channels->log, bytes, size);
+    return channels->prints && (fwrite(bytes, 1, size, stdout) < size || fflush(stdout)) ? errno
+                                                                                         : 0;
 }
 
 static void warn(void *user, const char *message) {
@@ -97,16 +79,39 @@ static void warn(void *user, const char *message) {
     console_warn(message);
 }
 
+static volatile sig_atomic_t stopping_signal;
+
+static void note_signal(int number) {
+    stopping_signal = number;
+}
+
+static int is_stopping(void *user, const char *stage, double done) {
+    (void)user, (void)stage, (void)done;
+    return stopping_signal;
+}
+
+/* The first such signal lets the run save its state; a second ends it at once. */
+static void stop_gently(astray_options *options) {
+    static const int SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
+    struct sigaction gently = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART},
+                     was;
+    for (size_t k = 0; k < sizeof SIGNALS / sizeof *SIGNALS; k++)
+        if (sigaction(SIGNALS[k], NULL, &was) == 0 && was.sa_handler != SIG_IGN)
+            sigaction(SIGNALS[k], &gently, NULL);
+    astray_options_set_progress(options, is_stopping, NULL);
+}
+
 static int watch(const astray_model *model, const Request *request, Channels *channels) {
     int64_t raised = 0;
-    astray_listener listener = {
-        channels->format, print, warn, channels, channels->log_path ? log_alarms : NULL, &raised};
+    astray_listener listener = {channels->format, print, warn, channels, .raised = &raised};
     astray_error error;
     console_end_progress();
+    if (astray_options_get(request->options, "state"))
+        stop_gently(request->options);
     bool failed =
         astray_watch(model, request->input.paths[0], request->options, &listener, NULL, &error);
-    if (channels->log)
-        fclose(channels->log);
+    if (stopping_signal)
+        raise(stopping_signal);
     return failed ? console_report(&error) : status_for_findings(request->options, raised > 0);
 }
 

@@ -102,6 +102,12 @@ static bool open_second(const astray_input *second, astray_result *result, Error
     return true;
 }
 
+static bool take_state(astray_result *result, Error *error) {
+    result->state_lock = NEW(&result->arena, StateLock, 1);
+    return result->state_lock ? api_take_state(&result->options, result->state_lock, error)
+                              : FAIL_MEMORY(error);
+}
+
 static bool fill_result(astray_command command, const astray_input *input,
                         const astray_input *second, const Options *options, astray_result *result,
                         Error *error) {
@@ -109,6 +115,8 @@ static bool fill_result(astray_command command, const astray_input *input,
     if (!api_copy_options(&result->options, options, result->model, error))
         return false;
     options = &result->options;
+    if (result->model && !take_state(result, error))
+        return false;
     result->job = api_job(options);
     if (!open_input(input, result, &result->source, error) ||
         (command == ASTRAY_COMPARE && !open_second(second, result, error)) ||
@@ -214,6 +222,7 @@ astray_status astray_explain(const astray_result *scan, astray_pick by, const ch
 void astray_result_free(astray_result *result) {
     if (!result)
         return;
+    api_release_state(result->state_lock);
     analysis_free(result->analysis);
     if (result->source)
         result->source->close(result->source);
@@ -235,7 +244,7 @@ int64_t astray_outlier_count(const astray_result *result) {
 
 bool astray_found_fault(const astray_result *result) {
     const Findings *findings = result->subject.findings;
-    if (findings->raised_alarms + findings->open_alarms > 0)
+    if (findings->has_own_alarms)
         return true;
     if (findings->batches)
         return findings->batches->outliers > 0;

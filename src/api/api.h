@@ -20,6 +20,12 @@ struct astray_model {
     Arena arena;
 };
 
+typedef struct {
+    bool is_held;
+    int descriptor;
+    char path[PATH_MAX + sizeof ".lock"];
+} StateLock;
+
 struct astray_result {
     Subject subject;
     TextList warnings;
@@ -33,7 +39,8 @@ struct astray_result {
     Job job;
     Source *source, *second; /* the latter only if two tables are compared */
     Analysis *analysis;
-    astray_model *model; /* NULL unless the rows were scored with one */
+    astray_model *model;   /* NULL unless the rows were scored with one */
+    StateLock *state_lock; /* likewise */
 };
 
 /* Runs `command` on the input. Only ASTRAY_SCORE has a model. */
@@ -69,9 +76,14 @@ bool api_open_output(const char *path, OutputKind kind, Spared spared, OutputFil
 
 /* A model's or a state's text. A huge table that is named in its place is not read to its end. */
 bool api_read_json(const char *path, Buffer *text, Error *error);
-/* Reads the limits and the state that the options name, into the options. */
-bool api_read_side_files(Options *options, Error *error);
-/* Whole or not at all. What it replaces has been read as a state. */
+/* Reads the file that the options name, into the options. */
+bool api_read_limits(Options *options, Error *error);
+
+/* Likewise for the state, if they name one; a file that does not exist yet is a fresh start. No
+ * other process can take it until it is released, which may be done twice or to NULL. */
+bool api_take_state(Options *options, StateLock *lock, Error *error);
+void api_release_state(StateLock *lock);
+/* Whole or not at all. An empty text leaves it as it is. */
 bool api_save_state(const char *path, const Buffer *text, Error *error);
 
 /* Fails if an output that the options name would be refused, so that no work is wasted. */
@@ -84,16 +96,6 @@ typedef struct {
 } Callback;
 
 bool api_call_writer(void *context, const void *bytes, size_t size, Error *error);
-
-/* For a live run: whether the options suit one, and handing its warnings to the listener. */
-bool api_check_live(const Options *options, astray_format format, Error *error);
-bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error);
-
-/* astray_watch, where it is batches that are to be written. */
-bool api_watches_batches(const astray_model *model, const Options *options,
-                         const astray_listener *listener);
-astray_status api_watch_batches(const astray_model *model, const char *path, const Options *options,
-                                const astray_listener *listener, int64_t *outliers, Error *error);
 
 /* The last step of a public function: makes any message printable, and gives the status. */
 astray_status api_conclude(bool ok, Error *error);

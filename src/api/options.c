@@ -72,7 +72,7 @@ bool api_copy_options(Options *copy, const Options *given, const astray_model *m
     *copy = options_default();
     if (given && !(options_copy(copy, given, error) && api_check_named_outputs(copy, error)))
         return false;
-    if (!check_order(copy, model, error) || !api_read_side_files(copy, error))
+    if (!check_order(copy, model, error) || (copy->limits && !api_read_limits(copy, error)))
         return false;
     return !model || (suit_a_model(copy, error) &&
                       (add_missing(copy, model->saved.origin.missing) || FAIL_MEMORY(error)));

@@ -1,12 +1,24 @@
-/* From a pipe to a callback, row by row. */
+/* From a pipe to a callback, row by row or batch by batch. */
 #include "api/api.h"
 
 #include <time.h>
 
 #include "input/input.h"
+#include "output/alarm_file.h"
 #include "output/monitoring.h"
 
-bool api_pass_on(TextList warnings, const astray_listener *listener, Error *error) {
+typedef struct {
+    const Options *options;
+    const astray_listener *listener;
+    Live *live;
+    LiveText view;
+    AlarmFile *file; /* NULL unless the alarms have one */
+    bool is_unsaved; /* rows have come since the state was written */
+    time_t saved;    /* when that was */
+    Buffer text;
+} Relay;
+
+static bool pass_on(TextList warnings, const astray_listener *listener, Error *error) {
     Arena arena = {0};
     warnings = api_printable(warnings, &arena);
     bool ok = !arena.failed || FAIL_MEMORY(error);
@@ -16,30 +28,17 @@ bool api_pass_on(TextList warnings, const astray_listener *listener, Error *erro
     return ok;
 }
 
-typedef struct {
-    Live *live;
-    const astray_listener *listener;
-    const char *state; /* its path, or NULL */
-    time_t saved;      /* when that was last written */
-    int64_t raised;
-    Buffer text;
-} Relay;
-
-static bool send(Relay *relay, astray_writer writer, Error *error) {
-    Sink sink = {&(Callback){writer, relay->listener->user}, api_call_writer};
-    return sink_drain(&sink, &relay->text, error);
-}
-
 /* With a NULL arrival, writes the opening. */
 static bool report(Relay *relay, astray_format format, astray_writer writer, const Arrival *arrival,
                    Error *error) {
     if (!writer)
         return true;
     if (arrival)
-        output_live_rows(live_findings(relay->live), format, arrival, &relay->text);
+        output_live_arrival(&relay->view, format, arrival, &relay->text);
     else
-        output_live_opening(live_findings(relay->live), format, &relay->text);
-    return send(relay, writer, error);
+        output_live_opening(&relay->view, format, &relay->text);
+    return sink_drain(&(Sink){&(Callback){writer, relay->listener->user}, api_call_writer},
+                      &relay->text, error);
 }
 
 static bool report_all(Relay *relay, const Arrival *arrival, Error *error) {
@@ -48,70 +47,152 @@ static bool report_all(Relay *relay, const Arrival *arrival, Error *error) {
            report(relay, listener->format, listener->writer, arrival, error);
 }
 
-/* A run can be killed at any time, so the state is kept whenever an alarm has changed, and
- * otherwise about once a second. It follows the alarms, so that none is lost. */
-static bool keep_state(Relay *relay, bool urgent, Error *error) {
-    if (!relay->state || (!urgent && time(NULL) == relay->saved))
-        return true;
-    relay->saved = time(NULL);
-    bool ok = (live_write_state(relay->live, &relay->text) || FAIL_MEMORY(error)) &&
-              api_save_state(relay->state, &relay->text, error);
-    relay->text.size = 0;
+/* A sentence has no place among lines of CSV, so beside a list of batches it is a warning. */
+static bool warn_of_alarms(const Relay *relay, const Arrival *arrival, Error *error) {
+    Arena arena = {0};
+    bool ok = true;
+    for (int k = 0; ok && k < arrival->alarm_count; k++) {
+        if (!live_tells(&relay->view, &arrival->alarms[k]))
+            continue;
+        const char *line = say_live_alarm(&relay->view, &arrival->alarms[k], &arena);
+        ok = (!arena.failed || FAIL_MEMORY(error)) &&
+             pass_on((TextList){&line, 1}, relay->listener, error);
+    }
+    arena_free(&arena);
     return ok;
 }
 
-static bool follow(Relay *relay, const Stream *stream, Error *error) {
-    const astray_listener *listener = relay->listener;
-    bool ok = api_pass_on(stream->warnings, listener, error) && report_all(relay, NULL, error);
-    while (ok && !stream->ended) {
-        Arrival arrival = {0};
-        ok = live_next(relay->live, &arrival, error) &&
-             api_pass_on(arrival.warnings, listener, error) && report_all(relay, &arrival, error) &&
-             keep_state(relay, arrival.alarm_count > 0 || stream->ended, error);
-        for (int k = 0; k < arrival.alarm_count; k++)
-            relay->raised += arrival.alarms[k].raised;
-    }
-    if (ok)
-        output_live_closing(live_findings(relay->live), listener->format, relay->raised,
-                            &relay->text);
-    return ok && send(relay, listener->writer, error);
+static bool relay_arrival(Relay *relay, const Arrival *arrival, Error *error) {
+    live_count(&relay->view, arrival);
+    if (relay->file && !alarm_file_add(relay->file, relay->view.findings, arrival->alarms,
+                                       arrival->alarm_count, error))
+        return false;
+    if (relay->listener->format == ASTRAY_BATCHES && !warn_of_alarms(relay, arrival, error))
+        return false;
+    return pass_on(arrival->warnings, relay->listener, error) && report_all(relay, arrival, error);
 }
 
-bool api_check_live(const Options *options, astray_format format, Error *error) {
+/* A run can be killed at any time, so the state is kept whenever something has been told, and
+ * otherwise about once a second. It follows the alarms, so that none is lost. */
+static bool keep_state(Relay *relay, bool is_urgent, Error *error) {
+    if (!relay->options->state || !relay->is_unsaved || (!is_urgent && time(NULL) == relay->saved))
+        return true;
+    relay->saved = time(NULL);
+    bool ok = (live_write_state(relay->live, &relay->text) || FAIL_MEMORY(error)) &&
+              api_save_state(relay->options->state, &relay->text, error);
+    relay->text.size = 0;
+    relay->is_unsaved = !ok;
+    return ok;
+}
+
+/* The job's progress, which is reported while the pipe is idle too. A state that cannot be saved
+ * now stays unsaved, so the next row fails with the cause. */
+static int while_waiting(void *user, const char *stage, double done) {
+    Relay *relay = user;
+    const Options *options = relay->options;
+    int stops = options->progress ? options->progress(options->progress_user, stage, done) : 0;
+    keep_state(relay, stops, &(Error){0});
+    return stops;
+}
+
+static bool follow(Relay *relay, const Stream *stream, Error *error) {
+    Arrival arrival = {0};
+    if (!pass_on(stream->warnings, relay->listener, error) || !report_all(relay, NULL, error))
+        return false;
+    while (!stream->ended) {
+        if (!live_next(relay->live, &arrival, error) || !relay_arrival(relay, &arrival, error))
+            return false;
+        relay->is_unsaved = true;
+        if (!keep_state(relay, arrival.alarm_count + arrival.batch_count > 0 || stream->ended,
+                        error))
+            return false;
+    }
+    if (!live_finish(relay->live, &arrival, error) || !relay_arrival(relay, &arrival, error))
+        return false;
+    output_live_closing(&relay->view, relay->listener->format, &relay->text);
+    Callback callback = {relay->listener->writer, relay->listener->user};
+    return sink_drain(&(Sink){&callback, api_call_writer}, &relay->text, error);
+}
+
+static bool check_request(const astray_model *model, const Options *options, astray_format format,
+                          Error *error) {
     if (options->mask.words)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--where cannot have a flag for each row of a live run");
     if (options->from || options->to || options->target)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--from, --to and --target need a whole table, and a live run has none");
+    if (format == ASTRAY_BATCHES)
+        return model->saved.origin.batches ||
+               FAIL(error, ASTRAY_BAD_USAGE,
+                    "--batches needs a model that was fitted with --batch");
     return format == ASTRAY_SUMMARY || format == ASTRAY_OUTLIER_ROWS || format == ASTRAY_ALL_ROWS ||
            format == ASTRAY_ALARMS ||
-           FAIL(error, ASTRAY_BAD_USAGE, "a live run writes only rows and alarms");
+           FAIL(error, ASTRAY_BAD_USAGE, "a live run writes only rows, batches and alarms");
+}
+
+/* NULL if the listener takes the alarms. */
+static const char *alarm_path(const Relay *relay) {
+    const astray_listener *listener = relay->listener;
+    return listener->alarms || listener->format == ASTRAY_ALARMS
+               ? NULL
+               : options_get(relay->options, "alarms");
+}
+
+/* The sentences of a run that lists its alarms are of those, whatever the model. */
+static bool judges_batches(const astray_model *model, const Relay *relay) {
+    const astray_listener *listener = relay->listener;
+    return listener->format == ASTRAY_BATCHES ||
+           (listener->format == ASTRAY_SUMMARY && model->saved.origin.batches &&
+            !listener->alarms && !alarm_path(relay));
+}
+
+/* The file of alarms is opened last, when every check has passed. */
+static bool watch_stream(const astray_model *model, const Job *job, Stream *stream, Relay *relay,
+                         Error *error) {
+    const Options *options = relay->options;
+    if (!live_begin(job, options, stream, &model->saved, judges_batches(model, relay), &relay->live,
+                    error))
+        return false;
+    relay->view =
+        (LiveText){.findings = live_findings(relay->live), .plan = live_batch_plan(relay->live)};
+    AlarmFile file = {.output.descriptor = NONE};
+    relay->file = alarm_path(relay) ? &file : NULL;
+    bool ok =
+        !relay->file || (destination_find(alarm_path(relay), &file.output.destination, error) &&
+                         alarm_file_open(&file, options->force && !options->state, error));
+    ok = ok && follow(relay, stream, error);
+    relay->file = NULL;
+    alarm_file_close(&file);
+    return ok;
 }
 
 astray_status astray_watch(const astray_model *model, const char *path,
                            const astray_options *options, const astray_listener *listener,
                            int64_t *outliers, astray_error *error) {
-    if (api_watches_batches(model, options, listener))
-        return api_watch_batches(model, path, options, listener, outliers, error);
     Options own;
+    StateLock lock = {0};
     Stream *stream = NULL;
-    Live *live = NULL;
+    Relay relay = {.options = &own, .listener = listener};
     bool ok = api_copy_options(&own, options, model, error) &&
-              api_check_live(&own, listener->format, error);
+              check_request(model, &own, listener->format, error) &&
+              api_take_state(&own, &lock, error);
     Job job = api_job(&own);
+    job.progress = while_waiting;
+    job.progress_user = &relay;
     ok = ok && input_open_stream(path, &own, &model->saved.origin.schema, &job, &stream, error) &&
-         live_begin(&job, &own, stream, &model->saved, &live, error);
-    Relay relay = {live, listener, .state = own.state};
-    ok = ok && follow(&relay, stream, error);
+         watch_stream(model, &job, stream, &relay, error);
     if (listener->raised)
-        *listener->raised = relay.raised;
-    buffer_free(&relay.text);
+        *listener->raised = relay.view.raised + relay.view.unusual_batches;
     if (outliers)
-        *outliers = live ? live_findings(live)->outliers : 0;
-    live_free(live);
+        *outliers = relay.view.plan ? relay.view.unusual_batches
+                    : relay.live    ? relay.view.findings->outliers
+                                    : 0;
+    buffer_free(&relay.text);
+    live_free(relay.live);
     if (stream)
         stream->close(stream);
+    api_release_state(&lock);
     options_free(&own);
     return api_conclude(ok, error);
 }

@@ -2,12 +2,9 @@
 #include "api/api.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "output/alarm_file.h"
 #include "output/alarms.h"
 #include "output/batches.h"
 #include "output/cleaned.h"
@@ -16,6 +13,12 @@
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||
            FAIL(error, ASTRAY_BAD_USAGE, "only a scan has rows and events to list");
+}
+
+static bool require_alarms(const Subject *subject, Error *error) {
+    return require_scan(subject, error) &&
+           (subject->findings->baseline ||
+            FAIL(error, ASTRAY_BAD_USAGE, "alarms need a baseline to judge the rows against"));
 }
 
 astray_status astray_verdicts(const astray_result *result, bool all_rows,
@@ -63,7 +66,7 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
     case ASTRAY_EVENTS:
         return require_scan(subject, error) && output_events(subject, sink, error);
     case ASTRAY_ALARMS:
-        return require_scan(subject, error) && output_alarms(subject, sink, error);
+        return require_alarms(subject, error) && output_alarms(subject, sink, error);
     case ASTRAY_BATCHES:
         return require_scan(subject, error) && output_batches(subject, sink, error);
     case ASTRAY_REPORT:
@@ -142,38 +145,33 @@ static OutputKind kind_of(astray_format format) {
     }
 }
 
-/* A run that resumes adds to the list of alarms that the last one left. */
-static bool write_alarm_history(const Subject *subject, const Destination *old, const Sink *sink,
-                                Error *error) {
-    size_t header = strlen(ALARMS_HEADER), size = (size_t)old->status.st_size;
-    Buffer text = {0};
-    int descriptor = open(old->path, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 || FAIL_SYSTEM(error, "open", old->label)) &&
-              (buffer_extend(&text, size) || FAIL_MEMORY(error)) &&
-              file_read_at(descriptor, old->label, 0, text.data, size, error);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (ok && (size < header || memcmp(text.data, ALARMS_HEADER, header) != 0))
-        text.size = 0;
-    ok = ok && output_alarms_after(subject, &text, sink, error);
-    buffer_free(&text);
+/* A list of alarms is added to, unless this run does all of it again. */
+static bool save_alarms(const Subject *subject, const Destination *to, Error *error) {
+    const Findings *findings = subject->findings;
+    const Options *options = subject->options;
+    AlarmFile file = {.output = {*to, NONE}};
+    bool ok = alarm_file_open(&file, options->force && !options->state, error);
+    if (ok && !options->state && !alarm_file_has_history(&file, findings, options->date_order)) {
+        alarm_file_close(&file);
+        file = (AlarmFile){.output = {*to, NONE}};
+        ok = alarm_file_open(&file, true, error);
+    }
+    ok = ok && alarm_file_add(&file, findings, findings->alarms, findings->alarm_count, error);
+    alarm_file_close(&file);
     return ok;
 }
 
 astray_status astray_save(const astray_result *result, astray_format format, const char *path,
                           astray_error *error) {
+    const Subject *subject = &result->subject;
     OutputFile file = {.descriptor = NONE};
-    Sink sink = {&file, output_file_write};
-    Spared spared = {result->inputs, result->input_count, result->subject.options->force};
+    Spared spared = {result->inputs, result->input_count, subject->options->force};
     bool ok = api_open_output(path, kind_of(format), spared, &file, error);
-    const Destination *old = &file.destination;
-    bool resumes = ok && format == ASTRAY_ALARMS && result->subject.options->state &&
-                   !result->subject.explanation && old->kind == DESTINATION_FILE && old->exists &&
-                   old->status.st_size > 0;
-    ok = ok &&
-         (resumes ? write_alarm_history(&result->subject, old, &sink, error)
-                  : write_as(&result->subject, format, &sink, error)) &&
-         output_file_commit(&file, error);
+    if (ok && format == ASTRAY_ALARMS && file.destination.kind == DESTINATION_FILE)
+        ok = require_alarms(subject, error) && save_alarms(subject, &file.destination, error);
+    else if (ok)
+        ok = write_as(subject, format, &(Sink){&file, output_file_write}, error) &&
+             output_file_commit(&file, error);
     output_file_close(&file);
     return api_conclude(ok, error);
 }
@@ -210,7 +208,7 @@ astray_status astray_check_ending(const char *path, const char *format, astray_e
 }
 
 astray_status astray_file_open(const char *path, astray_file **file, astray_error *error) {
-    *file = malloc(sizeof **file);
+    *file = calloc(1, sizeof **file);
     if (!*file)
         return api_conclude(FAIL_MEMORY(error), error);
     bool ok =

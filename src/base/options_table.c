@@ -59,6 +59,8 @@ static const OptionEntry table[] = {
            "A line for each alarm raised or cleared, as CSV")},
     {LIBRARY(state, "state", "FILE", PATH, SCORE, output_group,
              "Resume from this file, and leave it for the next run")},
+    {LIBRARY(adapt, "adapt", NULL, FLAG, SCORE, output_group,
+             "Follow seasons and products, and tell each change once")},
     {FRONT(0, "clean", "PATH", PATH, JUDGING, output_group,
            "The table with suspect cells and codes blank, as CSV")},
     {FRONT(0, "fill", NULL, FLAG, JUDGING, output_group, "Make --clean put expected values there")},

@@ -31,3 +31,9 @@ void tape_count(Tape *tape, int64_t *count, int64_t least, int64_t most) {
     tape->damaged |= !fits;
     *count = fits ? (int64_t)number : least;
 }
+
+void tape_int(Tape *tape, int *count, int least, int most) {
+    int64_t wide = *count;
+    tape_count(tape, &wide, least, most);
+    *count = (int)wide;
+}

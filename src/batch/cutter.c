@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/number.h"
+
 /* A batch that outgrows these is thinned to every second row, as often as it takes. */
 enum { MOST_HELD_ROWS = 1 << 15, MOST_HELD_CELLS = 1 << 22, FEWEST_HELD_ROWS = 256 };
 
@@ -15,7 +17,8 @@ typedef struct {
 struct Cutter {
     const BatchPlan *plan;
     BatchSink sink;
-    Batch batch; /* the open one, if it has rows */
+    Batch batch;      /* the open one, if it has rows */
+    bool is_restored; /* that one has only an earlier run's rows */
     int64_t closed;
     Ticks forward, backward;
     double key;
@@ -177,6 +180,19 @@ static void extend_batch(Cutter *cutter, const double *record) {
         hold(cutter, record);
 }
 
+void cutter_drop_restored(Cutter *cutter) {
+    cutter->batch.rows *= !cutter->is_restored;
+    cutter->is_restored = false;
+}
+
+/* Each run numbers its own rows. */
+static void resume_batch(Cutter *cutter, const double *record, double key) {
+    if (batch_starts(cutter->plan, cutter->key, key))
+        cutter_drop_restored(cutter);
+    cutter->is_restored = false;
+    cutter->batch.first_row = (int64_t)record[RECORD_ROW];
+}
+
 bool cutter_add(Cutter *cutter, const double *records, int count, Error *error) {
     const BatchPlan *plan = cutter->plan;
     for (int i = 0; i < count; i++) {
@@ -185,6 +201,8 @@ bool cutter_add(Cutter *cutter, const double *records, int count, Error *error) 
         if (isnan(key) && plan->column != NONE)
             continue; /* a row with no batch number is in no batch */
         key = isnan(key) ? cutter->key : key;
+        if (cutter->is_restored)
+            resume_batch(cutter, record, key);
         if (cutter->batch.rows > 0 && batch_starts(plan, cutter->key, key) &&
             !close_batch(cutter, false, error))
             return false;
@@ -197,5 +215,70 @@ bool cutter_add(Cutter *cutter, const double *records, int count, Error *error) 
 }
 
 bool cutter_finish(Cutter *cutter, Error *error) {
+    cutter_drop_restored(cutter);
     return cutter->batch.rows == 0 || close_batch(cutter, true, error);
+}
+
+/* ---- A batch that goes on in the next run ---- */
+
+const BatchPlan *cutter_plan(const Cutter *cutter) {
+    return cutter->plan;
+}
+
+const char *cutter_open_name(const Cutter *cutter, Arena *arena) {
+    const BatchPlan *plan = cutter->plan;
+    if (cutter->batch.rows == 0)
+        return NULL;
+    return batch_cell_name(plan->column == NONE ? &(Column){0}
+                                                : &plan->schema->columns[plan->column],
+                           cutter->key, arena);
+}
+
+bool cutter_rename(Cutter *cutter, const char *name) {
+    const BatchPlan *plan = cutter->plan;
+    Dictionary *names =
+        plan->column == NONE ? NULL : plan->schema->columns[plan->column].categories;
+    int code = NONE;
+    if (names && !dictionary_add(names, name, strlen(name), &code))
+        return false;
+    if (names || !number_parse(name, strlen(name), '.', &cutter->key))
+        cutter->key = code;
+    cutter->batch.key = plan->column == NONE ? 1 : cutter->key;
+    return true;
+}
+
+/* The labels are left out, since another table gives them other codes. */
+static void exchange_records(Cutter *cutter, Tape *tape) {
+    int size = record_size(cutter->plan), kept = RECORD_SENSORS + cutter->plan->sensor_count;
+    for (int i = 0; i < cutter->held; i++) {
+        double *record = cutter->records + (size_t)i * size;
+        int phase = tape->restoring ? NONE : (int)record[RECORD_PHASE];
+        tape_int(tape, &phase, NONE, cutter->plan->phases - 1);
+        record[RECORD_PHASE] = phase;
+        tape_double(tape, &record[RECORD_TIME]);
+        for (int j = RECORD_SENSORS; j < kept; j++)
+            tape_double(tape, &record[j]);
+        for (int j = kept; tape->restoring && j < size; j++)
+            record[j] = NAN;
+    }
+}
+
+void cutter_exchange(Cutter *cutter, Tape *tape) {
+    Batch *batch = &cutter->batch;
+    int last_phase = cutter->plan->phases - 1;
+    tape_count(tape, &batch->rows, 1, TAPE_MOST);
+    tape_double(tape, &batch->start);
+    tape_double(tape, &batch->end);
+    tape_int(tape, &batch->first_phase, NONE, last_phase);
+    tape_flag(tape, &batch->opens);
+    tape_flag(tape, &batch->before_first_start);
+    tape_count(tape, &cutter->forward.count, 0, TAPE_MOST);
+    tape_double(tape, &cutter->forward.elapsed);
+    tape_int(tape, &cutter->phase, NONE, last_phase);
+    tape_int(tape, &cutter->held, 1, cutter->room);
+    tape_int(tape, &cutter->unsure, 0, cutter->held);
+    tape_flag(tape, &cutter->repeated);
+    tape_count(tape, &cutter->thinning, 1, TAPE_MOST);
+    exchange_records(cutter, tape);
+    cutter->is_restored |= tape->restoring;
 }

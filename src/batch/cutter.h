@@ -1,6 +1,7 @@
 /* Cuts a series of rows into batches and summarises each, in constant memory. */
 #pragma once
 
+#include "base/tape.h"
 #include "batch/summary.h"
 
 typedef struct {
@@ -30,3 +31,16 @@ void batch_records(const BatchPlan *plan, const Block *block, double *records);
 bool cutter_add(Cutter *cutter, const double *records, int count, Error *error);
 /* Ends the last batch. */
 bool cutter_finish(Cutter *cutter, Error *error);
+
+/* ---- A batch that goes on in the next run ---- */
+
+const BatchPlan *cutter_plan(const Cutter *cutter);
+/* The name of the open batch, or NULL if there is none. */
+const char *cutter_open_name(const Cutter *cutter, Arena *arena);
+/* Gives it the code that this name now has. False if memory runs out. */
+bool cutter_rename(Cutter *cutter, const char *name);
+/* Saves or restores all of it but its name. One that no new row continues is left to the run that
+ * saw it. */
+void cutter_exchange(Cutter *cutter, Tape *tape);
+/* Forgets one that was restored, as when its rows come again. */
+void cutter_drop_restored(Cutter *cutter);

@@ -58,6 +58,10 @@ BatchRecorder *batch_recorder_new(const Job *job, BatchTable *table, Arena *aren
     return arena->failed ? NULL : recorder;
 }
 
+Cutter *batch_recorder_cutter(const BatchRecorder *recorder) {
+    return recorder->cutter;
+}
+
 void batch_recorder_visit(BatchRecorder *recorder, int worker, const Block *block) {
     const BatchPlan *plan = &recorder->table->plan;
     Pending *pending = &recorder->pending[worker];

@@ -34,6 +34,7 @@ typedef struct BatchRecorder BatchRecorder;
 
 /* It lives in the arena. NULL if memory runs out. */
 BatchRecorder *batch_recorder_new(const Job *job, BatchTable *table, Arena *arena);
+Cutter *batch_recorder_cutter(const BatchRecorder *recorder);
 void batch_recorder_visit(BatchRecorder *recorder, int worker, const Block *block);
 bool batch_recorder_commit(BatchRecorder *recorder, int worker, Error *error);
 bool batch_recorder_finish(BatchRecorder *recorder, Error *error);

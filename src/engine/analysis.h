@@ -24,7 +24,9 @@ struct Analysis {
     struct {
         const char *path, *text;
         size_t size; /* 0 for a fresh start */
+        Buffer next; /* the text for the next run; empty if it is as it was */
     } state;
+    bool adapts;
     Expression target;
     bool *target_columns; /* by column; NULL without --target */
     Block sample;
@@ -34,15 +36,14 @@ struct Analysis {
     const SavedModel *saved; /* the baseline, if it came from a file */
     const Fence *fences;     /* the model's, once rows are to be judged against a baseline */
 
-    RowRange span;      /* from the first row analysed to the last */
-    Spool scores;       /* a RowScore for each row of the source */
-    Bitmap target_rows; /* those with the --target outcome */
-    Bitmap tested_rows; /* those where it is known */
-    Alarms *alarms;     /* after the last row; NULL unless they were counted */
-    Buffer alarm_log;   /* Alarm, likewise */
-    History *history;   /* as it stands after the last row */
+    RowRange span;         /* from the first row analysed to the last */
+    Spool scores;          /* a RowScore for each row of the source */
+    Bitmap target_rows;    /* those with the --target outcome */
+    Bitmap tested_rows;    /* those where it is known */
+    Buffer alarms;         /* Alarm */
+    int64_t repeated_rows; /* that an earlier run has seen */
     StretchList stretches;
-    Bitmap limit_rows;  /* those with a reading beyond its limits */
+    Bitmap odd_rows; /* those with a reading beyond its limits or, against a baseline, its fence */
     Bitmap system_rows; /* those that the model flags */
     Bitmap flagged;     /* those flagged at either level */
     Spool outliers;     /* an Outlier for each flagged row, in order */
@@ -70,19 +71,11 @@ bool adopt_model(const Options *options, Analysis *analysis, Error *error);
 /* By column: whether --ignore names it. NULL on failure. */
 bool *mark_muted(const Options *options, const Source *source, Arena *arena, Error *error);
 
-/* An alarm may rest on an earlier run's rows, or on a limit where the findings are of batches. */
-bool count_alarms(const Job *job, Analysis *analysis, Error *error);
-
 /* Once there is a model: takes --limits, or else the model's own. */
 bool apply_limits(const Options *options, Analysis *analysis, Error *error);
 /* Then takes a baseline's fences, widened by the tolerances. */
 bool set_fences(Analysis *analysis, Error *error);
 void mark_beyond_limits(const Analysis *analysis, const Block *block, Bitmap *rows);
-
-/* Restores either or both from the state that the run started with, if it had one. */
-bool state_restore(const Analysis *analysis, History *history, Alarms *alarms, Error *error);
-/* False if memory runs out. */
-bool state_write(const Analysis *analysis, History *history, Alarms *alarms, Buffer *text);
 
 /* Adds each watched sensor that is blank or stuck throughout, which the table alone cannot show. */
 bool find_silent_sensors(Analysis *analysis, Error *error);
@@ -147,6 +140,7 @@ bool gather_warnings(Analysis *analysis, Error *error);
 
 /* Adds up to NOTED_REJECTIONS sentences to a list that has room. */
 void warn_of_rejections(const ReadNotes *notes, TextList *list, Arena *arena);
+const char *warn_of_repeats(const Analysis *analysis, Arena *arena);
 
 /* The steps of --target: parsing it, wanting its columns, marking a block's rows in the full pass
  * (`holds` is scratch), and counting them. */

@@ -122,6 +122,10 @@ bool adopt_model(const Options *options, Analysis *analysis, Error *error) {
         return false;
     analysis->findings.model = model_summary(analysis->model);
     analysis->findings.baseline = analysis->saved->origin.name;
+    if (options->adapt && analysis->findings.model->method == METHOD_CLASSIC)
+        return FAIL(error, ASTRAY_BAD_USAGE,
+                    "--adapt does not apply to a model of --method classic");
+    analysis->adapts = options->adapt;
     analysis->state.path = options->state;
     analysis->state.text = options->state_text;
     analysis->state.size = options->state_size;

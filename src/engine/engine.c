@@ -79,7 +79,7 @@ static bool monitor(const Job *job, const Options *options, Analysis *analysis, 
            take_sample(job, options, analysis->view, brief ? FOR_VERDICTS : FOR_SCORE, analysis,
                        error) &&
            sweep(job, options, analysis, error) && judge_rows(job, options, analysis, error) &&
-           find_silent_sensors(analysis, error) && count_alarms(job, analysis, error) &&
+           find_silent_sensors(analysis, error) &&
            (brief || interpret(job, options, analysis, error));
 }
 
@@ -194,6 +194,10 @@ const Findings *analysis_findings(const Analysis *analysis) {
     return &analysis->findings;
 }
 
+const Buffer *analysis_state(const Analysis *analysis) {
+    return &analysis->state.next;
+}
+
 int analysis_threads(const Analysis *analysis) {
     return analysis->threads;
 }
@@ -211,8 +215,8 @@ void analysis_free(Analysis *analysis) {
         batch_table_free(&analysis->batches->table);
     spool_free(&analysis->memberships);
     spool_free(&analysis->scores);
-    buffer_free(&analysis->alarm_log);
-    history_free(analysis->history);
+    buffer_free(&analysis->alarms);
+    buffer_free(&analysis->state.next);
     model_free(analysis->model);
     arena_free(&analysis->sampled);
     arena_free(&analysis->arena);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/findings.h"
-#include "explain/alarms.h"
 #include "model/file/file.h"
 
 /* Findings, and what is needed to go back to the rows. The source outlives it. */
@@ -38,10 +37,8 @@ int analysis_threads(const Analysis *analysis);
 
 void analysis_free(Analysis *analysis);
 
-/* Against a baseline: appends each Alarm that is raised or cleared. */
-bool analysis_alarms(const Job *job, const Analysis *analysis, Buffer *log, Error *error);
-/* Only for scores that were made with the option "state". */
-bool analysis_write_state(const Analysis *analysis, Buffer *text, Error *error);
+/* With the option "state", its text for the next run; empty if it is to stay as it is. */
+const Buffer *analysis_state(const Analysis *analysis);
 
 /* The sequence of each of some events, from its rows. It is empty if they have no order. */
 bool analysis_sequences(const Job *job, const Analysis *analysis, const Event *events, int count,

@@ -47,13 +47,17 @@ static double nearest_state(const Profile *profile, const ColumnScreen *screen, 
 }
 
 /* A Gaussian knows nothing of a sensor's range, or that a flag is 0 or 1. A saved model must say
- * the same on a pipe, so it knows only its fences. */
+ * the same on a pipe, so it knows only its fences, and so does an alarm, which comes before the
+ * table's end. */
 static double feasible(const Analysis *analysis, Suspect cell, bool is_suspect) {
-    const Fence *fence = analysis->saved ? &analysis->fences[cell.column] : NULL;
+    const Fence *fence = analysis->saved || (analysis->fences && !analysis->findings.screen.columns)
+                             ? &analysis->fences[cell.column]
+                             : NULL;
     if (isnan(cell.expected))
         return NAN;
     if (fence)
-        return fence->watched ? CLAMP(cell.expected, fence->low, fence->high) : cell.expected;
+        return fence->watched && !analysis->adapts ? CLAMP(cell.expected, fence->low, fence->high)
+                                                   : cell.expected;
     const Profile *profile = &analysis->profiles[cell.column];
     const ColumnScreen *screen = &analysis->findings.screen.columns[cell.column];
     if (profile->role == ROLE_TOTAL)

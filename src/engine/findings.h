@@ -3,6 +3,7 @@
 
 #include "engine/batch_findings.h"
 #include "engine/comparison.h"
+#include "explain/alarms.h"
 #include "explain/driver.h"
 #include "explain/faults.h"
 #include "explain/rules.h"
@@ -37,8 +38,11 @@ typedef struct {
     const Source *source; /* name, schema, facts */
     int64_t rows;         /* analysed */
     double start, end;    /* NaN without a time column */
-    int64_t raised_alarms,
-        open_alarms;          /* counted only where the rows' faults would not show them */
+    const Alarm *alarms;  /* against a baseline: each raising and clearing, in order of time */
+    int64_t alarm_count, raised_alarms, open_alarms;
+    /* Some alarm may rest on an earlier run's rows, or on a single reading where the findings are
+     * of batches. So the faults need not show it. */
+    bool has_own_alarms;
     bool in_order, unordered; /* the second, by the user's word */
     ReadNotes notes;
     GapMethod gaps;

@@ -158,7 +158,9 @@ bool judge_rows(const Job *job, const Options *options, Analysis *analysis, Erro
     /* A rate that the user gives for a scan is the only way to be flagged, but for their limits. */
     if (options->alpha > 0 && !findings->baseline && findings->model->method != METHOD_CLASSIC)
         bitmap_keep_only(&findings->screen.outlier_rows, &analysis->system_rows);
-    bitmap_add_all(&findings->screen.outlier_rows, &analysis->limit_rows);
+    if (analysis->adapts)
+        bitmap_keep_only(&findings->screen.outlier_rows, &analysis->odd_rows);
+    bitmap_add_all(&findings->screen.outlier_rows, &analysis->odd_rows);
     bitmap_add_all(&analysis->flagged, &analysis->system_rows);
     bitmap_add_all(&analysis->flagged, &findings->screen.outlier_rows);
     analysis->outliers = spool_make(sizeof(Outlier), job->memory / SPOOL_SHARE);

@@ -2,11 +2,11 @@
 #include <math.h>
 
 #include "engine/batches.h"
+#include "engine/monitor.h"
 
 typedef struct {
-    Scorer *scorer;
-    RowScore *scores; /* of the batch's rows so far */
-    int *places;      /* of those in the batch */
+    Feed feed;   /* it keeps the rows themselves only for a monitor */
+    int *places; /* in the batch, of the rows that are scored so far */
     int scored;
     bool *has_target;
     int64_t rows, mode_rows[MOST_MODES];
@@ -18,7 +18,9 @@ typedef struct {
     Analysis *analysis;
     Screen *screen;
     Sweeper *sweepers;
-    History *history;
+    History *history;       /* in a scan */
+    Monitor *monitor;       /* against a baseline */
+    bool is_backwards;      /* the monitor then has to wait for the table's end */
     Digest *digest;         /* NULL if no stretches are sought */
     TrendRecorder *trends;  /* NULL if there will be no timeline */
     BatchRecorder *batches; /* NULL without --batch */
@@ -26,10 +28,13 @@ typedef struct {
     int batch_rows;
 } Sweep;
 
-static void score_block(Sweeper *sweeper, const Block *block, int batch_rows) {
-    scorer_score(sweeper->scorer, block, sweeper->scores + sweeper->scored);
+static bool is_watched(const Sweep *pass) {
+    return pass->monitor && !pass->is_backwards;
+}
+
+static void place_scores(Sweeper *sweeper, const Block *block, int batch_rows) {
     int64_t batch_start = block->row[0] / batch_rows * batch_rows;
-    const RowScore *scores = sweeper->scores + sweeper->scored;
+    const RowScore *scores = sweeper->feed.scores + sweeper->scored;
     int *places = sweeper->places + sweeper->scored, count = block->count;
     for (int i = 0; i < count; i++)
         places[i] = (int)(block->row[i] - batch_start);
@@ -60,29 +65,40 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     }
     if (pass->trends)
         trends_visit(pass->trends, worker, block, extents);
-    if (analysis->limits)
-        mark_beyond_limits(analysis, block, &analysis->limit_rows);
+    if (analysis->limits && !pass->monitor)
+        mark_beyond_limits(analysis, block, &analysis->odd_rows);
     if (pass->batches)
         batch_recorder_visit(pass->batches, worker, block);
+    if (is_watched(pass))
+        feed_add(&sweeper->feed, analysis, block, extents);
+    else if (analysis->model)
+        scorer_score(sweeper->feed.scorer, block, sweeper->feed.scores + sweeper->scored);
     if (analysis->model)
-        score_block(sweeper, block, pass->batch_rows);
+        place_scores(sweeper, block, pass->batch_rows);
     return true;
 }
 
 static bool keep_scores(const Sweep *pass, Sweeper *sweeper, RowRange batch, Error *error) {
     Analysis *analysis = pass->analysis;
     int rows = (int)(batch.end - batch.first);
-    history_weigh(pass->history, sweeper->scorer, sweeper->scores);
-    const RowScore *scores = sweeper->scores;
+    Feed *feed = &sweeper->feed;
+    if (!is_watched(pass))
+        history_weigh(pass->history, feed->scorer, 0, sweeper->scored, feed->scores);
+    else if (!monitor_take(pass->monitor, feed, error))
+        return false;
+    feed_mark_odd_rows(feed, &analysis->odd_rows);
+    const RowScore *scores = feed->scores;
     if (sweeper->scored < rows) {
         for (int i = 0; i < rows; i++)
             pass->batch_scores[i] = (RowScore){.score = NAN, .d2 = NAN};
         for (int k = 0; k < sweeper->scored; k++)
-            pass->batch_scores[sweeper->places[k]] = sweeper->scores[k];
+            pass->batch_scores[sweeper->places[k]] = feed->scores[k];
         scores = pass->batch_scores;
     }
-    sweeper->scored = 0;
-    model_judge(analysis->model, &analysis->findings.limit, scores, batch, &analysis->system_rows);
+    sweeper->scored = feed->rows.count = 0;
+    if (!pass->is_backwards)
+        model_judge(analysis->model, &analysis->findings.limit, scores, batch,
+                    &analysis->system_rows);
     return spool_append(&analysis->scores, scores, rows, error);
 }
 
@@ -98,16 +114,15 @@ static bool commit(void *context, int worker, RowRange batch, Error *error) {
 static bool sweeper_init(Sweeper *sweeper, const Sweep *pass, Isa isa, Arena *arena) {
     const Model *model = pass->analysis->model;
     int block_rows = block_rows_for(pass->analysis->view.source->schema.width);
-    *sweeper = (Sweeper){.scorer = model ? scorer_new(model, isa) : NULL,
-                         .scores = NEW(arena, RowScore, pass->batch_rows),
-                         .places = NEW(arena, int, pass->batch_rows),
+    *sweeper = (Sweeper){.places = NEW(arena, int, pass->batch_rows),
                          .has_target = NEW(arena, bool, block_rows),
                          .span = {INT64_MAX, 0},
                          .start = INFINITY,
                          .end = -INFINITY};
-    if (arena->failed || (model && !sweeper->scorer))
+    if (arena->failed ||
+        (model && !feed_init(&sweeper->feed, pass->analysis, pass->batch_rows, isa, arena)))
         return false;
-    return !pass->digest || scorer_feed(sweeper->scorer, pass->digest);
+    return !pass->digest || scorer_feed(sweeper->feed.scorer, pass->digest);
 }
 
 static void add_up(const Sweeper *sweepers, int count, Analysis *analysis, int64_t *mode_rows) {
@@ -128,6 +143,31 @@ static void add_up(const Sweeper *sweepers, int count, Analysis *analysis, int64
     }
 }
 
+/* The state is taken before the last batch is closed, since that may go on in the next run. */
+static bool conclude_alarms(const Job *job, const Sweep *pass, Error *error) {
+    Analysis *analysis = pass->analysis;
+    Findings *findings = &analysis->findings;
+    Monitor *monitor = pass->monitor;
+    if (pass->is_backwards && !monitor_backwards(job, monitor, analysis, error))
+        return false;
+    analysis->repeated_rows = monitor->repeated_rows;
+    analysis->alarms = monitor->changes;
+    monitor->changes = (Buffer){0};
+    findings->alarms = analysis->alarms.data;
+    findings->alarm_count = BUFFER_COUNT(&analysis->alarms, Alarm);
+    findings->open_alarms = alarms_open_count(monitor->alarms);
+    findings->has_own_alarms = analysis->state.path && findings->open_alarms > 0;
+    for (const Alarm *alarm = findings->alarms; alarm < findings->alarms + findings->alarm_count;
+         alarm++) {
+        findings->raised_alarms += alarm->raised;
+        findings->has_own_alarms |=
+            alarm->raised &&
+            (analysis->batches ? alarm_is_plain(alarm->kind) : analysis->state.path != NULL);
+    }
+    return !analysis->state.path || monitor_write_state(monitor, &analysis->state.next) ||
+           FAIL_MEMORY(error);
+}
+
 static bool run(const Job *job, Sweep *context, Error *error) {
     Analysis *analysis = context->analysis;
     Findings *findings = &analysis->findings;
@@ -137,6 +177,7 @@ static bool run(const Job *job, Sweep *context, Error *error) {
         return FAIL_MEMORY(error);
     Pass pass = {.stage = "Scanning",
                  .wanted = analysis->wanted,
+                 .time_text = is_watched(context),
                  .notes = &findings->notes,
                  .context = context,
                  .visit = visit,
@@ -144,7 +185,9 @@ static bool run(const Job *job, Sweep *context, Error *error) {
     if (!pass_run(job, analysis->view, &pass, error))
         return false;
     add_up(context->sweepers, job->threads, analysis, mode_rows);
-    return (!context->history ||
+    if (context->monitor && !conclude_alarms(job, context, error))
+        return false;
+    return (!context->history || context->monitor ||
             history_revise(context->history, &analysis->scores, &analysis->system_rows, error)) &&
            (!analysis->target.clauses || expression_check_categories(&analysis->target, error)) &&
            (!context->batches || batch_recorder_finish(context->batches, error)) &&
@@ -160,6 +203,22 @@ static int64_t view_spacing(View view) {
     return MAX((end - first - 1) / MAX(view_count(view) - 1, 1), 1);
 }
 
+static bool begin_monitor(const Job *job, Sweep *pass, Arena *arena, Error *error) {
+    if (!pass->analysis->fences)
+        return true;
+    pass->is_backwards = pass->analysis->findings.in_order && time_direction(pass->analysis) < 0;
+    pass->monitor = NEW(arena, Monitor, 1);
+    Cutter *cutter =
+        pass->batches && !pass->is_backwards ? batch_recorder_cutter(pass->batches) : NULL;
+    if (!pass->monitor)
+        return FAIL_MEMORY(error);
+    if (!monitor_init(pass->monitor, pass->analysis, cutter, job->isa, arena, error))
+        return false;
+    history_feed(pass->monitor->history, is_watched(pass) ? pass->digest : NULL);
+    history_feed(pass->monitor->replay, is_watched(pass) ? pass->digest : NULL);
+    return true;
+}
+
 bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *error) {
     Arena scratch = {0};
     Digest *digest = NULL;
@@ -172,15 +231,14 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
     analysis->scores =
         spool_make_for(analysis->view.source->rows, sizeof(RowScore), job->memory / SPOOL_SHARE);
     context.batch_scores = NEW(&scratch, RowScore, context.batch_rows);
-    bitmap_init(&analysis->limit_rows, analysis->view.source->rows, &analysis->arena);
+    bitmap_init(&analysis->odd_rows, analysis->view.source->rows, &analysis->arena);
     bitmap_init(&analysis->system_rows, analysis->view.source->rows, &analysis->arena);
     if (analysis->model)
         analysis->findings.limit = model_limit(analysis->model, 0);
     /* A pipe takes --where too, and cannot know the spacing. */
     if (analysis->model && analysis->view.rows && !(analysis->saved && options->where.count > 0))
         model_set_spacing(analysis->model, view_spacing(analysis->view));
-    analysis->history = context.history =
-        analysis->model ? history_new(analysis->model, job->isa) : NULL;
+    context.history = analysis->model ? history_new(analysis->model, job->isa) : NULL;
     if (analysis->model && !options->verdicts_only)
         context.trends = trends_begin(job, analysis->view, analysis->profiles, &analysis->trends,
                                       &analysis->arena, &scratch);
@@ -190,17 +248,18 @@ bool sweep(const Job *job, const Options *options, Analysis *analysis, Error *er
         history_feed(context.history, digest);
     for (int i = 0; ok && i < job->threads; i++)
         ok = sweeper_init(&context.sweepers[i], &context, job->isa, &scratch);
-    ok = (ok || FAIL_MEMORY(error)) && state_restore(analysis, context.history, NULL, error) &&
+    ok = (ok || FAIL_MEMORY(error)) && begin_monitor(job, &context, &scratch, error) &&
          screen_begin(job, options, analysis->view, &analysis->sample, analysis->profiles,
                       analysis->fences, analysis->limits, analysis->findings.in_order,
                       &context.screen, error) &&
          run(job, &context, error);
-    if (context.history)
-        history_feed(context.history, NULL);
+    if (context.monitor)
+        monitor_free(context.monitor);
+    history_free(context.history);
     digest_free(digest);
     screen_free(context.screen);
     for (int i = 0; context.sweepers && i < job->threads; i++)
-        scorer_free(context.sweepers[i].scorer);
+        feed_free(&context.sweepers[i].feed);
     arena_free(&scratch);
     return ok;
 }

@@ -3,7 +3,6 @@
 
 #include "engine/analysis.h"
 #include "math/sort.h"
-#include "model/fences.h"
 
 enum { MOST_ROWS = 2048, HOLD_ROWS = 200, TURN_ROWS = 8, PARTS = 8, FEWEST_IN_PART = 64 };
 
@@ -46,8 +45,7 @@ static Usual usual_in_sample(const Analysis *analysis, Rows rows, int j, double 
 }
 
 static Usual usual_in_baseline(const Fence *fence) {
-    double low = 0, high = 0;
-    fence_range(fence, &low, &high);
+    double low = fence->usual_low, high = fence->usual_high;
     return (Usual){.centre = fence->watched && isfinite(low) ? fence->typical : NAN,
                    .below = (fence->typical - low) / RANGE_DEVIATE,
                    .above = (high - fence->typical) / RANGE_DEVIATE};

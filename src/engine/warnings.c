@@ -14,6 +14,13 @@ void warn_of_rejections(const ReadNotes *notes, TextList *list, Arena *arena) {
         list->items[list->count++] = rejection_warning(notes, k, arena);
 }
 
+const char *warn_of_repeats(const Analysis *analysis, Arena *arena) {
+    return arena_format(arena,
+                        "%s has been through this period already, so rows raise no alarm until "
+                        "they are later; delete it to start afresh",
+                        analysis->state.path);
+}
+
 /* Said once, when the baseline is learned. */
 static void warn_of_short_baseline(const Analysis *analysis, TextList *list, Arena *arena) {
     enum { FEWEST_ROWS = 100, ROWS_PER_COLUMN = 3 }; /* fewer leave the limits mostly to luck */
@@ -37,13 +44,15 @@ static void add_all(TextList *list, TextList more) {
 bool gather_warnings(Analysis *analysis, Error *error) {
     Findings *findings = &analysis->findings;
     Arena *arena = &analysis->arena;
-    int most = findings->source->warnings.count + NOTED_REJECTIONS + 1;
+    int most = findings->source->warnings.count + NOTED_REJECTIONS + 2;
     TextList list = {NEW(arena, const char *, most), 0};
     if (!list.items)
         return FAIL_MEMORY(error);
     add_all(&list, findings->source->warnings);
     warn_of_rejections(&findings->notes, &list, arena);
     warn_of_short_baseline(analysis, &list, arena);
+    if (analysis->repeated_rows > 0)
+        list.items[list.count++] = warn_of_repeats(analysis, arena);
     findings->warnings = list;
     return !arena->failed || FAIL_MEMORY(error);
 }

@@ -6,5 +6,5 @@
 /* False if memory runs out. */
 bool fences_build(Model *model, const Training *training);
 
-/* The baseline's own range, without its tails: what the fence was put around. */
-void fence_range(const Fence *fence, double *low, double *high);
+/* For a model file that gives the fence alone. */
+void fence_infer_range(Fence *fence);

@@ -96,9 +96,10 @@ typedef struct History History;
 History *history_new(const Model *model, Isa isa); /* NULL if memory runs out */
 void history_free(History *history);
 
-/* Completes the scores of the scorer's pending rows, which are next in the series. Costs far less
- * than scoring did, so it can be a pass's ordered commit. */
-void history_weigh(History *history, Scorer *scorer, RowScore *scores);
+/* Completes the scores of the scorer's pending rows from `first` up to `end`, which are next in the
+ * series. Once the last is weighed, none is pending. Costs far less than scoring did, so it can be
+ * a pass's ordered commit. */
+void history_weigh(History *history, Scorer *scorer, int first, int end, RowScore *scores);
 
 /* At the end of a scan, raises the rows that only later ones showed to be faulty, and adds them to
  * `outliers`. `scores` has a RowScore for each row of the source. */

@@ -10,6 +10,8 @@ typedef struct {
     bool is_total; /* its increments are judged */
     bool pulses;   /* known only while a model is learned: it is a switch that is seldom on */
     bool is_muted; /* its cells count as missing */
+    /* In a baseline, the most that its errors had of Tracks' step and swing; 0 if not known. */
+    double roughest, widest;
     /* An angle is taken within half a period of its centre, moved by as much as the angle that it
      * turns with has left its own. So two that agree never fall on either side of a seam. */
     double period;         /* 0 for any other signal */

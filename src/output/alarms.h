@@ -17,8 +17,7 @@ bool output_alarms(const Subject *subject, const Sink *sink, Error *error);
 /* "oil reads 119 where about 91 is expected" */
 const char *story_alarm(const Speaker *speaker, const Alarm *alarm);
 
-/* As output_alarms, after the earlier list that `text` may hold. */
-bool output_alarms_after(const Subject *subject, Buffer *text, const Sink *sink, Error *error);
-
-/* Empty unless alarms were counted, and there are some. */
+/* "3 alarms raised in these rows, and 1 open after them." Empty if there are none. */
 const char *story_alarm_count(const Speaker *speaker);
+/* That, and under it the first few that were raised. */
+const char *story_alarms(const Speaker *speaker);

@@ -147,6 +147,10 @@ void document_add_scan(Document *document) {
     if (findings->source->join)
         put_join(&document->json, findings->source->join);
     document_put_table(document, "causes", &CAUSE_TABLE, NULL);
+    if (findings->baseline) {
+        document_put_table(document, "alarms", &ALARM_TABLE, NULL);
+        json_put_count(&document->json, "open_alarms", findings->open_alarms);
+    }
     put_list(document, "shifts", findings->fault_count, put_shift);
     put_list(document, "unusual", findings->unusual_count, put_unusual);
     put_model(document);

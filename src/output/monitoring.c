@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 #include "output/alarms.h"
+#include "output/batches.h"
 #include "output/story.h"
 #include "output/story_batches.h"
 
-enum { MOST_NAMED = 3 };
+enum { MOST_NAMED = 3, SCORE_DIGITS = 3 };
 
 /* ---- A model ---- */
 
@@ -89,51 +90,94 @@ const char *output_model_summary(const SavedModel *saved, Arena *arena) {
 
 /* ---- A live run ---- */
 
-void output_live_opening(const Findings *findings, astray_format format, Buffer *text) {
+void live_count(LiveText *view, const Arrival *arrival) {
+    for (int k = 0; k < arrival->alarm_count; k++)
+        view->raised += arrival->alarms[k].raised && live_tells(view, &arrival->alarms[k]);
+    for (int k = 0; k < arrival->batch_count; k++)
+        view->unusual_batches += arrival->batches[k].verdict.outlier;
+    view->batches += arrival->batch_count;
+}
+
+static void end_text(Buffer *text, Arena *arena) {
+    text->failed |= arena->failed;
+    arena_free(arena);
+}
+
+void output_live_opening(const LiveText *view, astray_format format, Buffer *text) {
     Arena arena = {0};
     if (format == ASTRAY_SUMMARY)
-        text_format(
-            text,
-            "Watching %s. There will be a line when an alarm is raised, and one when it clears.\n",
-            text_printable(&arena, findings->source->name));
+        text_format(text, "Watching %s. %s\n", text_printable(&arena, view->findings->source->name),
+                    view->plan
+                        ? say(&arena, "Each %s is judged when the next one starts.",
+                              batch_noun(view->plan)->one)
+                        : "There will be a line when an alarm is raised, and one when it clears.");
+    else if (format == ASTRAY_BATCHES)
+        output_batch_header(text);
     else
         text_put(text, format == ASTRAY_ALARMS ? ALARMS_HEADER : ROWS_HEADER);
-    text->failed |= arena.failed;
-    arena_free(&arena);
+    end_text(text, &arena);
 }
 
-static void put_sentence(const Findings *findings, const Alarm *alarm, Buffer *text) {
+const char *say_live_alarm(const LiveText *view, const Alarm *alarm, Arena *arena) {
+    Speaker speaker = speaker_for(view->findings, arena);
+    const char *time = text_printable(arena, alarm->time_text.text);
+    return say(arena, "%s, row %lld%s: %s.", alarm->raised ? "ALARM" : "Cleared",
+               (long long)alarm->row + 1, *time ? say(arena, " (%s)", time) : "",
+               story_alarm(&speaker, alarm));
+}
+
+/* Those from `*next` on that come before a row. */
+static void put_sentences(const LiveText *view, const Arrival *arrival, int64_t row, int *next,
+                          Arena *arena, Buffer *text) {
+    for (; *next < arrival->alarm_count && arrival->alarms[*next].row < row; ++*next)
+        if (live_tells(view, &arrival->alarms[*next]))
+            text_format(text, "%s\n", say_live_alarm(view, &arrival->alarms[*next], arena));
+}
+
+/* In the order of the rows, however those arrived. */
+static void put_story(const LiveText *view, const Arrival *arrival, Arena *arena, Buffer *text) {
+    int next = 0;
+    for (const EndedBatch *one = arrival->batches; one < arrival->batches + arrival->batch_count;
+         one++) {
+        put_sentences(view, arrival, one->closing_row, &next, arena, text);
+        if (one->verdict.outlier)
+            text_format(text, "%s, score %s: %s\n", say_batch(view->plan, &one->batch, arena),
+                        say_number(arena, one->verdict.score, SCORE_DIGITS),
+                        story_batch(view->plan, &one->verdict, arena));
+    }
+    put_sentences(view, arrival, INT64_MAX, &next, arena, text);
+}
+
+void output_live_arrival(const LiveText *view, astray_format format, const Arrival *arrival,
+                         Buffer *text) {
     Arena arena = {0};
-    Speaker speaker = speaker_for(findings, &arena);
-    text_format(text, "%s, row %lld", alarm->raised ? "ALARM" : "Cleared",
-                (long long)alarm->row + 1);
-    if (*alarm->time_text.text)
-        text_format(text, " (%s)", text_printable(&arena, alarm->time_text.text));
-    text_format(text, ": %s.\n", story_alarm(&speaker, alarm));
-    text->failed |= arena.failed;
-    arena_free(&arena);
-}
-
-void output_live_rows(const Findings *findings, astray_format format, const Arrival *arrival,
-                      Buffer *text) {
-    for (int k = 0; format == ASTRAY_SUMMARY && k < arrival->alarm_count; k++)
-        put_sentence(findings, &arrival->alarms[k], text);
+    Speaker speaker = speaker_for(view->findings, &arena);
+    if (format == ASTRAY_SUMMARY)
+        put_story(view, arrival, &arena, text);
     for (int k = 0; format == ASTRAY_ALARMS && k < arrival->alarm_count; k++)
-        output_alarm(findings, &arrival->alarms[k], text);
+        output_alarm(view->findings, &arrival->alarms[k], text);
+    for (int k = 0; format == ASTRAY_BATCHES && k < arrival->batch_count; k++)
+        output_batch_line(&speaker, view->plan, &arrival->batches[k].batch,
+                          &arrival->batches[k].verdict, text);
     for (int i = 0; i < arrival->count; i++)
         if (format == ASTRAY_ALL_ROWS ||
             (format == ASTRAY_OUTLIER_ROWS && arrival->verdicts[i].level != LEVEL_NONE))
-            output_verdict(findings, &arrival->verdicts[i], text);
+            output_verdict(view->findings, &arrival->verdicts[i], text);
+    end_text(text, &arena);
 }
 
-void output_live_closing(const Findings *findings, astray_format format, int64_t raised,
-                         Buffer *text) {
+void output_live_closing(const LiveText *view, astray_format format, Buffer *text) {
     Arena arena = {0};
+    const Findings *findings = view->findings;
     Speaker speaker = speaker_for(findings, &arena);
-    if (format == ASTRAY_SUMMARY)
-        text_format(text, "%s raised. %s in %s, where %s.\n", say_counted(&arena, raised, "alarm"),
+    if (format == ASTRAY_SUMMARY && view->plan)
+        text_format(text, "%s among %s.\n",
+                    say_batches(view->plan, view->unusual_batches, "unusual ", &arena),
+                    say_count(&arena, view->batches));
+    else if (format == ASTRAY_SUMMARY)
+        text_format(text, "%s raised. %s in %s, where %s.\n",
+                    say_counted(&arena, view->raised, "alarm"),
                     say_counted(&arena, findings->outliers, "outlier"),
                     say_counted(&arena, findings->rows, "row"), story_chance(&speaker));
-    text->failed |= arena.failed;
-    arena_free(&arena);
+    end_text(text, &arena);
 }

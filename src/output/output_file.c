@@ -50,7 +50,8 @@ static bool copy_as(const OutputFile *file, const char *path) {
     ssize_t copied = 1;
     while (copied > 0)
         copied = sendfile(copy, file->descriptor, &offset, COPY_BYTES);
-    bool ok = close(copy) == 0 && copied == 0;
+    bool ok = copied == 0 && (!file->is_durable || fsync(copy) == 0);
+    ok = close(copy) == 0 && ok;
     if (!ok)
         remove_keeping_errno(path);
     return ok;
@@ -65,6 +66,8 @@ static bool link_as(const OutputFile *file, const char *path) {
 /* Sets errno on failure. */
 static bool publish(const OutputFile *file) {
     const Destination *to = &file->destination;
+    if (file->is_durable && fsync(file->descriptor) != 0)
+        return false;
     if (to->exists)
         fchmod(file->descriptor, mode_for(to));
     else if (link_as(file, to->path))
@@ -95,6 +98,17 @@ bool output_file_commit(OutputFile *file, Error *error) {
     bool ok = publish(file) || FAIL_SYSTEM(error, "write", file->destination.label);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     output_file_close(file);
+    return ok && (!file->is_durable || output_file_sync_folder(file, error));
+}
+
+/* Some network shares sync no folder, and a drop box cannot be opened. */
+bool output_file_sync_folder(const OutputFile *file, Error *error) {
+    int folder = open(file->destination.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return true;
+    bool ok = fsync(folder) == 0 || errno == EINVAL ||
+              FAIL_SYSTEM(error, "write", file->destination.label);
+    close(folder);
     return ok;
 }
 

@@ -9,6 +9,7 @@
 typedef struct astray_file {
     Destination destination;
     int descriptor;
+    bool is_durable; /* it is on the disk once it is committed */
 } OutputFile;
 
 /* `destination` must be filled in. Close the file even after a failure. */
@@ -17,3 +18,5 @@ bool output_file_open(OutputFile *file, Error *error);
 bool output_file_write(void *file, const void *bytes, size_t size, Error *error);
 bool output_file_commit(OutputFile *file, Error *error);
 void output_file_close(OutputFile *file);
+/* Puts its name on the disk. */
+bool output_file_sync_folder(const OutputFile *file, Error *error);

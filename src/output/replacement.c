@@ -18,7 +18,7 @@ static const struct {
     [OUTPUT_JSON] = {"file of findings", "JSON", "{\n  \"format\": *\"version\": *\"options\": *"},
     [OUTPUT_ROWS] = {"list of rows", "CSV", "row,time,score,d2,*"},
     [OUTPUT_EVENTS] = {"list of events", "CSV", "event,first_row,last_row,*"},
-    [OUTPUT_ALARMS] = {"list of alarms", "CSV", "row,time,change,kind,*"},
+    [OUTPUT_ALARMS] = {"list of alarms", "CSV", ""}, /* see is_alarm_list */
     [OUTPUT_TABLE] = {"cleaned table", "CSV", NULL}, /* it looks just like the user's own logs */
     [OUTPUT_BATCHES] = {"list of batches", "CSV", "batch,first_row,last_row,score,*"},
     [OUTPUT_REPORT] = {"report", "HTML", "<!doctype html>*<title>astray report</title>*"},
@@ -49,6 +49,14 @@ bool replacement_check_ending(const char *label, const char *what, const char *f
     return true;
 }
 
+bool is_alarm_list(const char *text) {
+    const char *letters = "rowtimechangekindcolumnvalueexpected";
+    for (; *letters && *text && *text != '\n'; text++)
+        if (*text >= '0' && *text <= 'z' && *text != ';' && *text != *letters++)
+            return false;
+    return !*letters;
+}
+
 static bool is_earlier_output(const Destination *destination, OutputKind kind) {
     char opening[OPENING_BYTES + 1] = "";
     int descriptor = open(destination->path, O_RDONLY | O_CLOEXEC);
@@ -58,7 +66,8 @@ static bool is_earlier_output(const Destination *destination, OutputKind kind) {
     bool read = file_read_at(descriptor, destination->label, 0, opening,
                              (size_t)MIN(destination->status.st_size, OPENING_BYTES), &unread);
     close(descriptor);
-    return read && text_matches(opening, kinds[kind].opening);
+    return read && (kind == OUTPUT_ALARMS ? is_alarm_list(opening)
+                                          : text_matches(opening, kinds[kind].opening));
 }
 
 bool replacement_check(const Destination *destination, OutputKind kind, Error *error) {

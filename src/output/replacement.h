@@ -24,3 +24,6 @@ bool replacement_check(const Destination *destination, OutputKind kind, Error *e
 /* The first of those checks alone, for `what`, such as "report". */
 bool replacement_check_ending(const char *label, const char *what, const char *format,
                               Error *error);
+
+/* By the letters of its first line, since a spreadsheet may have saved it. */
+bool is_alarm_list(const char *text);

@@ -1,5 +1,4 @@
 /* The sentences about the table as a whole. */
-#include "output/alarms.h"
 #include "output/story.h"
 
 #include <math.h>
@@ -52,8 +51,8 @@ const char *story_headline(const Speaker *speaker) {
     if (findings->baseline && findings->fault_count == 0 && findings_lack_a_sensor(findings))
         return "A sensor is dead or stuck: see its health below. The other readings show no "
                "change.";
-    if (findings->fault_count == 0 && *story_alarm_count(speaker))
-        return story_alarm_count(speaker);
+    if (findings->fault_count == 0 && findings->has_own_alarms)
+        return "These rows alone show no fault, but there is an alarm.";
     if (findings->outliers == findings->chance_rows && findings->fault_count > 0)
         return say(arena, "No single row stands out%s, but %s.",
                    findings->outliers > 0 ? " much" : "", say_lasting(findings, arena));

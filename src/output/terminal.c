@@ -1,4 +1,5 @@
 /* The three pages for the terminal: a scan's summary, the columns, and one row. */
+#include "output/alarms.h"
 #include "output/output.h"
 
 #include <inttypes.h>
@@ -174,6 +175,8 @@ bool output_summary(const Subject *subject, const Sink *sink, Error *error) {
     if (page.text.size > before)
         put_break(&page);
 
+    if (*story_alarm_count(speaker))
+        text_format(&page.text, "%s\n\n", story_alarms(speaker));
     put_line(&page, "", story_join(speaker));
     put_line(&page, "", story_cleaning(speaker, subject->options));
     put_health(&page, SHOWN_HEALTH);

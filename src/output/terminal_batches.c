@@ -42,8 +42,8 @@ void output_batch_summary(const Speaker *speaker, Buffer *text) {
     const Findings *findings = speaker->findings;
     const char *partial = story_partial_batches(speaker);
     text_format(text, "%s\n\n", story_batch_headline(speaker));
-    if (*story_alarm_count(speaker))
-        text_format(text, "%s\n\n", story_alarm_count(speaker));
+    if (findings->has_own_alarms)
+        text_format(text, "%s\n\n", story_alarms(speaker));
     if (findings->batches->outliers > 0)
         put_faults(speaker, text);
     else

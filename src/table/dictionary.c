@@ -93,3 +93,18 @@ int dictionary_size(Dictionary *dictionary) {
     pthread_mutex_unlock(&dictionary->lock);
     return size;
 }
+
+bool dictionary_truncate(Dictionary *dictionary, int size) {
+    Buffer names = dictionary->names;
+    Arena arena = dictionary->arena;
+    tdestroy(dictionary->tree, leave_to_arena);
+    dictionary->tree = NULL;
+    dictionary->names = (Buffer){0};
+    dictionary->arena = (Arena){0};
+    bool ok = true;
+    for (const char **name = names.data; ok && size > 0; name++, size--)
+        ok = insert(dictionary, *name, strlen(*name)) != NONE;
+    buffer_free(&names);
+    arena_free(&arena);
+    return ok;
+}

@@ -19,3 +19,6 @@ int dictionary_find(Dictionary *dictionary, const char *name, size_t length);
 /* Valid until the dictionary is freed. */
 const char *dictionary_name(Dictionary *dictionary, int code);
 int dictionary_size(Dictionary *dictionary);
+/* Forgets every name from the code `size` on. No other thread may be using it. False if memory runs
+ * out. */
+bool dictionary_truncate(Dictionary *dictionary, int size);

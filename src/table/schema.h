@@ -38,3 +38,11 @@ int schema_find(const Schema *schema, const char *name);
 /* Likewise, but a name that is not there is an error, which cites `option` and suggests one. */
 bool schema_require(const Schema *schema, const char *name, const char *option, int *column,
                     Error *error);
+
+/* Whether a cell of the time column is a date. A count, or a time of day, may start again in each
+ * export. */
+static inline bool time_is_date(const Schema *schema, double time) {
+    enum { YEAR_1980 = 315532800 };
+    return schema->time != NONE && schema->columns[schema->time].kind == KIND_TIME &&
+           time > YEAR_1980;
+}

@@ -1,3 +1,4 @@
+#include "model/fences.h"
 #include "model/file/loader.h"
 
 #include <float.h>
@@ -67,6 +68,23 @@ static void read_bounds(Node pair, double *low, double *high) {
     *high = node_is_null(second) ? INFINITY : node_number(second, *low, DBL_MAX);
 }
 
+static int read_rows(Node object, const char *key) {
+    return (int)node_count(node_member(object, key), 1, INT32_MAX);
+}
+
+static Rhythm read_rhythm(Node rhythm) {
+    if (node_is_null(rhythm))
+        return (Rhythm){0};
+    return (Rhythm){read_real(rhythm, "threshold"),
+                    read_rows(rhythm, "shortest_cycle"),
+                    {read_rows(rhythm, "longest_off"), read_rows(rhythm, "longest_on")}};
+}
+
+/* 0 if there is none. */
+static double read_size(Node size) {
+    return node_is_null(size) ? 0 : node_number(size, LEAST_POSITIVE, DBL_MAX);
+}
+
 static Fence read_fence(Node column) {
     Fence fence = {.watched = true, .typical = read_real(column, "typical")};
     Node codes = node_member(column, "codes");
@@ -78,6 +96,12 @@ static Fence read_fence(Node column) {
     fence.dead_rows =
         node_is_null(dead) ? UNMEASURED_DEAD_ROWS : (int)node_count(dead, 0, INT32_MAX);
     fence.stuck_rows = node_is_null(stuck) ? 0 : (int)node_count(stuck, 0, INT32_MAX);
+    fence.rhythm = read_rhythm(node_member(column, "rhythm"));
+    Node range = node_member(column, "range");
+    if (node_is_null(range))
+        fence_infer_range(&fence);
+    else
+        read_bounds(range, &fence.usual_low, &fence.usual_high);
     return fence;
 }
 
@@ -142,13 +166,15 @@ static void read_origin(Loader *loader, Node baseline) {
 
 static Signal read_one_signal(const Loader *loader, Node item) {
     Node name = node_member(item, "column"), total = node_member(item, "total");
-    Node period = node_member(item, "period"), partner = node_member(item, "turns_with");
+    Node partner = node_member(item, "turns_with");
     Signal signal = {
         .column = read_column(loader, name),
         .centre = read_real(item, "centre"),
         .spread = node_number(node_member(item, "spread"), DBL_TRUE_MIN, DBL_MAX),
         .is_total = !node_is_null(total) && node_flag(total),
-        .period = node_is_null(period) ? 0 : node_number(period, LEAST_POSITIVE, DBL_MAX),
+        .roughest = read_size(node_member(item, "roughest")),
+        .widest = read_size(node_member(item, "widest")),
+        .period = read_size(node_member(item, "period")),
         .turns_with = node_is_null(partner) ? NONE : read_signal_column(loader, partner),
         .partner_centre = node_is_null(partner) ? 0 : read_real(item, "partner_centre")};
     node_expect(name, loader->model->fences[signal.column].watched, "a column with a fence");

@@ -41,10 +41,20 @@ static void put_origin(Writer *writer, const Origin *origin) {
 static void put_fence(Json *json, const Fence *fence) {
     json_put_number(json, "typical", fence->typical);
     json_put_numbers(json, "fence", (double[]){fence->low, fence->high}, 2);
+    json_put_numbers(json, "range", (double[]){fence->usual_low, fence->usual_high}, 2);
     json_put_numbers(json, "codes", fence->codes.values, fence->codes.count);
     json_put_numbers(json, "no_codes_within", (double[]){fence->codes.low, fence->codes.high}, 2);
     json_put_count(json, "dead_rows", fence->dead_rows);
     json_put_count(json, "stuck_rows", fence->stuck_rows);
+    const Rhythm *rhythm = &fence->rhythm;
+    if (rhythm->shortest_cycle == 0)
+        return;
+    json_open_object(json, "rhythm");
+    json_put_number(json, "threshold", rhythm->threshold);
+    json_put_count(json, "shortest_cycle", rhythm->shortest_cycle);
+    json_put_count(json, "longest_off", rhythm->longest_stay[false]);
+    json_put_count(json, "longest_on", rhythm->longest_stay[true]);
+    json_close(json);
 }
 
 static void put_limits(Json *json, const Limits *limits) {
@@ -78,6 +88,10 @@ static void put_signal(Writer *writer, const Signal *signal) {
     put_name(writer, "column", signal->column);
     json_put_number(json, "centre", signal->centre);
     json_put_number(json, "spread", signal->spread);
+    if (signal->roughest > 0) {
+        json_put_number(json, "roughest", signal->roughest);
+        json_put_number(json, "widest", signal->widest);
+    }
     if (signal->is_total)
         json_put_flag(json, "total", true);
     if (signal->period > 0)

@@ -4,6 +4,7 @@
 
 #include "math/sort.h"
 #include "math/tails.h"
+#include "model/score/tracks.h"
 
 enum { SETTLING_ROWS = 10 };
 
@@ -68,6 +69,26 @@ static bool is_drifting(const Model *model, int j) {
     return false;
 }
 
+/* Each signal's roughest and widest spells, which are no less than a standard error's. */
+static bool learn_unrest(Learner *learner, const float *errors) {
+    const Fit *fit = &learner->fit;
+    Signal *signals = learner->model->signals.items;
+    Tracks tracks = tracks_new(fit->points.dims, &learner->arena);
+    if (learner->arena.failed)
+        return FAIL_MEMORY(learner->error);
+    for (int j = 0; j < tracks.count; j++)
+        signals[j].roughest = signals[j].widest = tracks.least_scale;
+    for (int i = 0; i < fit->points.count; i++) {
+        KERNELS_FOR(history_kernels, fit->job.isa)
+            ->track(&tracks, errors + (size_t)i * ewma_stride(tracks.count));
+        for (int j = 0; j < tracks.count; j++) {
+            signals[j].roughest = MAX(signals[j].roughest, tracks.step[j]);
+            signals[j].widest = MAX(signals[j].widest, tracks_swing(&tracks, j));
+        }
+    }
+    return true;
+}
+
 bool learn_chart(Learner *learner, const float *errors) {
     EwmaChart *chart = &learner->model->chart;
     int dims = learner->fit.points.dims, count = learner->fit.points.count;
@@ -98,5 +119,5 @@ bool learn_chart(Learner *learner, const float *errors) {
     /* Nor is the limit lower than a normal error would need. */
     chart->shift.spread =
         fmax(chart->shift.spread, (log(widest * limit * limit) - chart->shift.centre) / limit);
-    return true;
+    return learn_unrest(learner, errors);
 }

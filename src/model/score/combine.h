@@ -5,6 +5,7 @@
  *     its remoteness          remoteness.h   at once, if the rows have no order
  *     jumps                   jumps.h        from the row before; excursions in hindsight
  *     the chart               ewma.h         from earlier rows, against a baseline
+ *     the recent ranges       recent.h       likewise, for sensors that drift
  *     stretches and context   stretch.h      in hindsight */
 #pragma once
 

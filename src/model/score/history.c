@@ -42,22 +42,25 @@ void history_feed(History *history, Digest *digest) {
     history->digest = digest;
 }
 
-void history_weigh(History *history, Scorer *scorer, RowScore *scores) {
+void history_weigh(History *history, Scorer *scorer, int first, int end, RowScore *scores) {
     const Model *model = history->model;
     size_t stride = (size_t)ewma_stride(model->signals.count);
-    if (scorer->pending == 0)
+    if (first == end)
         return;
-    if (history->jumps.rows > 0)
+    if (first == 0 && history->jumps.rows > 0)
         scorer_rejoin(scorer, &history->last, scores);
-    for (int i = 0; i < scorer->pending; i++) {
+    for (int i = first; i < end; i++) {
         RowScore own = scores[i];
         Evidence jump = jumps_step(&history->jumps, scorer->jumps[i], &scores[i]);
         combine(&scores[i], jump);
-        if (scorer->errors && ewma_step(&history->ewma, &model->chart, &model->mixture,
-                                        history->kernels, scorer->errors + i * stride, own))
+        if (model->chart.smoothing > 0 &&
+            ewma_step(&history->ewma, &model->chart, &model->mixture, history->kernels,
+                      scorer->errors + i * stride, own))
             combine(&scores[i], ewma_evidence(&history->ewma, &model->chart, model->signals.count,
                                               own.score, model->limit));
     }
+    if (end < scorer->pending)
+        return;
     if (history->digest)
         digest_append(history->digest, &scorer->draft, scores);
     block_copy_row(&history->last, 0, &scorer->last, 0);
@@ -89,7 +92,7 @@ static void exchange_last_row(History *history, Tape *tape) {
 }
 
 void history_exchange(History *history, Tape *tape) {
-    tape_count(tape, &history->jumps.rows, 0, INT64_C(1) << 53);
+    tape_count(tape, &history->jumps.rows, 0, TAPE_MOST);
     tape_flag(tape, &history->jumps.was_outlier);
     tape_flag(tape, &history->ewma.was_notable);
     tape_float(tape, &history->ewma.distance);

@@ -27,8 +27,9 @@ Scorer *scorer_new(const Model *model, Isa isa) {
     scorer->groups = NEW(arena, int, rows);
     scorer->follows = NEW(arena, bool, rows);
     scorer->jumps = NEW(arena, Jump, batch);
-    scorer->errors =
-        model->chart.smoothing > 0 ? NEW(arena, float, batch *ewma_stride(dims)) : NULL;
+    scorer->errors = model->for_new_rows && !model_is_classic(model)
+                         ? NEW(arena, float, batch *ewma_stride(dims))
+                         : NULL;
     scorer->scratch = NEW(arena, double, 4 * dims);
     points_init(&scorer->eased, dims, rows, arena);
     leeway_init(&scorer->leeway, model, arena);

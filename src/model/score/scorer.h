@@ -28,7 +28,7 @@ struct Scorer {
     Block first, last;
     Jump *jumps;
     DigestDraft draft; /* unused unless it has a digest */
-    float *errors;     /* for a chart: each row's, one after another */
+    float *errors;     /* against a baseline: each row's, one after another */
 
     /* For blame. */
     Repair repair;

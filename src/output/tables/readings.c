@@ -33,10 +33,9 @@ static const Field alarm_fields[] = {
     FIELD("expected", NUMBER), FIELD("text", TEXT),     {0}};
 
 static bool fill_alarms(Frame *frame, const Subject *subject, Error *error) {
-    Buffer log = {0};
-    bool ok = analysis_alarms(subject->job, subject->analysis, &log, error);
-    for (int64_t k = 0; k < BUFFER_COUNT(&log, Alarm); k++) {
-        const Alarm *alarm = (const Alarm *)log.data + k;
+    (void)error;
+    for (int64_t k = 0; k < subject->findings->alarm_count; k++) {
+        const Alarm *alarm = &subject->findings->alarms[k];
         frame_add_row(frame);
         frame_put_place(frame, "row", alarm->row);
         frame_put_time(frame, "time", alarm->time, alarm->row);
@@ -47,8 +46,7 @@ static bool fill_alarms(Frame *frame, const Subject *subject, Error *error) {
         frame_put_estimate(frame, "expected", alarm->cell.expected);
         frame_put_text(frame, "text", story_alarm(&frame->speaker, alarm));
     }
-    buffer_free(&log);
-    return ok;
+    return true;
 }
 
 const Table ALARM_TABLE = {alarm_fields, fill_alarms};

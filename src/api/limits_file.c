@@ -1,4 +1,4 @@
-/* The small files that options name beside the table: limits, and the state of an earlier run. */
+/* The file that --limits names. */
 #include "api/api.h"
 
 #include <math.h>
@@ -99,7 +99,7 @@ static bool check_all_read(const Source *source, const ReadNotes *notes, Error *
     return true;
 }
 
-static bool read_limits(Options *options, Error *error) {
+bool api_read_limits(Options *options, Error *error) {
     Column columns[LIMIT_FIELDS];
     for (int field = 0; field < LIMIT_FIELDS; field++)
         columns[field] = (Column){
@@ -124,44 +124,4 @@ static bool read_limits(Options *options, Error *error) {
               check_all_read(source, &notes, error);
     source->close(source);
     return ok;
-}
-
-/* One that does not exist yet is a fresh start. That it can be written is checked now, and not
- * after the work. */
-static bool read_state(Options *options, Error *error) {
-    Destination destination;
-    if (!destination_find(options->state, &destination, error))
-        return false;
-    if (destination.kind != DESTINATION_FILE)
-        return FAIL(error, ASTRAY_BAD_USAGE, "--state: expected a file, not %s", destination.label);
-    Buffer text = {0};
-    bool ok = !destination.exists || api_read_json(options->state, &text, error);
-    options->state_text = arena_copy(&options->arena, text.data, text.size, 1);
-    options->state_size = text.size;
-    buffer_free(&text);
-    return ok && (options->state_text || FAIL_MEMORY(error));
-}
-
-bool api_read_side_files(Options *options, Error *error) {
-    return (!options->limits || read_limits(options, error)) &&
-           (!options->state || read_state(options, error));
-}
-
-bool api_save_state(const char *path, const Buffer *text, Error *error) {
-    OutputFile file = {.descriptor = NONE};
-    bool ok = destination_find(path, &file.destination, error) && output_file_open(&file, error) &&
-              output_file_write(&file, text->data, text->size, error) &&
-              output_file_commit(&file, error);
-    output_file_close(&file);
-    return ok;
-}
-
-astray_status astray_save_state(const astray_result *result, astray_error *error) {
-    const Subject *subject = &result->subject;
-    Buffer text = {0};
-    bool ok = !subject->options->state || subject->explanation ||
-              (analysis_write_state(subject->analysis, &text, error) &&
-               api_save_state(subject->options->state, &text, error));
-    buffer_free(&text);
-    return api_conclude(ok, error);
 }

@@ -1,0 +1,159 @@
+/* Alarms for outliers. One fault shifts the blame among many sensors, so the first alarm stands for
+ * all that follow, until a row departs from the recent ones as well, and by more than they did. */
+#include <math.h>
+
+#include "explain/alarms/latch.h"
+
+enum { RAISING_ROWS = 3, RECENT_ROWS = 5 }; /* the on-delay: so many among the last few */
+
+/* Times the limit: one row this far out needs no delay. */
+static const double FAR_OUT = 2.5;
+/* News is so many times the turmoil, which follows the rows' surprises up and down at these rates.
+ */
+static const double STANDING_OUT = 3, RISING = 0.1, SUBSIDING = 0.01;
+static const double MOST_SURPRISE = 5; /* so that a huge one is soon over too */
+/* In the standard deviations of an error: as near its old level as a sensor that has recovered is,
+ * and as far as the slow average of one that drifts. */
+static const double RECOVERED = 2, DRIFTED = 1;
+/* Of an error's level, what its slow average has reached if it came on gradually. */
+static const double GRADUAL_SHARE = 0.6;
+
+static bool is_open(const Sensor *sensor) {
+    return sensor->outlier.open || sensor->drift.open;
+}
+
+static bool is_burst(int64_t *rows, bool is_one, bool is_far) {
+    *rows = (*rows << 1 | is_one) & ((1 << RECENT_ROWS) - 1);
+    return is_one && (is_far || __builtin_popcountll((uint64_t)*rows) >= RAISING_ROWS);
+}
+
+static void clear(const Step *step, int column, bool is_replaced) {
+    const Sensor *sensor = sensor_of(step->alarms, column);
+    Alarm alarm = alarm_of(sensor->drift.open ? ALARM_DRIFT : ALARM_OUTLIER, column, NAN);
+    alarm.is_replaced = is_replaced;
+    if (is_open(sensor))
+        turn(step, alarm);
+}
+
+static Lately lately_of(const Alarms *alarms, int column) {
+    return column == NONE ? (Lately){0} : recent_of(alarms->watch.recent, column);
+}
+
+static bool is_drift(const JudgedRow *row, Lately lately, double offset) {
+    return row->surprise.size < 1 && fabs(lately.slow) > DRIFTED && offset / lately.slow > 0 &&
+           lately.slow / lately.level > GRADUAL_SHARE;
+}
+
+static void raise_alarm(const Step *step, const JudgedRow *row, int column, double expected) {
+    Alarms *alarms = step->alarms;
+    Sensor *sensor = sensor_of(alarms, column);
+    Lately lately = lately_of(alarms, column);
+    bool drifts = is_drift(row, lately, reading_of(step, column) - expected);
+    if (!is_open(sensor))
+        sensor->level_before = alarms->is_upset ? lately.level : 0;
+    sensor->outlier.good = 0;
+    alarms->is_upset = true;
+    if (sensor->drift.open && row->surprise.size < 1)
+        return;
+    alarms->settled = 0;
+    clear(step, column, true);
+    turn(step, alarm_of(drifts ? ALARM_DRIFT : ALARM_OUTLIER, column, expected));
+}
+
+/* Whether the row's suspect has an alarm already that accounts for it. */
+static bool is_known(const Step *step, const JudgedRow *row) {
+    const Alarms *alarms = step->alarms;
+    const int *open = alarms->open;
+    if (!row->is_outlier ||
+        open[ALARM_LIMIT] + open[ALARM_STUCK] + open[ALARM_NOISE] + open[ALARM_OSCILLATION] == 0)
+        return false;
+    if (row->surprise.is_sudden && !sensor_of(alarms, row->surprise.column)->health.limit.open)
+        return false;
+    int column = row->surprise.size > 1
+                     ? row->surprise.column
+                     : alarms->watch.blame(alarms->watch.context, step->i).column;
+    const Sensor *sensor = sensor_of(alarms, column);
+    return sensor->health.limit.open || sensor->health.stuck.open ||
+           ((sensor->noise.open || sensor->oscillation.open) && row->surprise.size < FAR_OUT);
+}
+
+/* Whether the size stands out from the turmoil, and by how much; the turmoil then takes it in. */
+static double stand_out(double *turmoil, double size) {
+    double least = fmax(STANDING_OUT * *turmoil, 1), kept = fmin(size, MOST_SURPRISE);
+    *turmoil += (kept > *turmoil ? RISING : SUBSIDING) * (kept - *turmoil);
+    return size / least;
+}
+
+/* A standing fault keeps the errors in turmoil, but soon lies within its sensor's recent range. So
+ * the two are followed apart. */
+static bool is_news(Alarms *alarms, const Surprise *surprise, bool counts) {
+    double size = counts && surprise->is_outward ? surprise->size : 0;
+    size = fmax(stand_out(&alarms->turmoil[0], size),
+                stand_out(&alarms->turmoil[1], surprise->is_beyond ? size : 0));
+    return is_burst(&alarms->surprises, size > 1 || (counts && surprise->is_sudden),
+                    size > FAR_OUT);
+}
+
+/* A sensor that jumps out of its range is a cause of its own, unless it comes with the last. */
+static bool is_settled(const Alarms *alarms, const Surprise *surprise) {
+    bool is_apart = surprise->is_sudden && !is_open(sensor_of(alarms, surprise->column));
+    return !alarms->is_upset || alarms->settled >= (is_apart ? 2 * RECENT_ROWS : QUIET_ROWS);
+}
+
+static void end_upset(const Step *step) {
+    Alarms *alarms = step->alarms;
+    alarms->is_upset = false;
+    for (int j = NONE; j < alarms->watch.schema->width; j++)
+        if (sensor_of(alarms, j)->outlier.open)
+            clear(step, j, false);
+}
+
+void watch_outliers(const Step *step, const JudgedRow *row) {
+    Alarms *alarms = step->alarms;
+    const Surprise *surprise = &row->surprise;
+    bool known = is_known(step, row), far = row->score > FAR_OUT * alarms->watch.limit;
+    alarms->echo = known ? QUIET_ROWS : MAX(alarms->echo - 1, 0);
+    bool counts = row->is_outlier && !known && (far || surprise->size > 1 || alarms->echo == 0);
+    bool is_off = is_burst(&alarms->outliers, counts, far),
+         is_new = is_news(alarms, surprise, counts);
+    alarms->quiet = counts ? 0 : alarms->quiet + 1;
+    alarms->settled++;
+    if (is_off && !alarms->is_upset) {
+        Suspect cause = alarms->watch.blame(alarms->watch.context, step->i);
+        raise_alarm(step, row, cause.column, cause.expected);
+    } else if (is_new && is_settled(alarms, surprise)) {
+        raise_alarm(step, row, surprise->column,
+                    reading_of(step, surprise->column) - surprise->offset);
+    } else if (alarms->is_upset && alarms->quiet >= QUIET_ROWS) {
+        end_upset(step);
+    }
+}
+
+/* A drift's rows may be outliers only now and then, so it goes by its slow average. */
+static bool is_back(const Step *step, int column) {
+    const Alarms *alarms = step->alarms;
+    const Sensor *sensor = sensor_of(alarms, column);
+    Lately lately = lately_of(alarms, column);
+    if (!alarms->watch.adapts &&
+        fence_excludes(&alarms->watch.fences[column], reading_of(step, column)))
+        return false;
+    if (sensor->drift.open)
+        return fabs(lately.slow) < DRIFTED / 2;
+    return lately.unit > 0 && fabs(lately.level - sensor->level_before) < RECOVERED;
+}
+
+/* The last alarm stands for as long as there are outliers, whoever is to blame by then. */
+void clear_recovered(const Step *step) {
+    Alarms *alarms = step->alarms;
+    const int *open = alarms->open;
+    for (int j = 0; open[ALARM_OUTLIER] + open[ALARM_DRIFT] > 0 && j < alarms->watch.schema->width;
+         j++) {
+        Sensor *sensor = sensor_of(alarms, j);
+        if (!is_open(sensor))
+            continue;
+        latch_count(&sensor->outlier, !is_back(step, j) || alarms->settled < LOOK_ROWS, LOOK_ROWS);
+        bool is_last = alarms->is_upset && open[ALARM_OUTLIER] + open[ALARM_DRIFT] == 1;
+        if (sensor->outlier.good >= QUIET_ROWS && !is_last)
+            clear(step, j, false);
+    }
+}

@@ -271,3 +271,52 @@ void json_put_numbers(Json *json, const char *key, const double *numbers, int co
         json_put_number(json, NULL, numbers[i]);
     json_close(json);
 }
+
+/* ---- Leaves ---- */
+
+typedef struct {
+    void (*take)(void *context, const char *path, const char *value);
+    void *context;
+    char path[256];
+} Leaves;
+
+static void take_leaf(const Leaves *leaves, const json_t *value) {
+    char number[NUMBER_TEXT_SIZE] = "";
+    if (json_is_integer(value))
+        snprintf(number, sizeof number, "%lld", json_integer_value(value));
+    else if (json_is_real(value))
+        number_format(json_real_value(value), 0, number);
+    const char *word = json_is_true(value) ? "true" : json_is_false(value) ? "false" : number;
+    leaves->take(leaves->context, leaves->path,
+                 json_is_string(value) ? json_string_value(value) : word);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the path has room for */
+static void take_leaves(Leaves *leaves, json_t *value, size_t length) {
+    size_t room = sizeof leaves->path - length;
+    const char *point = length > 0 ? "." : "";
+    if (!json_is_object(value) && !json_is_array(value))
+        take_leaf(leaves, value);
+    for (void *item = json_object_iter(value); item; item = json_object_iter_next(value, item)) {
+        size_t added = (size_t)snprintf(leaves->path + length, room, "%s%s", point,
+                                        json_object_iter_key(item));
+        if (added > 0 && added < room)
+            take_leaves(leaves, json_object_iter_value(item), length + added);
+    }
+    for (size_t k = 0; k < json_array_size(value); k++) {
+        size_t added = (size_t)snprintf(leaves->path + length, room, ".%zu", k + 1);
+        if (added < room)
+            take_leaves(leaves, json_array_get(value, k), length + added);
+    }
+}
+
+bool json_each_leaf(const char *text, size_t size,
+                    void (*take)(void *context, const char *path, const char *value),
+                    void *context) {
+    json_t *root = json_loadb(text, size, 0, NULL);
+    bool is_object = json_is_object(root);
+    if (is_object)
+        take_leaves(&(Leaves){take, context, ""}, root, 0);
+    json_decref(root);
+    return is_object;
+}

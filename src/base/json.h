@@ -65,3 +65,9 @@ void node_numbers(Node array, double *numbers, int count);
 
 /* Records a problem that only the reader can see, unless `holds`. Returns whether there is none. */
 bool node_expect(Node node, bool holds, const char *expected);
+
+/* Calls `take` for each number, text, flag and null within an object, with its path ("pump.flow")
+ * and its value as text. False if the text is no object. */
+bool json_each_leaf(const char *text, size_t size,
+                    void (*take)(void *context, const char *path, const char *value),
+                    void *context);

@@ -44,12 +44,7 @@ static bool fit(const Job *job, const Options *options, View view, bool for_new_
     if (!model_fit(job, options, &training, &analysis->model, error))
         return false;
     analysis->findings.model = model_summary(analysis->model);
-    if (!apply_limits(options, analysis, error))
-        return false;
-    return !for_new_rows || analysis->findings.model->column_count > 0 ||
-           FAIL(error, ASTRAY_BAD_INPUT,
-                "%s: no sensor varies in the baseline, so there is nothing to learn from it",
-                view.source->name);
+    return apply_limits(options, analysis, error);
 }
 
 static bool fit_baseline(const Job *job, const Options *options, Analysis *analysis, Error *error) {

@@ -145,9 +145,10 @@ static bool pull_decoder(ByteStream *stream, Bytes *out, Error *error) {
             return true;
         if (inner->held.size < before)
             continue;
-        if (inner->ended)
+        if (stream->decoder->has_all)
             break;
-        if (!hold_more(inner, error))
+        stream->decoder->has_all = inner->ended;
+        if (!inner->ended && !hold_more(inner, error))
             return false;
     }
     stream->ended = true;

@@ -40,7 +40,8 @@ struct Decoder {
     /* Advances both as far as it can. `name` is for messages. */
     bool (*decode)(Decoder *decoder, const char *name, Bytes *in, Bytes *out, Error *error);
     void (*close)(Decoder *decoder);
-    bool midway; /* the input may not end here */
+    bool midway;  /* the input may not end here */
+    bool has_all; /* it has ended, so nothing is to be held back */
 };
 
 /* Makes `*stream` the decoded stream. Takes over the decoder, even on failure; a NULL one is a

@@ -3,6 +3,7 @@
 #include "input/building.h"
 #include "input/csv/csv.h"
 #include "input/input.h"
+#include "input/lines/tabulator.h"
 #include "input/parts.h"
 #include "input/pivot/pivot.h"
 #include "input/union.h"
@@ -69,11 +70,12 @@ bool input_open_stream(const char *path, const Options *options, const Schema *l
     bool zipped = false;
     if (!unpack_open(path, options, job, &bytes, &zipped, error))
         return false;
-    if (!zipped)
+    if (!zipped && (!like || byte_stream_decode(&bytes, tabulator_new(like, options), error)))
         return csv_open_stream(bytes, options, like, job, stream, error);
-    error_set(error, ASTRAY_BAD_INPUT,
-              "%s: a workbook cannot be read row by row; name it as a file",
-              byte_stream_name(bytes));
+    if (zipped)
+        error_set(error, ASTRAY_BAD_INPUT,
+                  "%s: a workbook cannot be read row by row; name it as a file",
+                  byte_stream_name(bytes));
     byte_stream_close(bytes);
     return false;
 }

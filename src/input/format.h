@@ -19,6 +19,8 @@ typedef struct {
     Isa isa;
     Dialect dialect;
     bool has_header, quotes_all_text;
+    bool is_live; /* a cell that is not valid text then counts as missing, since the run must go on
+                   */
     Schema schema;
     Dictionary *names; /* a name's code is its column */
     CellRule *rules;

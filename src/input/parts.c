@@ -8,6 +8,8 @@
 #include "input/columns.h"
 #include "input/csv/csv.h"
 #include "input/elapsed.h"
+#include "input/lines/json_file.h"
+#include "input/lines/sections.h"
 #include "input/union.h"
 #include "input/unpack.h"
 #include "input/xlsx/xlsx.h"
@@ -67,7 +69,16 @@ static bool add_file(Parts *parts, const char *path, const Options *options, con
     bool ok = file->text.name ? locate_bytes(parts, stream, may_reopen, &file->text, error)
                               : FAIL_MEMORY(error);
     byte_stream_close(stream);
-    return ok && (!file->from_sheet || stage_sheet(parts, &file->text, options, job, error));
+    if (!ok || file->from_sheet)
+        return ok && stage_sheet(parts, &file->text, options, job, error);
+    const char *warning = NULL;
+    ok = json_lines_stage(&file->text, job, &parts->staging, &file->from_json, &warning,
+                          &parts->arena, error);
+    if (warning)
+        source_add_warning(&parts->remarks, warning, &parts->arena);
+    if (file->from_json)
+        source_add_fact(&parts->remarks, "format", "JSON lines", &parts->arena);
+    return ok;
 }
 
 /* ---- From text to a source ---- */
@@ -78,6 +89,10 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
     if (parts->files[index].from_sheet) {
         options.delimiter = ',';
         options.quotes_all_text = true;
+    }
+    if (parts->files[index].from_json) {
+        options.delimiter = ',';
+        options.skip = 0;
     }
     TextFile text = parts->files[index].text;
     text.borrowed = true;
@@ -93,13 +108,56 @@ static bool open_part(Parts *parts, int index, const Options *given, const Schem
     return true;
 }
 
+static bool make_room(Parts *parts, int more) {
+    Source **sources = NEW(&parts->arena, Source *, parts->room + more);
+    PartFile *files = NEW(&parts->arena, PartFile, parts->room + more);
+    for (int i = 0; sources && files && i < parts->count; i++) {
+        sources[i] = parts->sources[i];
+        files[i] = parts->files[i];
+    }
+    if (parts->arena.failed)
+        return false;
+    parts->sources = sources;
+    parts->files = files;
+    parts->room += more;
+    return true;
+}
+
+/* Each header starts a part of its own, as if the exports had never been joined. */
+static bool split_file(Parts *parts, const Job *job, Error *error) {
+    TextFile whole = parts->files[parts->count - 1].text;
+    Buffer list = {0};
+    bool ok = whole.descriptor == NONE || sections_find(&whole, job, &list, error);
+    int count = (int)BUFFER_COUNT(&list, LinePlace);
+    ok = ok && (count == 0 || make_room(parts, count) || FAIL_MEMORY(error));
+    for (const LinePlace *section = list.data; ok && count > 0; count--, section++) {
+        TextFile *before = &parts->files[parts->count - 1].text;
+        before->size = whole.start + section->offset - before->start;
+        const char *name =
+            arena_format(&parts->arena, "%s from line %lld", whole.name, (long long)section->line);
+        parts->files[parts->count++].text =
+            (TextFile){name, whole.descriptor, whole.size - section->offset,
+                       whole.start + section->offset, true};
+        ok = name || FAIL_MEMORY(error);
+    }
+    buffer_free(&list);
+    return ok;
+}
+
+static bool open_file(Parts *parts, const Options *options, const Schema *like, const Job *job,
+                      Error *error) {
+    int first = parts->count - 1;
+    bool ok = split_file(parts, job, error);
+    for (int i = first; ok && i < parts->count; i++)
+        ok = open_part(parts, i, options, like, job, error);
+    return ok;
+}
+
 bool parts_open(Parts *parts, const char *const *paths, int count, const Options *options,
                 const Schema *like, const Job *job, Error *error) {
     Arena *arena = &parts->arena;
     parts->staging.may_use_thread = job->threads > 1;
-    parts->sources = NEW(arena, Source *, count);
-    parts->files = NEW(arena, PartFile, count);
-    if (arena->failed)
+    if (!make_room(parts, count))
         return FAIL_MEMORY(error);
     for (int i = 0; i < count; i++) {
         if (!add_file(parts, paths[i], options, job, error))
@@ -109,7 +167,7 @@ bool parts_open(Parts *parts, const char *const *paths, int count, const Options
             source_add_warning(&parts->remarks, arena_format(arena, "%s is empty", text->name),
                                arena);
             parts->count--;
-        } else if (!open_part(parts, parts->count - 1, options, like, job, error)) {
+        } else if (!open_file(parts, options, like, job, error)) {
             return false;
         }
     }

@@ -7,13 +7,13 @@
 
 typedef struct {
     TextFile text;
-    bool from_sheet;
+    bool from_sheet, from_json;
 } PartFile;
 
 typedef struct {
     Source **sources;
     PartFile *files;
-    int count;
+    int count, room;
     Source remarks; /* only its facts and warnings: those that no one part has */
     Staging staging;
     Arena arena;

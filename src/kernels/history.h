@@ -11,7 +11,7 @@ typedef struct {
     int count;
     float level_rate, step_rate; /* the weight of each new row */
     float clip;                  /* in scales: the most that a row counts for */
-    float least_scale;
+    float least_scale, least_step;
     float *level;
     float *scale, *bias; /* the mean size of the departures from the level, and their mean */
     float *last, *step;  /* the latest error, and the mean size of a step from row to row */

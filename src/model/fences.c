@@ -161,7 +161,7 @@ bool model_mute(Model *model, const bool *muted) {
             signal->turns_with != NONE && muted[signal->turns_with] ? NONE : signal->turns_with;
         heard += !signal->is_muted;
     }
-    return heard > 0;
+    return heard > 0 || model->signals.count == 0;
 }
 
 const Fence *model_fences(const Model *model) {

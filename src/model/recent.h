@@ -35,7 +35,8 @@ typedef struct {
     /* Over the most that the baseline had, or 0: their steps from row to row, and their swings
      * about the level. */
     double noise, swing;
-    bool is_rough; /* the swings are no slower than noise */
+    bool is_rough;   /* the swings are no slower than noise */
+    bool is_centred; /* the level is within them, or an ordinary one */
 } Lately;
 
 /* All 0 for a column that is no signal. */

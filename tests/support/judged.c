@@ -31,7 +31,7 @@ static Judged judge_with(TestTable *table, Model *model, Digest *digest) {
     for (int first = 0; first < all->count; first += block_rows_for(all->width)) {
         Block part = block_part(all, first, MIN(block_rows_for(all->width), all->count - first));
         scorer_score(judged.scorer, &part, judged.scores + first);
-        history_weigh(history, judged.scorer, judged.scores + first);
+        history_weigh(history, judged.scorer, 0, part.count, judged.scores + first);
     }
     Spool scores = spool_make(sizeof(RowScore), SIZE_MAX);
     bitmap_init(&judged.outliers, all->count, &table->arena);

@@ -45,8 +45,10 @@ void turn(const Step *step, Alarm alarm) {
         latch->open = alarm.raised;
         alarms->open[alarm.kind] += alarm.raised ? 1 : -1;
     }
-    if (alarm.raised && !alarm_is_plain(alarm.kind) && alarm.kind != ALARM_CHANGE)
+    if (alarm.raised && !alarm_is_plain(alarm.kind) && alarm.kind != ALARM_CHANGE) {
         alarms->since_raised = 0;
+        sensor_of(alarms, column)->raised = alarms->rows;
+    }
     bool is_read = column != NONE && (alarms->watch.fences[column].watched || alarm.raised);
     alarm.cell.value = is_read ? reading_of(step, column) : NAN;
     alarm.row = step->block->row[step->i];
@@ -77,14 +79,15 @@ void alarms_step(Alarms *alarms, const JudgedRow *row, Buffer *changes) {
     Step step = {alarms, row->block, row->i, changes};
     if (!alarms->has_begun)
         begin_run(&step);
+    alarms->rows++;
     alarms->since_raised++;
     alarms->since_told++;
     watch_health(&step);
     watch_rhythms(&step);
     watch_outliers(&step, row);
-    if (++alarms->rows % LOOK_ROWS != 0)
+    if (alarms->rows % LOOK_ROWS != 0)
         return;
-    clear_recovered(&step);
+    review_outliers(&step);
     watch_motion(&step);
     if (alarms->watch.adapts)
         watch_changes(&step);
@@ -118,6 +121,8 @@ static void exchange_counts(int64_t *const *counts, int count, Tape *tape) {
 
 static void exchange_sensor(Sensor *sensor, Tape *tape) {
     tape_double(tape, &sensor->level_before);
+    tape_double(tape, &sensor->level_after);
+    tape_count(tape, &sensor->raised, 0, TAPE_MOST);
     tape_flag(tape, &sensor->cycling.is_on);
     exchange_counts(
         (int64_t *[]){&sensor->cycling.stay, &sensor->cycling.cycle, &sensor->looks_beyond}, 3,

@@ -34,11 +34,8 @@ static double change_of(const Sensor *sensor, Lately lately) {
 static void take_in(const Step *step, int column) {
     Sensor *sensor = sensor_of(step->alarms, column);
     double value = reading_of(step, column);
-    if (sensor->drift.open) {
-        Alarm drift = alarm_of(ALARM_DRIFT, column, NAN);
-        drift.is_replaced = true;
-        turn(step, drift);
-    }
+    if (sensor->drift.open)
+        clear_outliers(step, column, true);
     sensor->told_level = recent_of(step->alarms->watch.recent, column).level;
     if (sensor->looks_beyond == 0)
         return;

@@ -29,6 +29,8 @@ typedef struct {
     SensorHealth health;
     Latch outlier, drift, noise, oscillation, rhythm;
     double level_before; /* of its errors, when its outlier alarm was raised */
+    double level_after;  /* their slow average, once that had settled */
+    int64_t raised;      /* the row of its last alarm of the process */
     Cycling cycling;
     /* With --adapt: the slow level of its errors when a change was last told, the range of readings
      * that is known, and the looks in a run that found it beyond that. */
@@ -49,7 +51,7 @@ struct Alarms {
     int64_t rows;
     int64_t outliers, surprises; /* a bit for each of the last rows that was one */
     int64_t quiet;               /* rows since an outlier */
-    bool is_upset;               /* the outliers that raised an alarm have not stopped */
+    bool is_upset;               /* some alarm accounts for the outliers, which have not stopped */
     double turmoil[2]; /* how surprising the rows have lately been: all, and those beyond a range */
     int64_t settled;   /* rows since outliers last gave cause for one */
     int64_t since_raised, since_told; /* rows since an alarm of the process, and since a change */
@@ -94,12 +96,15 @@ static inline Alarm alarm_of(AlarmKind kind, int column, double expected) {
     return (Alarm){.kind = kind, .cell = {.column = column, .expected = expected}, .ratio = NAN};
 }
 
+/* Clears its alarm for outliers or for drift, if it has one. */
+void clear_outliers(const Step *step, int column, bool is_replaced);
+
 /* For each row. */
 void watch_health(const Step *step);
 void watch_outliers(const Step *step, const JudgedRow *row);
 void watch_rhythms(const Step *step);
 /* For each look. */
-void clear_recovered(const Step *step);
+void review_outliers(const Step *step);
 void watch_motion(const Step *step);
 void watch_changes(const Step *step);
 

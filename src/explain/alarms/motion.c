@@ -13,11 +13,16 @@ static double ratio_of(Lately lately) {
     return fmax(lately.noise, lately.swing);
 }
 
-/* A sensor's unrest shows in its peers' errors too, and any upset brings some with it. */
+/* A sensor's unrest shows in its peers' errors too, and any upset brings some with it. But where
+ * the last alarm was for this sensor's own outliers, and it has kept its level, its unrest was
+ * their cause. */
 static bool has_same_cause(const Alarms *alarms, int column, const Latch *latch) {
-    double ratio = ratio_of(recent_of(alarms->watch.recent, column));
-    if (alarms->since_raised <= latch->bad + LASTING_ROWS ||
-        sensor_of(alarms, column)->outlier.open)
+    Lately lately = recent_of(alarms->watch.recent, column);
+    double ratio = ratio_of(lately);
+    bool is_own = sensor_of(alarms, column)->raised == alarms->rows - alarms->since_raised &&
+                  lately.is_centred;
+    if (!is_own && (alarms->since_raised <= latch->bad + LASTING_ROWS ||
+                    sensor_of(alarms, column)->outlier.open))
         return true;
     for (int j = 0; j < alarms->watch.schema->width; j++)
         if (ratio_of(recent_of(alarms->watch.recent, j)) > ratio)
@@ -39,8 +44,10 @@ static void watch_unrest(const Step *step, int column) {
     sensor->noise.covered = has_same_cause(step->alarms, column, &sensor->noise);
     Alarm alarm = alarm_of(lately.is_rough ? ALARM_NOISE : ALARM_OSCILLATION, column, NAN);
     alarm.ratio = ratio_of(lately);
-    if (!sensor->noise.covered)
-        turn(step, alarm);
+    if (sensor->noise.covered)
+        return;
+    clear_outliers(step, column, true);
+    turn(step, alarm);
 }
 
 void watch_motion(const Step *step) {

@@ -10,11 +10,11 @@ enum { RAISING_ROWS = 3, RECENT_ROWS = 5 }; /* the on-delay: so many among the l
 static const double FAR_OUT = 2.5;
 /* News is so many times the turmoil, which follows the rows' surprises up and down at these rates.
  */
-static const double STANDING_OUT = 3, RISING = 0.1, SUBSIDING = 0.01;
+static const double STANDING_OUT = 4, RISING = 0.1, SUBSIDING = 0.01;
 static const double MOST_SURPRISE = 5; /* so that a huge one is soon over too */
 /* In the standard deviations of an error: as near its old level as a sensor that has recovered is,
  * and as far as the slow average of one that drifts. */
-static const double RECOVERED = 2, DRIFTED = 1;
+static const double RECOVERED = 2, DRIFTED = 0.5;
 /* Of an error's level, what its slow average has reached if it came on gradually. */
 static const double GRADUAL_SHARE = 0.6;
 
@@ -27,7 +27,7 @@ static bool is_burst(int64_t *rows, bool is_one, bool is_far) {
     return is_one && (is_far || __builtin_popcountll((uint64_t)*rows) >= RAISING_ROWS);
 }
 
-static void clear(const Step *step, int column, bool is_replaced) {
+void clear_outliers(const Step *step, int column, bool is_replaced) {
     const Sensor *sensor = sensor_of(step->alarms, column);
     Alarm alarm = alarm_of(sensor->drift.open ? ALARM_DRIFT : ALARM_OUTLIER, column, NAN);
     alarm.is_replaced = is_replaced;
@@ -56,25 +56,20 @@ static void raise_alarm(const Step *step, const JudgedRow *row, int column, doub
     if (sensor->drift.open && row->surprise.size < 1)
         return;
     alarms->settled = 0;
-    clear(step, column, true);
+    clear_outliers(step, column, true);
     turn(step, alarm_of(drifts ? ALARM_DRIFT : ALARM_OUTLIER, column, expected));
 }
 
-/* Whether the row's suspect has an alarm already that accounts for it. */
+/* Whether the row's suspect is stuck or beyond its limits, and has an alarm for that. */
 static bool is_known(const Step *step, const JudgedRow *row) {
     const Alarms *alarms = step->alarms;
-    const int *open = alarms->open;
-    if (!row->is_outlier ||
-        open[ALARM_LIMIT] + open[ALARM_STUCK] + open[ALARM_NOISE] + open[ALARM_OSCILLATION] == 0)
-        return false;
-    if (row->surprise.is_sudden && !sensor_of(alarms, row->surprise.column)->health.limit.open)
+    if (!row->is_outlier || alarms->open[ALARM_LIMIT] + alarms->open[ALARM_STUCK] == 0)
         return false;
     int column = row->surprise.size > 1
                      ? row->surprise.column
                      : alarms->watch.blame(alarms->watch.context, step->i).column;
-    const Sensor *sensor = sensor_of(alarms, column);
-    return sensor->health.limit.open || sensor->health.stuck.open ||
-           ((sensor->noise.open || sensor->oscillation.open) && row->surprise.size < FAR_OUT);
+    const SensorHealth *health = &sensor_of(alarms, column)->health;
+    return health->limit.open || (health->stuck.open && !row->surprise.is_sudden);
 }
 
 /* Whether the size stands out from the turmoil, and by how much; the turmoil then takes it in. */
@@ -100,12 +95,15 @@ static bool is_settled(const Alarms *alarms, const Surprise *surprise) {
     return !alarms->is_upset || alarms->settled >= (is_apart ? 2 * RECENT_ROWS : QUIET_ROWS);
 }
 
+static bool has_unrest(const Alarms *alarms) {
+    return alarms->open[ALARM_NOISE] + alarms->open[ALARM_OSCILLATION] > 0;
+}
+
 static void end_upset(const Step *step) {
     Alarms *alarms = step->alarms;
-    alarms->is_upset = false;
     for (int j = NONE; j < alarms->watch.schema->width; j++)
         if (sensor_of(alarms, j)->outlier.open)
-            clear(step, j, false);
+            clear_outliers(step, j, false);
 }
 
 void watch_outliers(const Step *step, const JudgedRow *row) {
@@ -113,7 +111,7 @@ void watch_outliers(const Step *step, const JudgedRow *row) {
     const Surprise *surprise = &row->surprise;
     bool known = is_known(step, row), far = row->score > FAR_OUT * alarms->watch.limit;
     alarms->echo = known ? QUIET_ROWS : MAX(alarms->echo - 1, 0);
-    bool counts = row->is_outlier && !known && (far || surprise->size > 1 || alarms->echo == 0);
+    bool counts = row->is_outlier && !known && (surprise->size > 1 || alarms->echo == 0);
     bool is_off = is_burst(&alarms->outliers, counts, far),
          is_new = is_news(alarms, surprise, counts);
     alarms->quiet = counts ? 0 : alarms->quiet + 1;
@@ -124,9 +122,12 @@ void watch_outliers(const Step *step, const JudgedRow *row) {
     } else if (is_new && is_settled(alarms, surprise)) {
         raise_alarm(step, row, surprise->column,
                     reading_of(step, surprise->column) - surprise->offset);
-    } else if (alarms->is_upset && alarms->quiet >= QUIET_ROWS) {
+    } else if (alarms->quiet >= QUIET_ROWS && alarms->open[ALARM_OUTLIER] > 0) {
         end_upset(step);
     }
+    alarms->is_upset =
+        has_unrest(alarms) || (alarms->is_upset && alarms->quiet < QUIET_ROWS &&
+                               alarms->open[ALARM_OUTLIER] + alarms->open[ALARM_DRIFT] > 0);
 }
 
 /* A drift's rows may be outliers only now and then, so it goes by its slow average. */
@@ -142,8 +143,23 @@ static bool is_back(const Step *step, int column) {
     return lately.unit > 0 && fabs(lately.level - sensor->level_before) < RECOVERED;
 }
 
+/* An offset has stopped growing by the time that its slow average has settled. */
+static void notice_drift(const Step *step, int column) {
+    enum { SETTLING_ROWS = 768 };
+    Alarms *alarms = step->alarms;
+    Sensor *sensor = sensor_of(alarms, column);
+    Lately lately = lately_of(alarms, column);
+    if (alarms->rows - sensor->raised <= SETTLING_ROWS)
+        sensor->level_after = lately.slow;
+    if (sensor->outlier.open && fabs(lately.slow) > 2 * fabs(sensor->level_after) + DRIFTED) {
+        clear_outliers(step, column, true);
+        turn(step,
+             alarm_of(ALARM_DRIFT, column, reading_of(step, column) - lately.level * lately.unit));
+    }
+}
+
 /* The last alarm stands for as long as there are outliers, whoever is to blame by then. */
-void clear_recovered(const Step *step) {
+void review_outliers(const Step *step) {
     Alarms *alarms = step->alarms;
     const int *open = alarms->open;
     for (int j = 0; open[ALARM_OUTLIER] + open[ALARM_DRIFT] > 0 && j < alarms->watch.schema->width;
@@ -151,9 +167,10 @@ void clear_recovered(const Step *step) {
         Sensor *sensor = sensor_of(alarms, j);
         if (!is_open(sensor))
             continue;
+        notice_drift(step, j);
         latch_count(&sensor->outlier, !is_back(step, j) || alarms->settled < LOOK_ROWS, LOOK_ROWS);
         bool is_last = alarms->is_upset && open[ALARM_OUTLIER] + open[ALARM_DRIFT] == 1;
         if (sensor->outlier.good >= QUIET_ROWS && !is_last)
-            clear(step, j, false);
+            clear_outliers(step, j, false);
     }
 }

@@ -37,7 +37,8 @@ static bool check_head(const Format *format, const Head *head, const Options *op
         return FAIL(error, ASTRAY_BAD_INPUT, "%s is empty", format->name);
     for (int i = 0; i < head->count; i++) {
         const HeadLine *line = &head->lines[i];
-        if (!text_is_valid(line->record.text.at, line->record.text.length))
+        bool is_forgiven = format->is_live && memchr(line->is_value, true, (size_t)line->count);
+        if (!is_forgiven && !text_is_valid(line->record.text.at, line->record.text.length))
             return format_fail_encoding(format, line->record.line, error);
         if (line->count > MOST_COLUMNS && (i == 0 || line->count == head->fields))
             return FAIL(error, ASTRAY_BAD_INPUT,

@@ -181,7 +181,7 @@ static bool is_last_status(const Hint *hint, Text cell) {
 static bool check_status(Parser *parser, int i, int column, Text cell, Error *error) {
     const Format *format = parser->format;
     if (!text_is_valid(cell.at, cell.length))
-        return format_fail_encoding(format, parser->lines[i], error);
+        return format->is_live || format_fail_encoding(format, parser->lines[i], error);
     /* Once for each row, or a wide row of text would take quadratic time. */
     if (!(parser->checked >> i & 1) && is_other_header(parser, i))
         return FAIL(error, ASTRAY_BAD_INPUT,
@@ -341,7 +341,7 @@ static bool add_category(Parser *parser, int i, int column, int *code, Error *er
     const Column *about = &format->schema.columns[column];
     Text field = tile_field(parser, i, column);
     if (!text_is_valid(field.at, field.length))
-        return format_fail_encoding(format, parser->lines[i], error);
+        return format->is_live || format_fail_encoding(format, parser->lines[i], error);
     if (!name_cache_add(&parser->names, about->categories, field, code))
         return FAIL_MEMORY(error);
     return *code < MOST_CATEGORIES ||
@@ -360,7 +360,7 @@ static bool convert_categories(Parser *parser, int column, double *values, Error
         int code = name_cache_find(&parser->names, categories, cell);
         if (code == NONE && !add_category(parser, i, column, &code, error))
             return false;
-        values[i] = code;
+        values[i] = code == NONE ? NAN : code;
     }
     return true;
 }

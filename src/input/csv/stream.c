@@ -120,10 +120,11 @@ static bool try_format(CsvStream *csv, const Options *options, const Schema *lik
     format_free(&csv->format);
     Scanner rows = csv->scanner;
     int64_t count = 0;
-    bool ok = format_init(&csv->format, byte_stream_name(csv->bytes), options, isa, error) &&
-              layout_find(&csv->format, &rows, options, like, error) &&
-              ((csv->survey = survey_new(&csv->format)) || FAIL_MEMORY(error)) &&
-              survey_ahead(csv, rows, INT64_MAX, &count, error);
+    bool ok = format_init(&csv->format, byte_stream_name(csv->bytes), options, isa, error);
+    csv->format.is_live = true;
+    ok = ok && layout_find(&csv->format, &rows, options, like, error) &&
+         ((csv->survey = survey_new(&csv->format)) || FAIL_MEMORY(error)) &&
+         survey_ahead(csv, rows, INT64_MAX, &count, error);
     int64_t lines = layout_count_lines(csv->scanner, isa) - options->skip;
     *settled = rows.complete || rows.end - csv->scanner.at > MOST_LAYOUT_BYTES ||
                (ok ? count >= LAYOUT_LINES || is_as_expected(&csv->format, rows, like)

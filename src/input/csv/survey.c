@@ -36,7 +36,7 @@ bool survey_add(Survey *survey, Record row, Error *error) {
     const Format *format = inference->format;
     int count = 0;
     if (!text_is_valid(row.text.at, row.text.length))
-        return format_fail_encoding(format, row.line, error);
+        return format->is_live || format_fail_encoding(format, row.line, error);
     if (!record_split(&format->dialect, row.text, survey->fields, &count))
         return true;
     Text cell = {0};

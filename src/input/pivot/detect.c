@@ -62,7 +62,7 @@ static bool has_word(const Column *column, const char *const *words) {
     return false;
 }
 
-static bool is_named_value(const Column *column) {
+bool long_is_value(const Column *column) {
     return has_word(column, value_words) || ascii_alike(column->name, "val");
 }
 
@@ -74,7 +74,7 @@ static int find_value(const Schema *schema) {
             continue;
         numbers++;
         any = j;
-        if (is_named_value(&schema->columns[j])) {
+        if (long_is_value(&schema->columns[j])) {
             named++;
             value = j;
         }
@@ -82,7 +82,7 @@ static int find_value(const Schema *schema) {
     return named == 1 ? value : numbers == 1 ? any : NONE;
 }
 
-static bool is_flag(const Column *column) {
+bool long_is_flag(const Column *column) {
     return has_word(column, flag_words) && !has_word(column, tag_words);
 }
 
@@ -103,7 +103,7 @@ static int find_tag(const Schema *schema, int value) {
         const Column *column = &schema->columns[j];
         int names = column->kind == KIND_CATEGORY ? dictionary_size(column->categories) : 0;
         bool named = has_word(column, tag_words);
-        if (names > 1 && !is_flag(column) && (named != best_named ? named : names > most)) {
+        if (names > 1 && !long_is_flag(column) && (named != best_named ? named : names > most)) {
             best = j;
             most = names;
             best_named = named;
@@ -216,9 +216,10 @@ static bool is_key(const Evidence *evidence, int j) {
     const Extra *extra = &evidence->extras[j];
     bool named = name_has_word(text_of(column->name), OWNERS);
     if (!is_orderly(evidence)) /* so only its name can tell */
-        return named && column->kind == KIND_CATEGORY && !is_flag(column) && extra->changes.count;
+        return named && column->kind == KIND_CATEGORY && !long_is_flag(column) &&
+               extra->changes.count;
     if (column->kind == KIND_CATEGORY)
-        return !is_flag(column) && run_side_by_side(evidence, extra->changes, named);
+        return !long_is_flag(column) && run_side_by_side(evidence, extra->changes, named);
     /* A row's own number changes at every row, but never comes back. */
     return column->kind == KIND_NUMBER && named && !extra->has_fractions &&
            (extra->goes_back || 2 * extra->changes.count < evidence->rows - evidence->tags.count) &&
@@ -232,7 +233,7 @@ static bool is_dispensable(const Evidence *evidence, int j) {
     const Extra *extra = &evidence->extras[j];
     if (!extra->changes.count || column->kind == KIND_TIME)
         return true;
-    return is_named_value(&evidence->schema->columns[evidence->columns.value]) &&
+    return long_is_value(&evidence->schema->columns[evidence->columns.value]) &&
            (has_word(column, flag_words) ||
             (double)extra->lead >= FLAG_LEAD * (double)evidence->rows ||
             (column->kind == KIND_NUMBER && !extra->goes_back));
@@ -244,7 +245,7 @@ static bool is_long(Evidence *evidence) {
     LongColumns *columns = &evidence->columns;
     Keys *keys = &columns->keys;
     const Column *tag = &schema->columns[keys->columns[0]];
-    bool named = has_word(tag, tag_words) && is_named_value(&schema->columns[columns->value]);
+    bool named = has_word(tag, tag_words) && long_is_value(&schema->columns[columns->value]);
     for (int j = 0; j < schema->width; j++) {
         if (j == keys->columns[0] || j == columns->value || j == columns->time)
             continue;
@@ -269,7 +270,7 @@ static Quality find_quality(const Evidence *evidence) {
     for (int j = 0; j < evidence->schema->width; j++) {
         const Column *column = &evidence->schema->columns[j];
         const Extra *extra = &evidence->extras[j];
-        if (!is_flag(column) || j == evidence->columns.value || extra->has_fractions ||
+        if (!long_is_flag(column) || j == evidence->columns.value || extra->has_fractions ||
             (column->kind != KIND_CATEGORY && column->kind != KIND_NUMBER))
             continue;
         QualityScheme scheme = quality_scheme(column, extra->commonest, extra->has_opc_good);

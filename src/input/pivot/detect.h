@@ -18,6 +18,10 @@ typedef struct {
     int direction; /* 1 or -1 if each tag's clock times run that way; otherwise 0 */
 } LongColumns;
 
+/* By its name alone. */
+bool long_is_value(const Column *column);
+bool long_is_flag(const Column *column);
+
 /* There are no keys unless the table is long. */
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error);

@@ -1,8 +1,10 @@
 #include "input/pivot/quality.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/ascii.h"
+#include "base/number.h"
 
 /* A "status" may be the machine's own, with 1 for an alarm, and must not hide the reading. */
 QualityScheme quality_scheme(const Column *column, double commonest, bool has_opc_good) {
@@ -44,4 +46,13 @@ bool quality_is_bad(Quality quality, const Schema *schema, double flag) {
         return flag != 0;
     }
     return false;
+}
+
+bool quality_text_is_bad(const Column *column, const char *text, bool *has_opc_good) {
+    double flag = 0;
+    if (!number_parse(text, strlen(text), '.', &flag))
+        return is_bad_word(column, text);
+    *has_opc_good |= flag == OPC_GOOD;
+    QualityScheme scheme = quality_scheme(column, flag, *has_opc_good);
+    return quality_is_bad((Quality){0, scheme}, &(Schema){.columns = (Column *)column}, flag);
 }

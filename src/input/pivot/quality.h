@@ -22,3 +22,5 @@ enum { OPC_GOOD = 192 };
 QualityScheme quality_scheme(const Column *column, double commonest, bool has_opc_good);
 
 bool quality_is_bad(Quality quality, const Schema *schema, double flag);
+/* From one flag alone, as on a pipe. `has_opc_good` remembers whether one was OPC_GOOD. */
+bool quality_text_is_bad(const Column *column, const char *text, bool *has_opc_good);

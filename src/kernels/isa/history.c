@@ -40,7 +40,7 @@ static void track(const Tracks *tracks, const float *errors) {
         *(Floats *)(t.offset + j) = offset;
         *(Floats *)(t.leap + j) = error - *last;
         offset = floats_min(t.clip * scale, floats_max(-t.clip * scale, offset));
-        step = floats_min(step, t.clip * floats_max(usual_step, floats_of(t.least_scale)));
+        step = floats_min(step, t.clip * floats_max(usual_step, floats_of(t.least_step)));
         approach(t.level + j, present, t.level_rate, level + offset);
         approach(t.scale + j, present, t.level_rate, size_of(offset));
         approach(t.bias + j, present, t.level_rate, offset);

@@ -185,7 +185,7 @@ static Signal read_one_signal(const Loader *loader, Node item) {
 static bool put_followers_last(Loader *loader, Node list) {
     Signals *signals = &loader->model->signals;
     int count = 0;
-    const int *followers = read_list(loader, list, read_signal, signals->count - 1, &count);
+    const int *followers = read_list(loader, list, read_signal, MAX(signals->count - 1, 0), &count);
     int *order = loader->order = NEW(loader->arena, int, signals->count);
     bool *follows = NEW(loader->arena, bool, signals->count);
     if (!is_sound(loader, list))
@@ -207,7 +207,7 @@ static bool put_followers_last(Loader *loader, Node list) {
 static bool read_signals(Loader *loader, Node root) {
     Node list = node_member(root, "signals");
     Signals *signals = &loader->model->signals;
-    signals->count = node_length(list, 1, MOST_SIGNALS);
+    signals->count = node_length(list, 0, MOST_SIGNALS);
     signals->items = NEW(loader->arena, Signal, signals->count);
     for (int j = 0; j < signals->count && is_sound(loader, list); j++) {
         int column = read_column(loader, node_member(node_item(list, j), "column"));
@@ -307,6 +307,10 @@ static bool read_model(Loader *loader, Node root, long long format) {
         !mixture_init(&model->mixture, model->signals.count, model->signals.leaders);
     if (!is_sound(loader, root))
         return false;
+    if (model->signals.count == 0) { /* the fences are all that there is */
+        model->limit = read_real(root, "limit");
+        return is_sound(loader, root);
+    }
     if (format == 1)
         migrate_format_1(loader, root);
     else

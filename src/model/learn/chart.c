@@ -69,19 +69,22 @@ static bool is_drifting(const Model *model, int j) {
     return false;
 }
 
-/* Each signal's roughest and widest spells, which are no less than a standard error's. */
+/* Each signal's roughest and widest spells, once the averages have settled. */
 static bool learn_unrest(Learner *learner, const float *errors) {
     const Fit *fit = &learner->fit;
     Signal *signals = learner->model->signals.items;
     Tracks tracks = tracks_new(fit->points.dims, &learner->arena);
     if (learner->arena.failed)
         return FAIL_MEMORY(learner->error);
-    for (int j = 0; j < tracks.count; j++)
-        signals[j].roughest = signals[j].widest = tracks.least_scale;
+    int settled = MIN((int)(4 / tracks.step_rate), fit->points.count / 2);
+    for (int j = 0; j < tracks.count; j++) {
+        signals[j].roughest = tracks.least_step;
+        signals[j].widest = tracks.least_scale;
+    }
     for (int i = 0; i < fit->points.count; i++) {
         KERNELS_FOR(history_kernels, fit->job.isa)
             ->track(&tracks, errors + (size_t)i * ewma_stride(tracks.count));
-        for (int j = 0; j < tracks.count; j++) {
+        for (int j = 0; i >= settled && j < tracks.count; j++) {
             signals[j].roughest = MAX(signals[j].roughest, tracks.step[j]);
             signals[j].widest = MAX(signals[j].widest, tracks_swing(&tracks, j));
         }

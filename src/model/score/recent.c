@@ -57,8 +57,12 @@ Recent *recent_new(const Model *model, Isa isa, bool adapts, Arena *arena) {
     for (int j = 0; recent->columns && j < model->width; j++)
         recent->columns[j] = (RecentColumn){
             NONE, .range = {model->fences[j].usual_low, model->fences[j].usual_high}};
-    for (int j = 0; recent->columns && !model_is_classic(model) && j < model->signals.count; j++)
-        recent->columns[model->signals.items[j].column].signal = j;
+    for (int j = 0; !arena->failed && !model_is_classic(model) && j < model->signals.count; j++) {
+        const Signal *signal = &model->signals.items[j];
+        recent->columns[signal->column].signal = j;
+        recent->tracks.step[j] =
+            signal->roughest > 0 ? (float)signal->roughest : recent->tracks.step[j];
+    }
     return recent;
 }
 
@@ -201,7 +205,8 @@ Lately recent_of(const Recent *recent, int column) {
                     .unit = unit_of(recent, j),
                     .noise = signal->roughest > 0 ? tracks->step[j] / signal->roughest : 0,
                     .swing = signal->widest > 0 ? tracks_swing(tracks, j) / signal->widest : 0,
-                    .is_rough = tracks->step[j] > tracks->scale[j]};
+                    .is_rough = tracks->step[j] > tracks->scale[j],
+                    .is_centred = fabsf(tracks->level[j]) < 1 + tracks_swing(tracks, j)};
 }
 
 static void exchange_range(Range *range, Tape *tape) {

@@ -9,6 +9,7 @@ Tracks tracks_new(int dims, Arena *arena) {
                      .step_rate = 1.0F / 64,
                      .clip = 3,
                      .least_scale = 0.8F, /* the mean size of a standard normal error */
+                     .least_step = 0.02F, /* a sensor that drifts has errors as small */
                      .level = NEW(arena, float, padded),
                      .scale = NEW(arena, float, padded),
                      .bias = NEW(arena, float, padded),

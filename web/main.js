@@ -5,7 +5,7 @@ import { announcer, button, h } from "./dom.js";
 import { followLinks } from "./links.js";
 import { batchesSection } from "./sections/batches.js";
 import { columnsSection } from "./sections/columns.js";
-import { healthSection, methodSection } from "./sections/details.js";
+import { alarmsSection, healthSection, methodSection } from "./sections/details.js";
 import { differencesSection } from "./sections/differences.js";
 import { driversSection } from "./sections/drivers.js";
 import { faultsSection } from "./sections/faults.js";
@@ -54,6 +54,7 @@ function tablePage(report) {
             driversSection(report),
             timelineSection(report),
             faultsSection(report),
+            alarmsSection(report),
             suspectsSection(report),
           ]
         : []),

@@ -43,6 +43,15 @@ interface Histogram {
   groups: Series;
 }
 
+interface Alarm {
+  row: number;
+  time: string | number | null;
+  change: "raise" | "clear";
+  kind: string;
+  column: string | null;
+  text: string;
+}
+
 interface Health {
   column: string;
   kind: "stuck" | "interpolated" | "dead" | "dropout" | "code" | "time";
@@ -66,8 +75,14 @@ interface Table {
   columns: Column[];
   histograms: Histogram[];
   health: Health[];
+  /** Only against a baseline, and then only the first. */
+  alarms?: Alarm[];
+  raised_alarms?: number;
   trends?: Trend[];
-  words: Record<"title" | "table" | "order" | "status" | "command" | "explain", string> & {
+  words: Record<
+    "title" | "table" | "order" | "status" | "command" | "explain" | "alarms",
+    string
+  > & {
     health: string[];
     warnings: string[];
     faults: { symptom: string; extent: string }[];

@@ -414,7 +414,8 @@ astray_status astray_model_force_save(const astray_model *model, const char *pat
 astray_status astray_model_load(const char *path, astray_model **model, astray_error *error);
 
 /* If the scores were made with the option "state", leaves that file for the next run. Call it once
- * the result's alarms are safe. A live run does so by itself. */
+ * the result's alarms are safe. Until then, or until the result is freed, no other process can use
+ * the file. A live run does all this by itself. */
 astray_status astray_save_state(const astray_result *result, astray_error *error);
 
 /* Where a live run sends its text. All are called on the caller's thread. */
@@ -429,8 +430,9 @@ typedef struct {
     int64_t *raised;      /* unless NULL, it gets the count of alarms raised */
 } astray_listener;
 
-/* Scores CSV from a pipe ("-" is standard input) until it ends, in constant memory, and writes
- * each verdict as its row arrives. `outliers` may be NULL. */
+/* Scores CSV or JSON lines from a pipe ("-" is standard input) until it ends, in constant memory,
+ * and writes each verdict as its row arrives. Unless the listener takes the alarms, they are added
+ * to any file that the option "alarms" names. `outliers` may be NULL. */
 astray_status astray_watch(const astray_model *model, const char *path,
                            const astray_options *options, const astray_listener *listener,
                            int64_t *outliers, astray_error *error);

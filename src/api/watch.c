@@ -139,12 +139,12 @@ static const char *alarm_path(const Relay *relay) {
                : options_get(relay->options, "alarms");
 }
 
-/* The sentences of a run that lists its alarms are of those, whatever the model. */
+/* The sentences of a run that keeps its alarms are of those, whatever the model. */
 static bool judges_batches(const astray_model *model, const Relay *relay) {
     const astray_listener *listener = relay->listener;
     return listener->format == ASTRAY_BATCHES ||
            (listener->format == ASTRAY_SUMMARY && model->saved.origin.batches &&
-            !listener->alarms && !alarm_path(relay));
+            !listener->alarms && !alarm_path(relay) && !relay->options->state);
 }
 
 /* The file of alarms is opened last, when every check has passed. */

@@ -19,15 +19,20 @@ bool begin_stretches(const Job *job, const Options *options, const Analysis *ana
     return *digest || FAIL_MEMORY(error);
 }
 
-/* A sensor that is stuck, or filled in by a historian, is flat; its health says so better. */
-static bool is_ill_health(const ScreenFindings *screen, const Stretch *stretch) {
-    if (!(stretch->pattern.ratio < 1))
-        return false;
+/* A sensor that is stuck, or filled in by a historian, is flat, and its other times only seem
+ * noisy beside that. Its health says so better. */
+static bool is_ill_health(const Findings *findings, const Stretch *stretch) {
+    const ScreenFindings *screen = &findings->screen;
     for (const Health *one = screen->health; one < screen->health + screen->health_count; one++) {
+        if (one->column != stretch->blame.suspects[0].column || one->kind == HEALTH_CODE)
+            continue;
         int64_t overlap =
             MIN(one->last_row + 1, stretch->rows.end) - MAX(one->first_row, stretch->rows.first);
-        if (one->column == stretch->blame.suspects[0].column && one->kind != HEALTH_CODE &&
-            3 * MIN(overlap, one->rows) > stretch->count)
+        bool is_flat = one->kind == HEALTH_STUCK || one->kind == HEALTH_INTERPOLATED;
+        if (stretch->pattern.ratio < 1 && 3 * MIN(overlap, one->rows) > stretch->count)
+            return true;
+        if (stretch->pattern.kind == FAULT_NOISE && is_flat &&
+            2 * one->rows > findings->rows - stretch->count)
             return true;
     }
     return false;
@@ -57,7 +62,7 @@ bool find_stretches(const Job *job, Digest *digest, Analysis *analysis, Error *e
         return false;
     int kept = 0;
     for (Stretch *stretch = list->items; stretch < list->items + list->count; stretch++)
-        if (!is_ill_health(&findings->screen, stretch) &&
+        if (!is_ill_health(findings, stretch) &&
             (!findings->baseline || suit_to_baseline(analysis, stretch)))
             list->items[kept++] = *stretch;
     list->count = kept;

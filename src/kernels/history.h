@@ -15,9 +15,7 @@ typedef struct {
     float *level;
     float *scale, *bias; /* the mean size of the departures from the level, and their mean */
     float *last, *step;  /* the latest error, and the mean size of a step from row to row */
-    /* Of the latest row: its departure from the level, and the size of that over the scale, and its
-     * step. */
-    float *offset, *distance, *leap;
+    float *leap;         /* the latest step */
 } Tracks;
 
 typedef struct {

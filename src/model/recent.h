@@ -39,6 +39,9 @@ typedef struct {
     bool is_centred; /* the level is within them, or an ordinary one */
 } Lately;
 
+/* Whether no sensor's noise or swing is over that. */
+bool recent_is_calm(const Recent *recent, double ratio);
+
 /* All 0 for a column that is no signal. */
 Lately recent_of(const Recent *recent, int column);
 

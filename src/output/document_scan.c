@@ -149,6 +149,7 @@ void document_add_scan(Document *document) {
     document_put_table(document, "causes", &CAUSE_TABLE, NULL);
     if (findings->baseline) {
         document_put_table(document, "alarms", &ALARM_TABLE, NULL);
+        json_put_count(&document->json, "raised_alarms", findings->raised_alarms);
         json_put_count(&document->json, "open_alarms", findings->open_alarms);
     }
     put_list(document, "shifts", findings->fault_count, put_shift);

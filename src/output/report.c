@@ -61,6 +61,12 @@ static bool add_parts(Document *document, const Subject *subject, Error *error) 
 }
 
 bool output_plots(const Subject *subject, const Sink *sink, Error *error) {
+    enum { MOST_ALARMS = 1000 }; /* lines, so that the page stays small enough to mail */
+    Findings findings = *subject->findings;
+    Subject shortened = *subject;
+    findings.alarm_count = MIN(findings.alarm_count, MOST_ALARMS);
+    shortened.findings = &findings;
+    subject = &shortened;
     Document document;
     document_begin(&document, subject);
     document.json.compact = true;

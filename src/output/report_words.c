@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "output/alarms.h"
 #include "output/command_line.h"
 #include "output/story.h"
 
@@ -65,6 +66,7 @@ bool report_add_words(Document *document, const Subject *subject, Error *error) 
     json_put_text(json, "command",
                   command_line(subject, scanned ? ASTRAY_SCAN : ASTRAY_COLUMNS, speaker->arena));
     json_put_text(json, "explain", command_line(subject, ASTRAY_EXPLAIN, speaker->arena));
+    json_put_text(json, "alarms", story_alarm_count(speaker));
     put_texts(json, "health", story_all_health(speaker));
     put_warnings(json, speaker);
     put_faults(json, speaker);

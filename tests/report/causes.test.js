@@ -1,4 +1,4 @@
-// The charts of drivers and of differences.
+// The charts of drivers and of differences, and the list of alarms.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { cleanUp, labelsOf, normals, report, visit } from "./harness.js";
@@ -29,5 +29,17 @@ test("a difference is drawn before and after", () => {
     assert.match(await page.innerText("#differences figcaption"), /^1\. melt is [\d.]+ higher/);
     const labels = await labelsOf(page.locator("#differences .chart").first());
     assert.ok(labels.some(({ text }) => text === "the baseline"));
+  });
+});
+
+test("each alarm is listed with its clearing", () => {
+  const file = writePlant("alarms.csv", 4000, (cells, row) => {
+    cells.melt = noise() + ((row >= 2500 && row < 2520) || row >= 3900 ? 30 : 0);
+  });
+  return visit(report(["scan", file, "--baseline", "..2000"]), async (page) => {
+    const lines = await page.locator("#alarms tbody tr", { hasText: "melt" }).allInnerTexts();
+    assert.equal(lines.length, 2);
+    assert.doesNotMatch(lines[0], /still open/);
+    assert.match(lines[1], /still open.*outlier.*melt reads/s);
   });
 });

@@ -1,9 +1,9 @@
-// Sensor health in full, and how the findings were reached.
+// The alarms and sensor health in full, and how the findings were reached.
 import { isScan, unitOf } from "../data.js";
 import { command, foldAway, h, section, tableOf } from "../dom.js";
 import { capitalised, count, number, numberNear, percent, withUnit } from "../format.js";
 
-const [SHOWN_HEALTH, SHOWN_MODES, SHOWN_RELATIONS] = [15, 10, 12];
+const [SHOWN_ALARMS, SHOWN_HEALTH, SHOWN_MODES, SHOWN_RELATIONS] = [15, 15, 10, 12];
 
 const TROUBLES = {
   stuck: "Stuck",
@@ -37,6 +37,35 @@ function longTable(heads, cells, shown) {
   const rows = cells.map(row);
   body.append(...rows);
   return h("div", "long", element, foldAway(rows, shown, `Show all ${count(rows.length)}`));
+}
+
+/** A line for each alarm, from its raising to its clearing. @param {Table} report */
+export function alarmsSection({ alarms = [], raised_alarms: raised = 0, words }) {
+  if (!words.alarms && alarms.length === 0) return null;
+  const unlisted = raised - alarms.filter(({ change }) => change === "raise").length;
+  /** @type {string[][]} */
+  const lines = [];
+  /** @type {Map<string, string[]>} */
+  const open = new Map();
+  for (const { row, time, change, kind, column, text } of alarms) {
+    const key = `${kind} ${column}`;
+    const when = typeof time === "string" ? time : `row ${count(row)}`;
+    const standing = open.get(key);
+    open.delete(key);
+    if (change === "raise") {
+      const line = [when, kind === "change" || unlisted > 0 ? "" : "still open", kind, text];
+      open.set(key, line);
+      lines.push(line);
+    } else if (standing) standing[1] = when;
+    else lines.push(["in an earlier run", when, kind, text]);
+  }
+  const rest = unlisted > 0 ? ` The last ${count(unlisted)} are listed only by --alarms.` : "";
+  return section(
+    "alarms",
+    "Alarms",
+    words.alarms + rest,
+    longTable(["Raised", "Cleared", "Kind", "What happened"], lines, SHOWN_ALARMS),
+  );
 }
 
 /** @param {Table} report */

@@ -125,6 +125,7 @@ export function findingsSection(report) {
             "Stuck, dead and patchy sensors were not looked for, because the rows are not known " +
               "to be in time order. If they are, add --sequence.",
         ),
+        aside("Alarms", report.words.alarms),
         isScan(report) && mainSuspects(report),
       ),
     ),

@@ -89,7 +89,7 @@ void alarms_step(Alarms *alarms, const JudgedRow *row, Buffer *changes) {
         return;
     review_outliers(&step);
     watch_motion(&step);
-    if (alarms->watch.adapts)
+    if (alarms->watch.adapts && alarms->rows % (2 * LOOK_ROWS) == 0)
         watch_changes(&step);
 }
 

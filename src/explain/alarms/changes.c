@@ -5,7 +5,7 @@
 #include "explain/alarms/latch.h"
 
 enum {
-    LASTING_LOOKS = 4,
+    LASTING_LOOKS = 3,
     SETTLING_ROWS = 512 /* after a change, the slow errors take this long to arrive */
 };
 
@@ -27,8 +27,8 @@ static bool is_beyond(const Sensor *sensor, double value) {
 /* Over 1, it is to be told. A passing fault has left the quick level before the slow one moves. */
 static double change_of(const Sensor *sensor, Lately lately) {
     double slow = lately.slow - sensor->told_level, quick = lately.level - sensor->told_level;
-    double least = fmax(LEAST_CHANGE, LEAST_SHARE * fabs(sensor->told_level));
-    return slow * quick > 0 ? fmin(fabs(slow), fabs(quick)) / least : 0;
+    double least = MAX(LEAST_CHANGE, LEAST_SHARE * fabs(sensor->told_level));
+    return slow * quick > 0 ? MIN(fabs(slow), fabs(quick)) / least : 0;
 }
 
 static void take_in(const Step *step, int column) {
@@ -39,8 +39,8 @@ static void take_in(const Step *step, int column) {
     sensor->told_level = recent_of(step->alarms->watch.recent, column).level;
     if (sensor->looks_beyond == 0)
         return;
-    sensor->known_low = fmin(sensor->known_low, value);
-    sensor->known_high = fmax(sensor->known_high, value);
+    sensor->known_low = MIN(sensor->known_low, value);
+    sensor->known_high = MAX(sensor->known_high, value);
     sensor->looks_beyond = 0;
 }
 
@@ -58,7 +58,7 @@ void watch_changes(const Step *step) {
         double size = change_of(sensor, recent_of(watch->recent, j)) +
                       2 * (sensor->looks_beyond >= LASTING_LOOKS);
         moved = size > most ? j : moved;
-        most = fmax(size, most);
+        most = MAX(size, most);
     }
     if (moved == NONE || alarms->since_told < SETTLING_ROWS)
         return;

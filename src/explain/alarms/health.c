@@ -6,9 +6,9 @@
 enum {
     LIVE_ROWS = 3,  /* readings that show a sensor to be working again */
     BACK_ROWS = 1,  /* a slow sensor is blank between its readings, so any one shows it is back */
-    LEAP_ROWS = 15, /* under the 20 that a dead or stuck sensor needs, with room for a few more */
+    LEAP_ROWS = 16, /* under the 20 that a dead or stuck sensor needs */
     FLOOD = 4,      /* sensors that fail in one row, from which they share an alarm */
-    SKIMMED_ROWS = 128
+    SKIMMED_ROWS = 512
 };
 
 static bool has_limits(const Watch *watch, int column) {
@@ -79,12 +79,27 @@ static bool stays_closed(const Latch *latch, int64_t on, int rows) {
     return !latch->open && (on == 0 || latch->bad + rows < on);
 }
 
-/* A reading that has just moved shows that the sensor is neither dead nor stuck. So the LEAP_ROWS
- * before it need no look, if they are too few to raise either alarm. */
-static bool may_leap(const SensorHealth *health, const Fence *fence, const double *values) {
-    return islessgreater(values[LEAP_ROWS], values[LEAP_ROWS - 1]) &&
-           stays_closed(&health->dead, fence->dead_rows, LEAP_ROWS) &&
-           stays_closed(&health->stuck, fence->stuck_rows, LEAP_ROWS);
+/* Whether a reading shows that its sensor is neither dead nor stuck. */
+static inline bool is_lively(const Fence *fence, const double *value) {
+    return fence->stuck_rows > 0 ? islessgreater(value[0], value[-1]) : !isnan(*value);
+}
+
+/* The last of a chain of lively readings that are too close for either alarm to be raised between
+ * them. The rows before it need no look. `first` if there is none. */
+static int leap(const SensorHealth *health, const Fence *fence, const double *values, int first,
+                int count) {
+    if (!stays_closed(&health->dead, fence->dead_rows, LEAP_ROWS) ||
+        !stays_closed(&health->stuck, fence->stuck_rows, LEAP_ROWS))
+        return first;
+    for (int next = MIN(first + LEAP_ROWS, count - 1); next > first;) {
+        if (is_lively(fence, values + next)) {
+            first = next;
+            next = MIN(first + LEAP_ROWS, count - 1);
+        } else {
+            next--;
+        }
+    }
+    return first;
 }
 
 /* Counts the readings, and says whether they leave all of the sensor's alarms as they are. */
@@ -93,11 +108,12 @@ static bool stays_quiet(const Alarms *alarms, int column, const double *values, 
     SensorHealth health = sensor_of(alarms, column)->health;
     const Fence *fence = &alarms->watch.fences[column];
     bool due = false;
-    for (int i = 0; fence->watched && i < count; i++) {
-        if (i + LEAP_ROWS < count && may_leap(&health, fence, values + i)) {
-            i += LEAP_ROWS;
-            health.last = values[i - 1];
-        }
+    for (int i = 0, hopeful = 0; fence->watched && i < count; i++) {
+        int landing = i < hopeful ? i : leap(&health, fence, values, i, count);
+        hopeful = i < hopeful ? hopeful : landing + LEAP_ROWS;
+        if (landing > i)
+            health.last = values[landing - 1];
+        i = landing;
         count_reading(&health, values[i]);
         due |= latch_is_due(&health.dead, fence->dead_rows, BACK_ROWS);
         due |= latch_is_due(&health.stuck, fence->stuck_rows, LIVE_ROWS);

@@ -47,6 +47,7 @@ struct Alarms {
     int *switches;       /* the columns that have a rhythm */
     int switch_count;
     int open[ALARM_KINDS];
+    bool is_calm;   /* at the last look, no sensor was restless */
     bool has_begun; /* in this run */
     int64_t rows;
     int64_t outliers, surprises; /* a bit for each of the last rows that was one */

@@ -51,9 +51,16 @@ static void watch_unrest(const Step *step, int column) {
 }
 
 void watch_motion(const Step *step) {
-    for (int j = 0; j < step->alarms->watch.schema->width; j++)
-        if (step->alarms->watch.fences[j].watched)
+    Alarms *alarms = step->alarms;
+    if (alarms->is_calm && recent_is_calm(alarms->watch.recent, RAISING_RATIO))
+        return;
+    alarms->is_calm = true;
+    for (int j = 0; j < alarms->watch.schema->width; j++) {
+        const Sensor *sensor = sensor_of(alarms, j);
+        if (alarms->watch.fences[j].watched)
             watch_unrest(step, j);
+        alarms->is_calm &= !sensor->noise.bad && !sensor->noise.open && !sensor->oscillation.open;
+    }
 }
 
 /* ---- Rhythm ---- */

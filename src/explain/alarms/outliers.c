@@ -74,17 +74,19 @@ static bool is_known(const Step *step, const JudgedRow *row) {
 
 /* Whether the size stands out from the turmoil, and by how much; the turmoil then takes it in. */
 static double stand_out(double *turmoil, double size) {
-    double least = fmax(STANDING_OUT * *turmoil, 1), kept = fmin(size, MOST_SURPRISE);
+    double least = MAX(STANDING_OUT * *turmoil, 1), kept = MIN(size, MOST_SURPRISE);
     *turmoil += (kept > *turmoil ? RISING : SUBSIDING) * (kept - *turmoil);
-    return size / least;
+    *turmoil = *turmoil < 1e-6 ? 0 : *turmoil; /* or it would decay into slow, subnormal numbers */
+    return size > 0 ? size / least : 0;
 }
 
 /* A standing fault keeps the errors in turmoil, but soon lies within its sensor's recent range. So
  * the two are followed apart. */
 static bool is_news(Alarms *alarms, const Surprise *surprise, bool counts) {
     double size = counts && surprise->is_outward ? surprise->size : 0;
-    size = fmax(stand_out(&alarms->turmoil[0], size),
-                stand_out(&alarms->turmoil[1], surprise->is_beyond ? size : 0));
+    double any = stand_out(&alarms->turmoil[0], size);
+    double beyond = stand_out(&alarms->turmoil[1], surprise->is_beyond ? size : 0);
+    size = MAX(any, beyond);
     return is_burst(&alarms->surprises, size > 1 || (counts && surprise->is_sudden),
                     size > FAR_OUT);
 }

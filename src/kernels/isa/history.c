@@ -35,12 +35,10 @@ static void track(const Tracks *tracks, const float *errors) {
         Floats usual_step = *(Floats *)(t.step + j);
         Floats offset = error - level, step = size_of(error - *last);
         Ints present = error != none;
-        Floats distance = size_of(offset) / scale;
-        *(Floats *)(t.distance + j) = floats_select(present, distance, none);
-        *(Floats *)(t.offset + j) = offset;
         *(Floats *)(t.leap + j) = error - *last;
         offset = floats_min(t.clip * scale, floats_max(-t.clip * scale, offset));
         step = floats_min(step, t.clip * floats_max(usual_step, floats_of(t.least_step)));
+        offset += 1e-20F, step += 1e-20F; /* no average may decay into slow, subnormal numbers */
         approach(t.level + j, present, t.level_rate, level + offset);
         approach(t.scale + j, present, t.level_rate, size_of(offset));
         approach(t.bias + j, present, t.level_rate, offset);

@@ -40,11 +40,10 @@ bool ewma_step(Ewma *ewma, const EwmaChart *chart, const Mixture *mixture,
 /* The signal behind `shift`. */
 static int leader_of(const Ewma *ewma, const EwmaChart *chart, int dims) {
     const float *weights = chart->weights, *errors = ewma->errors;
-    int best = 0;
-    for (int j = 1; j < dims; j++)
-        if (errors[j] * errors[j] * weights[j] > errors[best] * errors[best] * weights[best])
-            best = j;
-    return best;
+    for (int j = 0; j < dims; j++)
+        if (errors[j] * errors[j] * weights[j] >= ewma->shift)
+            return j;
+    return NONE;
 }
 
 Evidence ewma_evidence(const Ewma *ewma, const EwmaChart *chart, int dims, float own,

@@ -32,9 +32,10 @@ static inline void range_widen(Range *range, double value, double share) {
     *end += share * (value - *end);
 }
 
-static inline void range_return(Range *range, const Fence *fence, double value, double share) {
-    if (range->low < fence->usual_low && value > range->low)
-        range->low += share * (fmin(fence->usual_low, value) - range->low);
-    if (range->high > fence->usual_high && value < range->high)
-        range->high += share * (fmax(fence->usual_high, value) - range->high);
+static inline void range_return(Range *range, const Fence *fence, const double *reading,
+                                double share) {
+    if (range->low<fence->usual_low && * reading> range->low)
+        range->low += share * (MIN(fence->usual_low, *reading) - range->low);
+    if (range->high > fence->usual_high && *reading < range->high)
+        range->high += share * (MAX(fence->usual_high, *reading) - range->high);
 }

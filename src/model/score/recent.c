@@ -77,32 +77,37 @@ static double unit_of(const Recent *recent, int j) {
 static Surprise surprise_at(const Recent *recent, int j, float size, double offset) {
     float error = recent->tracks.last[j];
     return (Surprise){size, recent->model->signals.items[j].column, offset,
-                      .is_outward = offset * error > 0 &&
-                                    fabsf(error) > fabsf(error - recent->tracks.offset[j])};
+                      .is_outward =
+                          offset * error > 0 && fabsf(error) > fabsf(recent->tracks.level[j])};
 }
 
-/* The test of jumps expects a pull towards the baseline, so a standing offset can pass for one. */
+/* The test of jumps expects a pull towards the baseline, so a standing offset can pass for one. The
+ * way back from a spike is none either. */
 static float size_of_jump(const Recent *recent, const Jump *jump) {
     const Tracks *tracks = &recent->tracks;
-    if (jump->signal == NONE ||
-        fabsf(tracks->leap[jump->signal]) < LEAP * tracks->step[jump->signal])
+    int j = jump->signal;
+    if (j == NONE || fabsf(tracks->leap[j]) < LEAP * tracks->step[j])
         return 0;
-    return jump->score / (float)recent->limit.score;
+    return tracks_offset(tracks, j) / tracks->leap[j] > 0.25F
+               ? jump->score / (float)recent->limit.score
+               : 0;
 }
 
-static Surprise surprise_in_errors(const Recent *recent, const Jump *jump) {
+static Surprise surprise_in_errors(const Recent *recent, const float *errors, const Jump *jump) {
     const Tracks *tracks = &recent->tracks;
     int furthest = 0;
     float most = 0;
     for (int j = 0; j < tracks->count; j++) {
-        furthest = tracks->distance[j] > most ? j : furthest;
-        most = MAX(tracks->distance[j], most);
+        float distance =
+            fabsf(tracks_offset(tracks, j)) / MAX(tracks->scale[j], tracks->least_scale);
+        furthest = distance > most && errors[j] != 0 ? j : furthest;
+        most = furthest == j && errors[j] != 0 ? distance : most;
     }
     float jump_size = size_of_jump(recent, jump);
     if (jump_size > fmaxf(most / NEWS, 1))
         return surprise_at(recent, jump->signal, jump_size, jump->size);
     return surprise_at(recent, furthest, most / NEWS,
-                       tracks->offset[furthest] * unit_of(recent, furthest));
+                       tracks_offset(tracks, furthest) * unit_of(recent, furthest));
 }
 
 /* ---- Readings ---- */
@@ -166,24 +171,25 @@ static void step_slowly(Recent *recent, const Block *block, int i) {
         recent->slow[j] += (recent->tracks.level[j] - recent->slow[j]) * SLOW_STEP / MEMORY_ROWS;
     for (int j = 0; j < block->width; j++)
         range_return(&recent->columns[j].range, &recent->model->fences[j],
-                     block_column(block, j)[i], RETURNING);
+                     block_column(block, j) + i, RETURNING);
 }
 
 Surprise recent_step(Recent *recent, const Scorer *scorer, const Block *block, int i, bool *is_odd,
                      RowScore *score) {
     bool is_outlier = *is_odd || model_flags(recent->model, &recent->limit, *score);
-    bool has_errors = scorer->errors && score->cells > 0;
-    if (has_errors) {
+    const float *errors = scorer->errors && score->cells > 0
+                              ? scorer->errors + (ptrdiff_t)i * ewma_stride(recent->tracks.count)
+                              : NULL;
+    if (errors) {
         recent->component = score->component;
-        recent->kernels->track(&recent->tracks,
-                               scorer->errors + (ptrdiff_t)i * ewma_stride(recent->tracks.count));
+        recent->kernels->track(&recent->tracks, errors);
     }
     Surprise surprise = leave_ranges(recent, block, i, is_outlier);
     if (surprise.size > (is_outlier ? 1 : STRAYING))
         surprise.is_sudden = is_sudden(recent, &scorer->jumps[i], surprise);
     else
-        surprise =
-            is_outlier && has_errors ? surprise_in_errors(recent, &scorer->jumps[i]) : NO_SURPRISE;
+        surprise = is_outlier && errors ? surprise_in_errors(recent, errors, &scorer->jumps[i])
+                                        : NO_SURPRISE;
     if (!is_outlier && surprise.is_beyond)
         combine(score, evidence_of(recent, surprise, surprise.size / STRAYING));
     if (is_outlier && recent->adapts && recent->outlier_share > STALE_SHARE)
@@ -192,6 +198,17 @@ Surprise recent_step(Recent *recent, const Scorer *scorer, const Block *block, i
     if (recent->rows++ % SLOW_STEP == 0)
         step_slowly(recent, block, i);
     return surprise;
+}
+
+bool recent_is_calm(const Recent *recent, double ratio) {
+    const Tracks *tracks = &recent->tracks;
+    const Signal *signals = recent->model->signals.items;
+    bool is_restless = false;
+    for (int j = 0; j < tracks->count; j++)
+        is_restless |=
+            (signals[j].roughest > 0) & ((tracks->step[j] > ratio * signals[j].roughest) |
+                                         (tracks_swing(tracks, j) > ratio * signals[j].widest));
+    return !is_restless;
 }
 
 Lately recent_of(const Recent *recent, int column) {

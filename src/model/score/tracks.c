@@ -15,8 +15,7 @@ Tracks tracks_new(int dims, Arena *arena) {
                      .bias = NEW(arena, float, padded),
                      .last = NEW(arena, float, padded),
                      .step = NEW(arena, float, padded),
-                     .offset = NEW(arena, float, padded),
-                     .distance = NEW(arena, float, padded),
+
                      .leap = NEW(arena, float, padded)};
     for (int j = 0; !arena->failed && j < dims; j++)
         tracks.step[j] = tracks.least_scale;

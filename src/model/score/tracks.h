@@ -11,8 +11,13 @@
 /* The arena notes a failure. */
 Tracks tracks_new(int dims, Arena *arena);
 
+/* The latest error's departure from the level. */
+static inline float tracks_offset(const Tracks *tracks, int j) {
+    return tracks->last[j] - tracks->level[j];
+}
+
 /* How widely signal j swings about its level. A level that is on the move lags behind the errors,
  * which is no swing. */
 static inline float tracks_swing(const Tracks *tracks, int j) {
-    return fmaxf(tracks->scale[j] - 2 * fabsf(tracks->bias[j]), 0);
+    return tracks->scale[j] - 2 * fabsf(tracks->bias[j]);
 }

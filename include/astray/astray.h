@@ -342,7 +342,11 @@ typedef enum {
     ASTRAY_BATCHES, /* CSV; it needs the option "batch", or a model that was fitted with it */
     /* The scanned table as CSV, with its suspect cells and missing-value codes blank, or filled. */
     ASTRAY_CLEANED,
-    ASTRAY_FILLED
+    ASTRAY_FILLED,
+    /* The same two for a program to parse, and never for a spreadsheet: text is as it was, whatever
+       it starts with, and the time column is in ISO form. */
+    ASTRAY_CLEANED_VERBATIM,
+    ASTRAY_FILLED_VERBATIM
 } astray_format;
 
 /* Takes all the bytes and returns 0, or returns an errno value. Calls come one at a time and in

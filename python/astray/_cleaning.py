@@ -1,6 +1,7 @@
 """The library's corrections, applied to a copy of the caller's table."""
 
-from collections.abc import Hashable, Iterator
+import io
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,32 +10,41 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Change = tuple[Hashable, npt.NDArray[np.int64], npt.NDArray[np.float64]]
+Change = tuple[int, npt.NDArray[np.int64], npt.NDArray[np.float64]]
 
 
 def changes(corrections: pd.DataFrame, fill: bool) -> Iterator[Change]:
-    """For each column that changes: its label, the positions of its cells, and their new values."""
-    codes, labels = pd.factorize(corrections["column"])
-    for code, label in enumerate(labels):
-        cells = corrections[codes == code]
+    """For each column that changes: its place, the positions of its cells, and their new values.
+
+    Places count from the end, since an index may have been read as the first columns.
+    """
+    for place, cells in corrections.groupby("column", observed=True):
         values = cells["expected"].to_numpy() if fill else np.full(len(cells), np.nan)
-        yield label, cells["row"].to_numpy() - 1, values
+        yield int(str(place)), cells["row"].to_numpy() - 1, values
 
 
 def clean_pandas(frame: pd.DataFrame, corrections: pd.DataFrame, fill: bool) -> pd.DataFrame:
     frame = frame.copy()
-    for label, rows, values in changes(corrections, fill):
-        column = frame[label]
+    for place, rows, values in changes(corrections, fill):
+        if -place > frame.shape[1]:
+            continue
+        column = frame.iloc[:, place]
+        sparse = column.dtype if isinstance(column.dtype, pd.SparseDtype) else None
+        column = column.sparse.to_dense() if sparse else column.copy()
         if not pd.api.types.is_float_dtype(column):
             column = column.astype(float if pd.api.types.is_numeric_dtype(column) else object)
         column.iloc[rows] = pd.Series(values).astype(column.dtype).array
-        frame[label] = column
+        if sparse:
+            column = column.astype(pd.SparseDtype(column.dtype, sparse.fill_value))
+        frame.isetitem(frame.shape[1] + place, column.array)
     return frame
 
 
 def clean_arrow(table: pa.Table, corrections: pd.DataFrame, fill: bool) -> pa.Table:
-    for label, rows, values in changes(corrections, fill):
-        place = table.column_names.index(str(label))
+    while any(pa.types.is_struct(each.type) for each in table.schema):
+        table = table.flatten()
+    for from_end, rows, values in changes(corrections, fill):
+        place = table.num_columns + from_end
         column = table.column(place).combine_chunks()
         if pa.types.is_integer(column.type) or pa.types.is_decimal(column.type):
             column = column.cast(pa.float64(), safe=False)
@@ -44,7 +54,7 @@ def clean_arrow(table: pa.Table, corrections: pd.DataFrame, fill: bool) -> pa.Ta
         if not pa.types.is_floating(column.type):
             column, new = column.cast(pa.large_string()), new.cast(pa.large_string())
         column = pc.if_else(pa.array(changed), new.cast(column.type), column)
-        table = table.set_column(place, str(label), column)
+        table = table.set_column(place, table.column_names[place], column)
     return table
 
 
@@ -57,6 +67,8 @@ def clean(data: Any, corrections: pd.DataFrame, fill: bool) -> Any:  # noqa: ANN
     frame = clean_pandas(pd.DataFrame(data), corrections, fill)
     if isinstance(data, pd.Series):
         return pd.Series(frame.iloc[:, 0].array, frame.index, name=data.name)
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return frame.to_records(index=False).view(type(data))
     return frame.to_numpy().reshape(data.shape) if isinstance(data, np.ndarray) else frame
 
 
@@ -66,3 +78,17 @@ def can_clean(data: object, rows: int) -> bool:
         isinstance(data, pd.DataFrame | pd.Series | np.ndarray | pa.Table)
         or type(data).__module__.startswith("polars.dataframe")
     )
+
+
+def parse(cells: bytes, words: list[int], time: int | None) -> pd.DataFrame:
+    """The library's verbatim CSV. `words` and `time` are places of columns."""
+    frame = pd.read_csv(
+        io.BytesIO(cells),
+        dtype=dict.fromkeys(words, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    if time is not None:
+        frame.isetitem(time, pd.to_datetime(frame.iloc[:, time], format="ISO8601").array)
+    return frame

@@ -1,6 +1,7 @@
 """From the caller's table to an astray_input, with its cells left where they are."""
 
 import ctypes
+import json
 import numbers
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -52,6 +53,7 @@ class Table:
     input: Pointer = field(default_factory=lambda: ffi.new("astray_input *"))
     kept: list[object] = field(default_factory=list)
     data: object = None  # as it was given
+    width: int = 0  # the columns that the library is given, unless it reads files
     name: str | None = None
     zone: str | None = None
     index: "pd.Index[Any] | None" = None
@@ -109,7 +111,7 @@ def from_paths(paths: list[str], time: object) -> Table:
     for path in paths:
         if path != "-":
             os.stat(path)  # raises the exceptions that Python's users expect
-    if any(path.lower().endswith((".parquet", ".pq")) or os.path.isdir(path) for path in paths):
+    if any(map(_parquet.is_parquet, paths)):
         return from_parquet(paths, time)
     table = Table()
     table.input.paths = table.keep_texts(paths)
@@ -155,8 +157,42 @@ def column_stream(column: pa.ChunkedArray) -> pa.RecordBatchReader:
     return pa.table(column.flatten(), names=[each.name for each in column.type]).to_reader()
 
 
+def plain_columns(field: pa.Field, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:
+    """A struct's members are columns of their own, and a period is the time that it starts."""
+    if pa.types.is_struct(field.type):
+        for member, own in zip(field.type, cells.flatten(), strict=True):
+            yield from plain_columns(member.with_name(f"{field.name}.{member.name}"), own)
+    elif frequency := period_frequency(field):
+        counts = getattr(cells, "storage", cells).fill_null(pd.NaT.value).to_numpy()
+        starts = pd.PeriodIndex.from_ordinals(counts, freq=frequency).to_timestamp()
+        yield field.name, pa.array(starts.as_unit("us"))
+    else:
+        yield field.name, cells
+
+
+def period_frequency(field: pa.Field) -> str | None:
+    """Arrow knows pandas' type only once pandas has told it, and otherwise leaves a note."""
+    notes = field.metadata or {}
+    if notes.get(b"ARROW:extension:name") == b"pandas.period":
+        return str(json.loads(notes[b"ARROW:extension:metadata"])["freq"])
+    return getattr(field.type, "freq", None)
+
+
+def plain_stream(stream: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    def plain(columns: list[pa.Array]) -> pa.RecordBatch:
+        pairs = zip(stream.schema, columns, strict=True)
+        names, arrays = zip(*(each for pair in pairs for each in plain_columns(*pair)), strict=True)
+        return pa.record_batch(list(arrays), names=list(names))
+
+    if not any(pa.types.is_struct(each.type) or period_frequency(each) for each in stream.schema):
+        return stream
+    schema = plain([pa.nulls(0, each.type) for each in stream.schema]).schema
+    return pa.RecordBatchReader.from_batches(schema, guarded(plain(x.columns) for x in stream))
+
+
 def from_arrow(data: ArrowTable, time: object, lazy: bool) -> Table:
-    stream, table = open_stream(data), Table()
+    stream, table = plain_stream(open_stream(data)), Table()
+    table.width = len(stream.schema)
     table.zone = table_zone(stream.schema, column_name(time))
     if table.zone:
         changes = clock_changes(table.zone)

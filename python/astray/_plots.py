@@ -2,6 +2,8 @@
 
 from typing import Any, TypeAlias
 
+import functools
+from importlib import import_module
 import matplotlib.pyplot as plt
 import numpy as np
 import numpy.typing as npt
@@ -31,11 +33,16 @@ def numbers(series: str) -> Numbers:
     return np.array([text or "nan" for text in series.split(",")[:-1]], dtype=np.float64)
 
 
+def show_once(figure: Figure) -> None:
+    """A notebook shows the figure that a cell returns, and would show an open one a second time."""
+    del vars(figure)["_ipython_display_"]
+    import_module("IPython.display").display(figure)
+    plt.close(figure)
+
+
 def new_figure(title: str, charts: int, *, sharex: bool = False) -> tuple[Figure, list[Axes]]:
     figure = plt.figure(figsize=(9, 1.2 + 2.2 * charts), layout="constrained")
-    # A notebook shows the figure that is returned, and would show an open one a second time.
-    if "inline" in plt.get_backend():
-        plt.close(figure)
+    vars(figure)["_ipython_display_"] = functools.partial(show_once, figure)
     figure.suptitle(title, parse_math=False)
     return figure, list(figure.subplots(charts, sharex=sharex, squeeze=False)[:, 0])
 

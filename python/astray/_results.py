@@ -1,7 +1,6 @@
 """Findings as data frames, text and reports."""
 
 import datetime as dt
-import io
 import json
 import os
 from collections.abc import Hashable
@@ -185,17 +184,15 @@ class Result(Screen):
         table comes back as such, and anything else as a pandas data frame.
         """
         if _cleaning.can_clean(self._table.data, self.table_rows):
-            return _cleaning.clean(self._table.data, self.corrections, fill)
-        cells = written(self._pointer, lib.ASTRAY_FILLED if fill else lib.ASTRAY_CLEANED)
-        roles = self.columns["role"]
-        words = dict.fromkeys(roles.index[roles.isin(["category", "text"])], str)
-        return pd.read_csv(
-            io.BytesIO(cells),
-            dtype=words,
-            keep_default_na=False,
-            na_values=[""],
-            float_precision="round_trip",
-        )
+            names = [text(name) for name in items(lib.astray_column_name, self._pointer)]
+            places = {name: place - self._table.width for place, name in enumerate(names)}
+            corrections = read_frame(self._pointer, "corrections", places.get)
+            return _cleaning.clean(self._table.data, corrections, fill)
+        form = lib.ASTRAY_FILLED_VERBATIM if fill else lib.ASTRAY_CLEANED_VERBATIM
+        words = np.flatnonzero(self.columns["role"].isin(["category", "text"])).tolist()
+        time = lib.astray_time_column(self._pointer)
+        is_clock = time >= 0 and not lib.astray_time_is_number(self._pointer)
+        return _cleaning.parse(written(self._pointer, form), words, time if is_clock else None)
 
     def explain(
         self,

@@ -1,6 +1,8 @@
 """A time zone as the library takes it: the moments at which its clocks change."""
 
+import datetime as dt
 import functools
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import numpy.typing as npt
@@ -15,14 +17,13 @@ DAY = 86400  # no zone changes its clocks twice in one
 
 
 def offsets_at(moments: Seconds, zone: str) -> Seconds:
-    import pyarrow.compute as pc
-
+    """Arrow's own rules end in 2037."""
     try:
-        shown = pc.local_timestamp(pa.array(moments, pa.timestamp("s", zone)))
-    except pa.ArrowInvalid:
+        clock = dt.datetime.strptime(zone, "%z").tzinfo if zone[0] in "+-" else ZoneInfo(zone)
+    except (KeyError, ValueError):
         raise InputError(f"the time zone {zone!r} is not known") from None
-    offsets: Seconds = shown.cast(pa.int64()).to_numpy() - moments
-    return offsets
+    shifts = (dt.datetime.fromtimestamp(moment, clock).utcoffset() for moment in moments.tolist())
+    return np.array([(shift or dt.timedelta()).total_seconds() for shift in shifts], np.int64)
 
 
 @functools.cache

@@ -24,7 +24,8 @@ def _in_own_order(cells: Floats) -> Floats:
 
 
 class OutlierDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
-    """Flags the rows of a numeric matrix that do not belong. Cells may be NaN.
+    """Flags the rows of a numeric matrix that do not belong. Cells may be NaN, and
+    any number, even -9999, is a reading.
 
     Each row is judged by itself, as scikit-learn expects, and the order of the rows never matters.
     For times, categories, the evidence of neighbouring rows and the suspect columns, use
@@ -59,6 +60,7 @@ class OutlierDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = fit(
             _in_own_order(cells),
             unordered=True,
+            no_codes=True,
             alpha=self.alpha,
             method=self.method,
             modes=self.modes,

@@ -1,6 +1,7 @@
 """astray on Spark's data frames. Spark distributes the rows, and each task calls the library."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -60,7 +61,7 @@ def score(model: astray.Model, frame: DataFrame, **options: object) -> DataFrame
     def score_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         if held := [batch for batch in batches if batch.num_rows]:
             table = pa.Table.from_batches(held)
-            result = model.score(_as_given(table, names, zone), **settings)
+            result = _unless_empty(model.score, _as_given(table, names, zone), settings)
             yield from _join(table, result, schema).to_batches()
 
     return frame.mapInArrow(score_partition, schema).toDF(*names)
@@ -84,13 +85,25 @@ def scan_fleet(frame: DataFrame, machine: str, **options: object) -> DataFrame:
         table = table.take(pc.sort_indices(table[time_place]))
         log = _as_given(table, names, zone).remove_column(machine_place)
         try:
-            result = astray.scan(log, **settings)
+            result = _unless_empty(astray.scan, log, settings)
         except astray.AstrayError as error:
             raise type(error)(f"{machine} {table[machine_place][0]}: {error}") from None
         return _join(table, result, schema)
 
     machines = frame.groupBy(frame.columns[machine_place])
     return machines.applyInArrow(scan_machine, schema).toDF(*names)
+
+
+def _unless_empty(
+    judge: Callable[..., astray.Result], table: pa.Table, settings: Mapping[str, object]
+) -> astray.Result | None:
+    """A choice of rows holds for the whole frame, so it may leave none of one task's."""
+    try:
+        return judge(table, **settings)
+    except astray.AstrayError as error:
+        if re.search("is chosen by|leaves no row|is never '", str(error)):
+            return None
+        raise
 
 
 def _check(command: str, options: Mapping[str, object]) -> None:
@@ -149,11 +162,11 @@ def _verdict_schema(frame: DataFrame) -> StructType:
     return StructType([*frame.schema, *added])
 
 
-def _join(table: pa.Table, result: astray.Result, schema: StructType) -> pa.Table:
+def _join(table: pa.Table, result: astray.Result | None, schema: StructType) -> pa.Table:
     """A row that the options leave out gets nulls."""
-    if result.table_rows != table.num_rows:
+    if result is not None and result.table_rows != table.num_rows:
         raise astray.InputError("the frame has a row for each reading; pivot it first")
-    verdicts = result.rows.reindex(range(table.num_rows))
+    verdicts = {} if result is None else result.rows.reindex(range(table.num_rows))
     for name in VERDICT:
         cells = pa.array(verdicts[name]) if name in verdicts else pa.nulls(table.num_rows)
         table = table.append_column(PREFIX + name, cells)

@@ -99,6 +99,9 @@ static bool open_second(const astray_input *second, astray_result *result, Error
         return false;
     for (int k = 0; second && k < result->second->warnings.count; k++)
         source_add_warning(result->source, result->second->warnings.items[k], &result->arena);
+    if (second)
+        source_warn_of_units(result->source, &result->second->schema, result->second->name,
+                             &result->source->schema, result->source->name, &result->arena);
     return true;
 }
 
@@ -118,8 +121,12 @@ static bool fill_result(astray_command command, const astray_input *input,
     if (result->model && !take_state(result, error))
         return false;
     result->job = api_job(options);
-    if (!open_input(input, result, &result->source, error) ||
-        (command == ASTRAY_COMPARE && !open_second(second, result, error)) ||
+    if (!open_input(input, result, &result->source, error))
+        return false;
+    if (result->model)
+        source_warn_of_units(result->source, &result->source->schema, result->source->name,
+                             &result->model->saved.origin.schema, "the baseline", &result->arena);
+    if ((command == ASTRAY_COMPARE && !open_second(second, result, error)) ||
         !join_input(result, error) || !run_engine(command, result, error))
         return false;
     result->job.threads = analysis_threads(result->analysis);

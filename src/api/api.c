@@ -21,9 +21,18 @@ FileIdentity *api_identify_inputs(const astray_input *input, Arena *arena) {
     return inputs;
 }
 
+/* The caller needs some of a container's memory too. */
+static size_t memory_for(const Options *options) {
+    enum { LEAST = 16 << 20 };
+    if (options_get(options, "memory"))
+        return options->memory;
+    size_t half = (size_t)memory_available() / 2;
+    return MIN(options->memory, MAX(half, LEAST));
+}
+
 Job api_job(const Options *options) {
     return (Job){.threads = options->threads ? options->threads : cores_available(),
-                 .memory = options->memory,
+                 .memory = memory_for(options),
                  .isa = isa_detect(),
                  .progress = options->progress,
                  .progress_user = options->progress_user};

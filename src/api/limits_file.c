@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "input/cells/cells.h"
 #include "input/input.h"
 #include "table/pass.h"
 
@@ -19,6 +20,18 @@ static int find_field(const Schema *schema, const char *name) {
     return j;
 }
 
+static bool is_field(const int places[LIMIT_FIELDS], int column) {
+    return column == places[NAME] || column == places[LOW] || column == places[HIGH] ||
+           column == places[TOLERANCE];
+}
+
+/* Numbers under another name may be a mistyped limit, which must not be passed over. */
+static bool is_remark(const Column *column) {
+    return column->kind != KIND_NUMBER ||
+           name_has_word(text_of(column->name),
+                         "note notes comment comments remark remarks description unit units");
+}
+
 /* Sets each field's column, or NONE. */
 static bool find_fields(const Source *source, int places[LIMIT_FIELDS], Error *error) {
     int known = 0;
@@ -27,7 +40,9 @@ static bool find_fields(const Source *source, int places[LIMIT_FIELDS], Error *e
     bool named = places[NAME] != NONE && source->schema.columns[places[NAME]].categories;
     for (int field = LOW; field < LIMIT_FIELDS; field++)
         named &= places[field] == NONE || source->schema.columns[places[field]].kind == KIND_NUMBER;
-    return (named && known > 1 && known == source->schema.width) ||
+    for (int j = 0; j < source->schema.width; j++)
+        named &= is_field(places, j) || is_remark(&source->schema.columns[j]);
+    return (named && known > 1) ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "%s: a limits file has the line column,low,high,tolerance, and then names and "
                 "numbers",
@@ -77,7 +92,8 @@ static bool take_limits(void *context, int worker, Block *block, Error *error) {
 }
 
 /* A limit that is passed over in silence is an alarm that never comes. */
-static bool check_all_read(const Source *source, const ReadNotes *notes, Error *error) {
+static bool check_all_read(const Source *source, const int *places, const ReadNotes *notes,
+                           Error *error) {
     for (const Fact *fact = source->facts; fact < source->facts + source->fact_count; fact++)
         if (!strcmp(fact->name, "units") || !strcmp(fact->name, "labels end") ||
             !strcmp(fact->name, "totals left out"))
@@ -85,7 +101,7 @@ static bool check_all_read(const Source *source, const ReadNotes *notes, Error *
                         "%s: expected a column's name and plain numbers (%s)", source->name,
                         fact->value);
     for (int j = 0; j < source->schema.width; j++)
-        if (*source->schema.columns[j].unit)
+        if (is_field(places, j) && *source->schema.columns[j].unit)
             return FAIL(error, ASTRAY_BAD_INPUT,
                         "%s: give %s as plain numbers in each column's own units, without '%s'",
                         source->name, source->schema.columns[j].name,
@@ -93,7 +109,7 @@ static bool check_all_read(const Source *source, const ReadNotes *notes, Error *
     if (notes->rejected_rows > 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "%s", notes->rejections[0]);
     for (int j = 0; j < notes->width; j++)
-        if (notes->status[j].count > 0)
+        if (is_field(places, j) && notes->status[j].count > 0)
             return FAIL(error, ASTRAY_BAD_INPUT, "%s: '%s' under %s is not a number", source->name,
                         notes->status[j].kinds[0].text, source->schema.columns[j].name);
     return true;
@@ -121,7 +137,7 @@ bool api_read_limits(Options *options, Error *error) {
     bool ok = (notes_init(&notes, source->schema.width, &options->arena) || FAIL_MEMORY(error)) &&
               find_fields(source, reading.places, error) &&
               pass_run(&job, (View){source, NULL}, &pass, error) &&
-              check_all_read(source, &notes, error);
+              check_all_read(source, reading.places, &notes, error);
     source->close(source);
     return ok;
 }

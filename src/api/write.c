@@ -76,8 +76,9 @@ static bool write_as(const Subject *subject, astray_format format, const Sink *s
         return output_plots(subject, sink, error);
     case ASTRAY_CLEANED:
     case ASTRAY_FILLED:
-        return require_scan(subject, error) &&
-               output_cleaned(subject, format == ASTRAY_FILLED, sink, error);
+    case ASTRAY_CLEANED_VERBATIM:
+    case ASTRAY_FILLED_VERBATIM:
+        return require_scan(subject, error) && output_cleaned(subject, format, sink, error);
     }
     return FAIL(error, ASTRAY_BAD_USAGE, "there is no format %d", (int)format);
 }
@@ -135,6 +136,8 @@ static OutputKind kind_of(astray_format format) {
         return OUTPUT_ALARMS;
     case ASTRAY_CLEANED:
     case ASTRAY_FILLED:
+    case ASTRAY_CLEANED_VERBATIM:
+    case ASTRAY_FILLED_VERBATIM:
         return OUTPUT_TABLE;
     case ASTRAY_BATCHES:
         return OUTPUT_BATCHES;
@@ -149,11 +152,11 @@ static OutputKind kind_of(astray_format format) {
 static bool save_alarms(const Subject *subject, const Destination *to, Error *error) {
     const Findings *findings = subject->findings;
     const Options *options = subject->options;
-    AlarmFile file = {.output = {*to, NONE}};
+    AlarmFile file = {.output = {*to, .descriptor = NONE}};
     bool ok = alarm_file_open(&file, options->force && !options->state, error);
     if (ok && !options->state && !alarm_file_has_history(&file, findings, options->date_order)) {
         alarm_file_close(&file);
-        file = (AlarmFile){.output = {*to, NONE}};
+        file = (AlarmFile){.output = {*to, .descriptor = NONE}};
         ok = alarm_file_open(&file, true, error);
     }
     ok = ok && alarm_file_add(&file, findings, findings->alarms, findings->alarm_count, error);

@@ -33,43 +33,69 @@ static long group_quota(const char *folder, bool unified) {
     return allowed > 0 && period > 0 ? CEIL_DIV(allowed, period) : LONG_MAX;
 }
 
+static long group_memory(const char *folder, bool unified) {
+    char limit[LINE_SIZE];
+    read_setting(folder, unified ? "memory.max" : "memory.limit_in_bytes", limit);
+    long bytes = strtol(limit, NULL, 10);
+    return bytes > 0 ? bytes : LONG_MAX;
+}
+
+typedef struct {
+    const char *name;
+    long (*quota)(const char *folder, bool unified);
+} Controller;
+
 /* Every group above this one limits it too. In a container the lower folders may not exist. */
-static long nested_quota(const char *mount, const char *group, bool unified) {
+static long nested_quota(Controller controller, const char *mount, const char *group,
+                         bool unified) {
     char folder[PATH_MAX];
-    int root = snprintf(folder, sizeof folder, "%s%s", mount, unified ? "" : "/cpu");
+    int root = snprintf(folder, sizeof folder, "%s%s%s", mount, unified ? "" : "/",
+                        unified ? "" : controller.name);
     snprintf(folder + root, sizeof folder - (size_t)root, "%s", group);
-    long least = group_quota(folder, unified);
+    long least = controller.quota(folder, unified);
     for (char *slash; (slash = strrchr(folder + root, '/'));) {
         *slash = '\0';
-        long quota = group_quota(folder, unified);
+        long quota = controller.quota(folder, unified);
         least = MIN(least, quota);
     }
     return least;
 }
 
-static bool lists_cpu(char *controllers) {
+static bool lists(char *controllers, const char *name) {
     while (controllers)
-        if (strcmp(strsep(&controllers, ","), "cpu") == 0)
+        if (strcmp(strsep(&controllers, ","), name) == 0)
             return true;
     return false;
 }
 
 /* Each line is "id:controllers:path". Version 2 has one line, with no controllers. */
-long cores_in_quota(const char *membership, const char *mount) {
+static long least_quota(Controller controller, const char *membership, const char *mount) {
     long least = LONG_MAX;
     FILE *file = fopen(membership, "re");
     for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
         char *rest = line;
         strsep(&rest, ":");
         char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
-        if (!group || (*controllers && !lists_cpu(controllers)))
+        if (!group || (*controllers && !lists(controllers, controller.name)))
             continue;
-        long quota = nested_quota(mount, group, !*controllers);
+        long quota = nested_quota(controller, mount, group, !*controllers);
         least = MIN(least, quota);
     }
     if (file)
         fclose(file);
     return least;
+}
+
+long cores_in_quota(const char *membership, const char *mount) {
+    return least_quota((Controller){"cpu", group_quota}, membership, mount);
+}
+
+long memory_in_quota(const char *membership, const char *mount) {
+    return least_quota((Controller){"memory", group_memory}, membership, mount);
+}
+
+long memory_available(void) {
+    return memory_in_quota("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
 int cores_available(void) {

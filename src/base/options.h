@@ -57,7 +57,7 @@ typedef struct astray_options {
     bool force; /* outputs may replace any file that is not an input */
 
     /* Monitoring: two files, and what the API has read from them */
-    bool adapt;
+    bool adapt, no_codes;
     const char *limits, *state;
     const NamedLimits *given_limits;
     int limit_count;

@@ -127,6 +127,8 @@ static const OptionEntry table[] = {
      .characters = ".,", .expected = "'.' or ','"},
     {LIBRARY(skip, "skip", "N", INTEGER, READING, reading_group, "Lines before the header"),
      RANGE(0, INT_MAX, "a number of lines")},
+    {LIBRARY(no_codes, "no-codes", NULL, FLAG, ALL & ~(SCORE | DEMO), reading_group,
+             "Take numbers such as -999 as readings")},
     {LIBRARY(missing, "missing", "A,B", LIST, READING, reading_group,
              "Further cells that mean no reading, such as -999")},
     {LIBRARY(encoding, "encoding", "NAME", TEXT, READING, reading_group,
@@ -156,7 +158,7 @@ static const OptionEntry table[] = {
              "Threads (default: the cores that this process may use)"),
      RANGE(1, 1024, "a whole number from 1 to 1024")},
     {LIBRARY(memory, "memory", "SIZE", SIZE, ALL, resource_group,
-             "Memory to stay within (default 512MB)"),
+             "Memory to stay within (default 512MB, or less in a container)"),
      .expected = "a size of at least 16MB, such as 512MB or 2GB"},
 };
 

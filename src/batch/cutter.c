@@ -116,6 +116,8 @@ static bool close_batch(Cutter *cutter, bool at_end, Error *error) {
     bool timed = cutter->plan->timed;
     double rows = (double)batch->rows;
     batch->closes = at_end;
+    if (cutter->plan->newest_first)
+        batch->before_first_start = cutter->plan->column == NONE && cutter->key != 1;
     batch->last_phase = cutter->phase;
     /* One move against the rest is a clock that was set, which takes no time away. */
     if (cutter->backward.count > MAX(cutter->forward.count, 1))
@@ -225,19 +227,21 @@ const BatchPlan *cutter_plan(const Cutter *cutter) {
     return cutter->plan;
 }
 
+static Dictionary *names_of(const BatchPlan *plan) {
+    return plan->column == NONE ? NULL : plan->schema->columns[plan->column].categories;
+}
+
 const char *cutter_open_name(const Cutter *cutter, Arena *arena) {
     const BatchPlan *plan = cutter->plan;
     if (cutter->batch.rows == 0)
         return NULL;
-    return batch_cell_name(plan->column == NONE ? &(Column){0}
-                                                : &plan->schema->columns[plan->column],
+    return batch_cell_name(!names_of(plan) ? &(Column){0} : &plan->schema->columns[plan->column],
                            cutter->key, arena);
 }
 
 bool cutter_rename(Cutter *cutter, const char *name) {
     const BatchPlan *plan = cutter->plan;
-    Dictionary *names =
-        plan->column == NONE ? NULL : plan->schema->columns[plan->column].categories;
+    Dictionary *names = names_of(plan);
     int code = NONE;
     if (names && !dictionary_add(names, name, strlen(name), &code))
         return false;

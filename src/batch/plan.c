@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "table/time_text.h"
 
 /* A clock is too coarse if its ticks are longer than so many rows, and a batch has fewer of them
  * than this: a step of a tenth of the batch is then timed no better than to 5%. */
@@ -173,11 +174,15 @@ int batch_plan_phase(const BatchPlan *plan, double value) {
 const char *batch_cell_name(const Column *column, double value, Arena *arena) {
     if (column->kind == KIND_CATEGORY)
         return dictionary_name(column->categories, (int)value);
-    char text[NUMBER_TEXT_SIZE];
-    if (value == rint(value) && fabs(value) < 0x1p53)
+    char text[NUMBER_TEXT_SIZE + TIME_TEXT_SIZE];
+    if (column->kind == KIND_TIME) {
+        time_format(value, text);
+        text[fmod(value, SECONDS_PER_DAY) == 0 ? strcspn(text, " ") : strlen(text)] = '\0';
+    } else if (value == rint(value) && fabs(value) < 0x1p53) {
         snprintf(text, sizeof text, "%lld", (long long)value);
-    else
+    } else {
         number_format(value, 0, text);
+    }
     const char *name = arena_string(arena, text);
     return name ? name : "";
 }

@@ -25,6 +25,7 @@ typedef struct {
     Expression condition;
     bool *in_condition; /* by column */
     bool timed;         /* durations are on the time column, and not in rows */
+    bool newest_first;  /* a batch then ends, in the table, with the rows that start it */
     int step_column;    /* or NONE */
     int phases;
     double step_values[MOST_PHASES];
@@ -64,7 +65,9 @@ void batch_plan_mark_columns(const BatchPlan *plan, bool *wanted);
 void batch_plan_keys(const BatchPlan *plan, const Block *block, bool *holds, double *keys);
 
 static inline bool batch_starts(const BatchPlan *plan, double key_before, double key) {
-    return plan->column == NONE ? key > key_before : key != key_before;
+    if (plan->column != NONE)
+        return key != key_before;
+    return plan->newest_first ? key < key_before : key > key_before;
 }
 
 /* The phase that a cell of the step column stands for, or NONE. */

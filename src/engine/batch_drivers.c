@@ -83,8 +83,8 @@ static bool study(const Job *job, const BatchOutcomes *known, const Source *sour
     mark_usable(known->analysis, width, usable);
     if (!sample_collect(job, tested, CLAMP(room, FEWEST_FOR_DRIVERS, MOST_DRIVER_CASES), 1, &sample,
                         scratch, error) ||
-        !profile_columns(job, &source->schema, ignored, NULL, false, &sample, &profiles, scratch,
-                         error))
+        !profile_columns(job, &source->schema, ignored, NULL, false, true, &sample, &profiles,
+                         scratch, error))
         return false;
     Population population = {.tested = tested,
                              .column = target->column == NONE ? NONE : width - 1,

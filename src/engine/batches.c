@@ -123,6 +123,7 @@ bool plan_batches(const Job *job, const Options *options, View view, bool is_bas
         return true;
     }
     BatchPlan *plan = &analysis->batches->table.plan;
+    plan->newest_first = time_direction(analysis) < 0;
     batch_plan_timing(plan, &analysis->sample);
     if (!batch_plan_steps(plan, options->step, &analysis->sample, analysis->profiles,
                           &analysis->arena, error) ||
@@ -136,6 +137,7 @@ BatchRecorder *record_batches(const Job *job, Analysis *analysis, Arena *scratch
     if (!analysis->batches)
         return NULL;
     BatchTable *table = &analysis->batches->table;
+    table->plan.newest_first = time_direction(analysis) < 0;
     batch_table_free(table); /* those of a baseline */
     scratch->failed |= !batch_plan_labels(&table->plan, analysis->profiles, &analysis->arena);
     return batch_recorder_new(job, table, scratch);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "table/time_text.h"
 
 /* ---- Feeds ---- */
 
@@ -65,43 +66,51 @@ static int64_t hash_of(const Monitor *monitor, const Block *rows, int i) {
     return (int64_t)(sum >> 12);
 }
 
-/* A row with no time goes with those around it. */
-static bool is_seen(const Monitor *monitor, const Block *rows, int i) {
+/* Rows that share the position's time are told apart by the first of them. */
+static bool is_seen(Monitor *monitor, const Block *rows, int i) {
     const Position *position = &monitor->position;
     double time = date_of(monitor, rows, i);
-    if (isnan(time))
-        return monitor->repeated_rows > 0;
     if (time != position->time)
         return time < position->time;
-    bool seen = position->tie_count == MOST_TIES;
-    for (int k = 0; k < position->tie_count; k++)
-        seen |= position->ties[k] == hash_of(monitor, rows, i);
-    return seen;
+    if (monitor->repeated_ties == 0 && hash_of(monitor, rows, i) != position->first_hash)
+        return false;
+    return monitor->repeated_ties++ < position->rows;
 }
 
+/* One wrong time stamp must not make the next run deaf, or have it repeat itself. So a leap counts
+ * only once more rows bear it out. */
 static void advance(Monitor *monitor, const Block *rows, int first) {
+    enum { LEAPS_AHEAD = 3, LEAPS_BACK = 16 };
     Position *position = &monitor->position;
-    int last = rows->count - 1;
-    while (last >= first && isnan(date_of(monitor, rows, last)))
-        last--;
-    if (last < first)
-        return;
-    double time = date_of(monitor, rows, last);
-    position->tie_count *= time == position->time;
-    position->time = time;
-    for (int i = last;
-         i >= first && date_of(monitor, rows, i) == time && position->tie_count < MOST_TIES; i--)
-        position->ties[position->tie_count++] = hash_of(monitor, rows, i);
+    int opening = NONE;
+    for (int i = first; i < rows->count; i++) {
+        double time = date_of(monitor, rows, i), step = time - position->time;
+        if (isnan(time))
+            continue;
+        position->leaps = step < 0 || step > SECONDS_PER_DAY ? position->leaps + 1 : 0;
+        if (position->leaps > 0 && position->leaps < (step > 0 ? LEAPS_AHEAD : LEAPS_BACK))
+            continue;
+        opening = step == 0 ? opening : i;
+        position->rows = step == 0 ? position->rows + 1 : 1;
+        position->time = time;
+    }
+    if (opening != NONE)
+        position->first_hash = hash_of(monitor, rows, opening);
 }
 
-/* They are judged as if there were no state, and raise nothing. Returns how many there are. */
+/* They are judged as if there were no state, and raise nothing. A row with no date goes with the
+ * next that has one. Returns how many there are. */
 static int pass_over_seen_rows(Monitor *monitor, Feed *feed) {
     int seen = 0;
-    for (;
-         !monitor->has_caught_up && seen < feed->rows.count && is_seen(monitor, &feed->rows, seen);
-         seen++)
-        monitor->repeated_rows++;
-    monitor->has_caught_up = seen < feed->rows.count;
+    for (int i = 0; !monitor->has_caught_up && i < feed->rows.count; i++) {
+        if (isnan(date_of(monitor, &feed->rows, i)))
+            continue;
+        monitor->has_caught_up = !is_seen(monitor, &feed->rows, i);
+        seen = monitor->has_caught_up ? seen : i + 1;
+    }
+    seen = !monitor->has_caught_up && monitor->repeated_rows + seen > 0 ? feed->rows.count : seen;
+    monitor->repeated_rows += seen;
+    monitor->has_new_rows |= seen < feed->rows.count;
     history_weigh(monitor->replay, feed->scorer, 0, seen, feed->scores);
     if (seen > 0 && monitor->cutter)
         cutter_drop_restored(monitor->cutter);

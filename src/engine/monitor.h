@@ -20,13 +20,12 @@ void feed_free(Feed *feed);
 void feed_add(Feed *feed, const Analysis *analysis, const Block *block, const Extent *extents);
 void feed_mark_odd_rows(const Feed *feed, Bitmap *rows);
 
-enum { MOST_TIES = 64 };
-
-/* How far earlier runs got. */
+/* How far the rows have got in time. */
 typedef struct {
-    double time;             /* of their last row, or NaN */
-    int64_t ties[MOST_TIES]; /* hashes of their last rows that have this time */
-    int64_t tie_count;
+    double time;        /* or NaN */
+    int64_t first_hash; /* of the first row with that time */
+    int64_t rows;       /* that had it */
+    int64_t leaps;      /* rows in a run whose times were far from it */
 } Position;
 
 typedef struct {
@@ -38,8 +37,9 @@ typedef struct {
     Cutter *cutter; /* whose open batch is part of the state, or NULL */
     Position position;
     bool has_caught_up; /* with the earlier runs */
-    int64_t repeated_rows;
-    Buffer changes; /* Alarm; the caller may empty it */
+    bool has_new_rows;
+    int64_t repeated_rows, repeated_ties; /* the second, at the very time of the position */
+    Buffer changes;                       /* Alarm; the caller may empty it */
     Examiner examiner;
     const Feed *feed; /* in hand */
 } Monitor;

@@ -144,6 +144,6 @@ bool take_sample(const Job *job, const Options *options, View view, SamplePlan p
         (options->sequence || is_in_time_order(analysis) ||
          (analysis->fences && schema->time == NONE && model_is_in_order(analysis->model)));
     return profile_columns(job, schema, analysis->ignored, analysis->fences,
-                           analysis->findings.in_order, sample, &analysis->profiles,
-                           &analysis->sampled, error);
+                           analysis->findings.in_order, !options->no_codes, sample,
+                           &analysis->profiles, &analysis->sampled, error);
 }

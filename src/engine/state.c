@@ -46,9 +46,9 @@ static void put_tape(Json *json, const char *key, Tape *tape, uint64_t *hash) {
 
 static void exchange_position(Position *position, Tape *tape) {
     tape_double(tape, &position->time);
-    tape_count(tape, &position->tie_count, 0, MOST_TIES);
-    for (int k = 0; k < position->tie_count; k++)
-        tape_count(tape, &position->ties[k], 0, TAPE_MOST);
+    tape_count(tape, &position->first_hash, 0, TAPE_MOST);
+    tape_count(tape, &position->rows, 0, TAPE_MOST);
+    tape_count(tape, &position->leaps, 0, TAPE_MOST);
 }
 
 /* A state of format 1 has only the first part. */
@@ -81,7 +81,7 @@ static void put_open_batch(Json *json, Cutter *cutter, Tape *tape, uint64_t *has
 
 bool monitor_write_state(Monitor *monitor, Buffer *text) {
     const Analysis *analysis = monitor->analysis;
-    if (analysis->state.size > 0 && !monitor->has_caught_up)
+    if (analysis->state.size > 0 && !monitor->has_new_rows)
         return true;
     const Schema *schema = &analysis->findings.source->schema;
     char digits[HASH_TEXT_SIZE];

@@ -1,5 +1,6 @@
 /* The --target: which rows have an outcome, and which of those meet its condition. */
 #include <math.h>
+#include <string.h>
 
 #include "engine/analysis.h"
 
@@ -18,6 +19,9 @@ bool set_target(const Options *options, Analysis *analysis, Error *error) {
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "--target: '%s' does not hold numbers, so give a condition, such as '%s==bad'",
                     target->text, target->text);
+    if (!strpbrk(target->text, "=<>") &&
+        !schema_require(&source->schema, target->text, "--target", &target->column, error))
+        return false;
     if (target->column != NONE)
         named[target->column] = true;
     else if (!expression_parse(&analysis->target, options->target, "--target", error))

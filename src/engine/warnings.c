@@ -28,12 +28,13 @@ static void warn_of_short_baseline(const Analysis *analysis, TextList *list, Are
     if (!model || analysis->saved || !model_fences(analysis->model))
         return;
     int enough = MAX(FEWEST_ROWS, ROWS_PER_COLUMN * model->column_count);
-    if (model->fitted_rows < enough)
+    int64_t rows = model->column_count > 0 ? model->fitted_rows : view_count(analysis->view);
+    if (rows < enough)
         list->items[list->count++] =
             arena_format(arena,
                          "the baseline has only %lld usable rows, so the limits are rough; these "
                          "columns need at least %d, and far more are better",
-                         (long long)model->fitted_rows, enough);
+                         (long long)rows, enough);
 }
 
 static void add_all(TextList *list, TextList more) {

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "input/cells/units.h"
 #include "table/time_text.h"
 
 enum {
@@ -86,4 +87,19 @@ bool source_sample(const Source *source, const bool *wanted, Block *block, Error
                           MIN(count - k, SAMPLE_RUN), block, NULL, error);
     reader->close(reader);
     return ok;
+}
+
+void source_warn_of_units(Source *source, const Schema *one, const char *name, const Schema *other,
+                          const char *other_name, Arena *arena) {
+    for (const Column *column = one->columns; column < one->columns + one->width; column++) {
+        int j = (int)(column - one->columns);
+        bool in_place = j < other->width && strcmp(column->name, other->columns[j].name) == 0;
+        int twin = in_place ? j : *column->unit ? schema_find(other, column->name) : NONE;
+        if (twin == NONE || !units_differ(column->unit, other->columns[twin].unit))
+            continue;
+        const char *warning = arena_format(
+            arena, "'%s' is in %s in %s, but in %s in %s; its readings are taken as they stand",
+            column->name, column->unit, name, other->columns[twin].unit, other_name);
+        source_add_warning(source, warning, arena);
+    }
 }

@@ -10,6 +10,10 @@ const char *source_keep_text(const char *text, Arena *arena);
 void source_add_fact(Source *source, const char *name, const char *value, Arena *arena);
 void source_add_warning(Source *source, const char *text, Arena *arena);
 
+/* Warns if some column of one table has another unit in the other. The names are the tables'. */
+void source_warn_of_units(Source *source, const Schema *one, const char *name, const Schema *other,
+                          const char *other_name, Arena *arena);
+
 /* Adds copies of another source's facts and warnings. */
 void source_inherit(Source *source, const Source *from, Arena *arena);
 

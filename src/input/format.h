@@ -9,7 +9,10 @@
 
 enum { MOST_FACTS = 12, MOST_WARNINGS = 6 };
 
-enum { MOST_CATEGORIES = 100000 };
+/* A column of names has one for each batch. */
+static inline int most_categories(const Column *column) {
+    return column->is_name ? 2000000 : 100000;
+}
 
 /* Owns a format's columns, rules and dictionaries, for all the files that have the same. */
 typedef struct ColumnStore ColumnStore;

@@ -1,6 +1,7 @@
 #include "input/join.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,25 +133,60 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
 /* The log's cell as the results would have it; NaN if they have no such batch. */
 static double batch_key(const Joined *table, double cell) {
     const Column *own = &table->log->schema.columns[table->log_key];
-    if (own->kind != KIND_CATEGORY || isnan(cell))
+    Dictionary *theirs = table->lab->schema.columns[table->lab_key].categories;
+    if (isnan(cell) || !theirs)
         return cell;
-    const char *name = dictionary_name(own->categories, (int)cell);
-    int code =
-        dictionary_find(table->lab->schema.columns[table->lab_key].categories, name, strlen(name));
+    char number[NUMBER_TEXT_SIZE];
+    snprintf(number, sizeof number, "%.17g", cell);
+    const char *name = own->categories ? dictionary_name(own->categories, (int)cell) : number;
+    int code = dictionary_find(theirs, name, strlen(name));
     return code == NONE ? NAN : (double)code;
 }
 
+/* Rows that follow one another in one batch. */
+typedef struct {
+    Joined *table;
+    const double *keys; /* of the results, ascending */
+    double *distances;  /* by result: from its best run so far */
+    double cell, start, end;
+    int64_t last_row;
+} Run;
+
+/* Batch numbers may come round again. A result then goes to the nearest in time, and seldom to one
+ * that has yet to start; or else to the last. */
+static void end_run(const Run *run) {
+    enum { EARLY_WEIGHT = 4 };
+    Joined *table = run->table;
+    int time = table->lab->schema.time;
+    double key = batch_key(table, run->cell);
+    for (int64_t k = sorted_count_below(run->keys, table->match_count, key);
+         k < table->match_count && run->keys[k] == key; k++) {
+        double tested =
+            time == NONE ? NAN : block_column(&table->results, time)[table->matches[k].place];
+        double distance = fmax(fmax(tested - run->end, EARLY_WEIGHT * (run->start - tested)), 0);
+        if (table->matches[k].row == NONE || distance <= run->distances[k]) {
+            table->matches[k].row = run->last_row;
+            run->distances[k] = distance;
+        }
+    }
+}
+
 static bool visit_batches(void *context, int worker, Block *block, Error *error) {
-    (void)error;
-    const Matching *matching = context;
-    int count = matching->table->match_count;
-    const double *cells = block_column(block, matching->table->log_key);
+    (void)worker, (void)error;
+    Run *run = context;
+    int time = run->table->log->schema.time;
+    const double *cells = block_column(block, run->table->log_key);
     for (int i = 0; i < block->count; i++) {
-        bool ends = i + 1 == block->count || cells[i + 1] != cells[i];
-        double key = ends ? batch_key(matching->table, cells[i]) : NAN;
-        int64_t k = isnan(key) ? count : sorted_count_below(matching->times, count, key);
-        if (k < count && matching->times[k] == key)
-            keep_later(&matching->matchers[worker].latest[k], (Moment){0, block->row[i]});
+        if (isnan(cells[i]))
+            continue;
+        if (cells[i] != run->cell) {
+            end_run(run);
+            run->start = run->end = NAN;
+        }
+        run->cell = cells[i];
+        run->last_row = block->row[i];
+        run->start = time == NONE ? NAN : fmin(run->start, block_column(block, time)[i]);
+        run->end = time == NONE ? NAN : fmax(run->end, block_column(block, time)[i]);
     }
     return true;
 }
@@ -171,7 +207,18 @@ static const char *spell_time(Joined *table, double time) {
     return source_keep_text(text, &table->arena);
 }
 
-/* Of several results for one row, the latest stays. */
+/* Fills a result's blanks from an earlier one for the same row. True if both have some column. */
+static bool merge_results(Joined *table, int earlier, int later) {
+    bool overlaps = false;
+    for (int k = 0; k < table->source.schema.width - table->log->schema.width; k++) {
+        double *cells = block_column(&table->results, table->added[k]);
+        overlaps |= !isnan(cells[earlier]) && !isnan(cells[later]);
+        cells[later] = isnan(cells[later]) ? cells[earlier] : cells[later];
+    }
+    return overlaps;
+}
+
+/* Of several results for one row, the latest of each column stays. */
 static void keep_matched(Joined *table, double last_time) {
     int kept = 0;
     qsort(table->matches, (size_t)table->match_count, sizeof(Match), by_row_and_time);
@@ -180,7 +227,8 @@ static void keep_matched(Joined *table, double last_time) {
         if (match->row == NONE || match->time > last_time)
             continue;
         bool repeats = kept > 0 && table->matches[kept - 1].row == match->row;
-        table->join.superseded += repeats;
+        table->join.superseded +=
+            repeats && merge_results(table, table->matches[kept - 1].place, match->place);
         kept += !repeats;
         table->matches[kept - 1] = *match;
     }
@@ -192,22 +240,12 @@ static bool settle(Joined *table, const Matching *matching, int workers, Error *
     Moment latest = {-INFINITY, NONE};
     double start = INFINITY;
     for (int k = 0; k <= count; k++) {
-        if (table->by_batch && k > 0 && k < count && matching->times[k] != matching->times[k - 1])
-            latest = (Moment){-INFINITY, NONE};
         for (int w = 0; w < workers; w++) {
             keep_later(&latest, matching->matchers[w].latest[k]);
             start = MIN(start, matching->matchers[w].start);
         }
         if (k < count)
             table->matches[k].row = latest.row;
-    }
-    if (table->by_batch) {
-        keep_matched(table, INFINITY);
-        return table->match_count > 0 ||
-               FAIL(error, ASTRAY_BAD_INPUT,
-                    "--join: no result matches a row, since no '%s' of %s occurs in %s",
-                    table->lab->schema.columns[table->lab_key].name, table->lab->name,
-                    table->log->name);
     }
     /* The last row stands for one more step, and not for all later time. */
     keep_matched(table, latest.time + (latest.time - start) / (double)MAX(table->log->rows - 1, 1));
@@ -218,6 +256,25 @@ static bool settle(Joined *table, const Matching *matching, int workers, Error *
                 table->lab->name, spell_time(table, matching->times[0]),
                 spell_time(table, matching->times[count - 1]), table->log->name,
                 spell_time(table, start), spell_time(table, latest.time));
+}
+
+static bool match_batches(Joined *table, Job job, const double *keys, Pass pass, Arena *scratch,
+                          Error *error) {
+    Run run = {table, keys, NEW(scratch, double, table->match_count), .cell = NAN};
+    job.threads = 1;
+    pass.context = &run;
+    pass.visit = visit_batches;
+    if (!run.distances)
+        return FAIL_MEMORY(error);
+    if (!pass_run(&job, (View){table->log, NULL}, &pass, error))
+        return false;
+    end_run(&run);
+    keep_matched(table, INFINITY);
+    return table->match_count > 0 ||
+           FAIL(error, ASTRAY_BAD_INPUT,
+                "--join: no result matches a row, since no '%s' of %s occurs in %s",
+                table->lab->schema.columns[table->lab_key].name, table->lab->name,
+                table->log->name);
 }
 
 static bool match_results(Joined *table, const Job *job, Arena *scratch, Error *error) {
@@ -235,10 +292,11 @@ static bool match_results(Joined *table, const Job *job, Arena *scratch, Error *
     for (int k = 0; k < count; k++)
         matching.times[k] = table->matches[k].time;
     wanted[table->log_key] = true;
-    Pass pass = {.stage = "Joining",
-                 .wanted = wanted,
-                 .context = &matching,
-                 .visit = table->by_batch ? visit_batches : visit};
+    if (table->log->schema.time != NONE)
+        wanted[table->log->schema.time] = true;
+    Pass pass = {.stage = "Joining", .wanted = wanted, .context = &matching, .visit = visit};
+    if (table->by_batch)
+        return match_batches(table, *job, matching.times, pass, scratch, error);
     return pass_run(job, (View){table->log, NULL}, &pass, error) &&
            settle(table, &matching, job->threads, error);
 }
@@ -260,7 +318,9 @@ static bool choose_keys(Joined *table, const char *batch, Error *error) {
     table->lab_key = table->by_batch ? schema_find(theirs, batch) : theirs->time;
     if (!table->by_batch && !(require_time(table->log, error) && require_time(table->lab, error)))
         return false;
-    return own->columns[table->log_key].kind == theirs->columns[table->lab_key].kind ||
+    ColumnKind kind = own->columns[table->log_key].kind,
+               their_kind = theirs->columns[table->lab_key].kind;
+    return kind == their_kind || (kind == KIND_NUMBER && their_kind == KIND_CATEGORY) ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "--join: '%s' in %s and '%s' in %s hold different kinds of value",
                 own->columns[table->log_key].name, table->log->name,
@@ -328,6 +388,7 @@ static bool open_lab(Joined *table, const Options *options, const Job *job, Erro
     Options reading = options_default();
     reading.date_order = options->date_order;
     reading.missing = options->missing;
+    reading.target = options->target;
     return input_open_files(&options->join, 1, &reading, &table->log->schema, job, &table->lab,
                             error);
 }

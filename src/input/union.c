@@ -69,7 +69,8 @@ static bool vote_on_kinds(Source *const *parts, int count, Dictionary *names, Sc
             return false;
     for (int j = 0; j < schema->width; j++, votes += KINDS)
         for (ColumnKind kind = KIND_NUMBER; kind <= KIND_TEXT; kind++)
-            if (votes[kind] > votes[schema->columns[j].kind])
+            if (schema->columns[j].is_name ? kind == KIND_CATEGORY
+                                           : votes[kind] > votes[schema->columns[j].kind])
                 schema->columns[j].kind = kind;
     return true;
 }
@@ -81,7 +82,8 @@ static bool keep_columns(Schema *schema, const Buffer *columns, Arena *arena, Er
         Column *column = &schema->columns[j];
         *column = (Column){.name = source_keep_text(column->name, arena),
                            .unit = source_keep_text(column->unit, arena),
-                           .kind = column->kind};
+                           .kind = column->kind,
+                           .is_name = column->is_name};
     }
     return !arena->failed || FAIL_MEMORY(error);
 }
@@ -324,6 +326,8 @@ static bool build(Union *table, const Schema *schema, Error *error) {
     for (int p = 0; p < table->count; p++) {
         source->rows = table->firsts[p + 1] = table->firsts[p] + table->parts[p]->rows;
         source_inherit(source, table->parts[p], arena);
+        source_warn_of_units(source, &table->parts[p]->schema, table->parts[p]->name, schema,
+                             table->parts[0]->name, arena);
     }
     return arena->failed ? FAIL_MEMORY(error) : columns_add_dictionaries(&source->schema, error);
 }

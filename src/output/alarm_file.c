@@ -31,12 +31,19 @@ static const char *after_row(const char *line) {
     return line + strspn(line, "0123456789");
 }
 
+/* What tells one alarm from another: its line, but for the row and the expected value. */
+static size_t key_length(const char *key, size_t length) {
+    const char *comma = memrchr(key, ',', length);
+    return comma ? (size_t)(comma - key) : length;
+}
+
 static bool index_lines(AlarmFile *file) {
     file->lines = dictionary_new();
     bool ok = file->lines != NULL;
     int code = NONE;
     for (const char *line = file->earlier.data; ok && (line = next_line(line));)
-        ok = dictionary_add(file->lines, after_row(line), strcspn(after_row(line), "\r\n"), &code);
+        ok = dictionary_add(file->lines, after_row(line),
+                            key_length(after_row(line), strcspn(after_row(line), "\r\n")), &code);
     return ok;
 }
 
@@ -133,7 +140,7 @@ static void add_unless_known(const AlarmFile *file, const Findings *findings, co
         return;
     const char *rest = after_row((const char *)text->data + start);
     size_t length = (size_t)((const char *)text->data + text->size - rest) - 1;
-    if (dictionary_find(file->lines, rest, length) != NONE)
+    if (dictionary_find(file->lines, rest, key_length(rest, length)) != NONE)
         text->size = start;
 }
 

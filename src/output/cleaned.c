@@ -3,13 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/text.h"
 #include "engine/corrections.h"
 #include "output/csv_field.h"
 #include "output/digits.h"
 #include "table/time_text.h"
-
-enum { FILLED_DIGITS = 7 }; /* as many as a sensor has */
 
 /* A cache line each, since every cell changes its worker's buffer. */
 typedef struct {
@@ -18,7 +17,8 @@ typedef struct {
 
 typedef struct {
     const Schema *schema;
-    bool fill;
+    const ColumnScreen *columns;
+    bool fill, is_verbatim;
     const Sink *sink;
     Frame *frame;
     Lane *lanes;
@@ -37,21 +37,44 @@ static bool run_lanes(const Subject *subject, const CorrectionSink *sink, Error 
     return ok;
 }
 
+/* As many as a sensor has, or as the ends of this one's range need: a meter may have far more. */
+static int filled_digits(const ColumnScreen *column) {
+    enum { FEWEST = 7, MOST = 15 };
+    int digits = FEWEST;
+    while (digits < MOST && isfinite(column->min) &&
+           (number_round(column->min, digits - 1) != column->min ||
+            number_round(column->max, digits - 1) != column->max))
+        digits++;
+    return digits;
+}
+
 /* ---- CSV ---- */
 
-static void put_text(Buffer *line, const char *text) {
+static void put_verbatim(Buffer *line, const char *text) {
+    text_put(line, "\"");
+    for (const char *c = text; *c; c++)
+        buffer_append(line, *c == '"' ? "\"\"" : c, 1 + (*c == '"'));
+    text_put(line, "\"");
+}
+
+static void put_text(const Writer *writer, Buffer *line, const char *text) {
+    if (writer->is_verbatim) {
+        put_verbatim(line, text);
+        return;
+    }
     size_t room = CSV_FIELD_SIZE(strlen(text));
     char *start = buffer_extend(line, room);
     if (start)
         line->size -= room - (size_t)(put_csv_field(start, text) - start);
 }
 
-static void put_value(Buffer *line, const Column *column, double value, int digits) {
+static void put_value(const Writer *writer, Buffer *line, const Column *column, double value,
+                      int digits) {
     char text[DIGITS_SIZE + TIME_TEXT_SIZE];
     if (isnan(value))
         return;
     if (column->kind == KIND_CATEGORY) {
-        put_text(line, dictionary_name(column->categories, (int)value));
+        put_text(writer, line, dictionary_name(column->categories, (int)value));
     } else if (column->kind == KIND_TIME) {
         time_format(value, text);
         text_put(line, text);
@@ -66,15 +89,17 @@ static int put_cells(const Writer *writer, const Block *block, int i, int j, int
     const CellText *cells = block_spellings(block, i);
     const char *text = (const char *)block->spelled_text->data + cells[j].start;
     int last = j;
-    if (cells[j].form == SPELLED_AS_CSV) {
+    if (writer->is_verbatim && j == writer->schema->time) {
+        put_value(writer, line, &writer->schema->columns[j], block_column(block, j)[i], 0);
+    } else if (cells[j].form == SPELLED_AS_CSV) {
         while (last + 1 < end && cells[last + 1].form == SPELLED_AS_CSV &&
                cells[last + 1].start == cells[last].end + 1)
             last++;
         buffer_append(line, text, cells[last].end - cells[j].start);
     } else if (cells[j].form == SPELLED_AS_TEXT) {
-        put_text(line, text);
+        put_text(writer, line, text);
     } else {
-        put_value(line, &writer->schema->columns[j], block_column(block, j)[i], 0);
+        put_value(writer, line, &writer->schema->columns[j], block_column(block, j)[i], 0);
     }
     return last + 1;
 }
@@ -89,8 +114,9 @@ static bool take_as_text(void *context, int worker, const Block *block,
         for (int j = 0; j < width;) {
             int changed = k < count && corrections[k].place == i ? corrections[k].column : width;
             if (j == changed)
-                put_value(line, &writer->schema->columns[j++],
-                          writer->fill ? corrections[k].expected : NAN, FILLED_DIGITS);
+                put_value(writer, line, &writer->schema->columns[j++],
+                          writer->fill ? corrections[k].expected : NAN,
+                          filled_digits(&writer->columns[changed]));
             else
                 j = put_cells(writer, block, i, j, changed, line);
             k += j > changed;
@@ -106,7 +132,7 @@ static bool flush_text(void *context, int worker, Error *error) {
     return sink_drain(writer->sink, &writer->lanes[worker].pending, error);
 }
 
-static bool put_header(const Source *source, const Sink *sink, Error *error) {
+static bool put_header(const Writer *writer, const Source *source, const Sink *sink, Error *error) {
     const Schema *schema = &source->schema;
     for (int j = 0; j < schema->width; j++)
         if (schema->columns[j].kind == KIND_TEXT && !source->has_text)
@@ -116,7 +142,7 @@ static bool put_header(const Source *source, const Sink *sink, Error *error) {
                         schema->columns[j].name);
     Buffer line = {0};
     for (int j = 0; j < schema->width; j++) {
-        put_text(&line, schema->columns[j].name);
+        put_text(writer, &line, schema->columns[j].name);
         text_put(&line, j + 1 < schema->width ? "," : "\n");
     }
     bool ok = sink_drain(sink, &line, error);
@@ -124,15 +150,19 @@ static bool put_header(const Source *source, const Sink *sink, Error *error) {
     return ok;
 }
 
-bool output_cleaned(const Subject *subject, bool fill, const Sink *sink, Error *error) {
+bool output_cleaned(const Subject *subject, astray_format format, const Sink *sink, Error *error) {
     const Source *source = source_unjoined(subject->findings->source);
     const ReadNotes *notes = &subject->findings->notes;
     if (notes->rejected_rows > 0 && !subject->options->force)
         return FAIL(error, ASTRAY_BAD_INPUT,
                     "%s; the cleaned table would lack each such row, so mend it or add --force",
                     notes->rejections[0]);
-    Writer writer = {.schema = &source->schema, .fill = fill, .sink = sink};
-    return put_header(source, sink, error) &&
+    Writer writer = {.schema = &source->schema,
+                     .columns = subject->findings->screen.columns,
+                     .fill = format == ASTRAY_FILLED || format == ASTRAY_FILLED_VERBATIM,
+                     .is_verbatim = format >= ASTRAY_CLEANED_VERBATIM,
+                     .sink = sink};
+    return put_header(&writer, source, sink, error) &&
            run_lanes(subject, &(CorrectionSink){&writer, true, take_as_text, flush_text}, error);
 }
 
@@ -163,7 +193,9 @@ static bool flush_to_frame(void *context, int worker, Error *error) {
         frame_put_place(writer->frame, "row", listed->row);
         frame_put_column(writer->frame, "column", listed->cell.column);
         frame_put_number(writer->frame, "value", is_number ? listed->cell.value : NAN);
-        frame_put_estimate(writer->frame, "expected", is_number ? listed->cell.expected : NAN);
+        int digits = MAX(filled_digits(&writer->columns[listed->cell.column]), ESTIMATE_DIGITS);
+        frame_put_number(writer->frame, "expected",
+                         is_number ? number_round(listed->cell.expected, digits) : NAN);
         frame_put_text(writer->frame, "kind", listed->cell.is_code ? "code" : "suspect");
     }
     pending->size = 0;
@@ -171,7 +203,9 @@ static bool flush_to_frame(void *context, int worker, Error *error) {
 }
 
 bool output_corrections(Frame *frame, const Subject *subject, Error *error) {
-    Writer writer = {.schema = &subject->findings->source->schema, .frame = frame};
+    Writer writer = {.schema = &subject->findings->source->schema,
+                     .columns = subject->findings->screen.columns,
+                     .frame = frame};
     return run_lanes(subject, &(CorrectionSink){&writer, false, take_as_is, flush_to_frame}, error);
 }
 

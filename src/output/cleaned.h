@@ -5,7 +5,7 @@
 #include "output/tables/frame.h"
 
 /* As CSV. With `fill`, those cells hold their expected values. */
-bool output_cleaned(const Subject *subject, bool fill, const Sink *sink, Error *error);
+bool output_cleaned(const Subject *subject, astray_format format, const Sink *sink, Error *error);
 
 /* Adds a row for each of those cells: row, column, value, expected and kind. */
 bool output_corrections(Frame *frame, const Subject *subject, Error *error);

@@ -5,9 +5,10 @@
 #include "base/number.h"
 #include "base/text.h"
 
+/* Dashes alone are no formula. */
 static bool starts_formula(const char *text) {
     text += strspn(text, " \"");
-    return *text && strchr("=+-@", *text);
+    return *text && strchr("=+-@", *text) && text[strspn(text, "-")] != '\0';
 }
 
 /* Most fields are times, and need nothing done to them. */

@@ -25,6 +25,7 @@ static const char *say_signals(const Speaker *speaker, const Fence *fences) {
         text =
             say(arena, "%s, with %s", text, say_counted(arena, model->rank, "independent signal"));
     text = say(arena, "%s: %s.\n", text, say_columns(speaker, model->columns, model->column_count));
+    text = model->column_count > 0 ? text : "";
     if (count == 0)
         return text;
     return say(arena, "%s%s did not vary, so any change in %s is an outlier.\n", text,

@@ -36,6 +36,18 @@ static mode_t mode_for(const Destination *to) {
     return to->exists ? to->status.st_mode & ACCESSPERMS : NEW_FILE_MODE;
 }
 
+/* Only root may give a file away, but anyone may give it to a group of their own. Failing that, its
+ * new group gets no more than everyone does. */
+static void keep_owner(int descriptor, const Destination *to) {
+    if (!to->exists)
+        return;
+    if (fchown(descriptor, to->status.st_uid, to->status.st_gid) != 0 &&
+        fchown(descriptor, (uid_t)-1, to->status.st_gid) != 0)
+        fchmod(descriptor, mode_for(to) & (mode_t) ~(S_IRWXG & ~(mode_for(to) << 3)));
+    else
+        fchmod(descriptor, mode_for(to));
+}
+
 static void remove_keeping_errno(const char *path) {
     int cause = errno;
     unlink(path);
@@ -46,6 +58,7 @@ static bool copy_as(const OutputFile *file, const char *path) {
     int copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(&file->destination));
     if (copy < 0)
         return false;
+    keep_owner(copy, &file->destination);
     off_t offset = 0;
     ssize_t copied = 1;
     while (copied > 0)
@@ -69,7 +82,7 @@ static bool publish(const OutputFile *file) {
     if (file->is_durable && fsync(file->descriptor) != 0)
         return false;
     if (to->exists)
-        fchmod(file->descriptor, mode_for(to));
+        keep_owner(file->descriptor, to);
     else if (link_as(file, to->path))
         return true;
 

@@ -50,6 +50,17 @@ static Climb climb_of(const Block *sample, const double *x, double lowest) {
     return climb;
 }
 
+/* A lifetime total may seldom move, but never falls, and has far more behind it than it gains. */
+static bool is_lifetime_total(Climb climb, const Profile *profile) {
+    enum { LIFETIMES = 20 };
+    double lowest = profile->sorted[0], gain = profile->sorted[profile->count - 1] - lowest;
+    int growing = 0;
+    for (int part = 0; part < PARTS; part++)
+        growing += climb.growth[part] > 0;
+    return climb.falls == 0 && climb.rises >= FEWEST_TICKS && 2 * growing > PARTS &&
+           lowest > LIFETIMES * gain;
+}
+
 static bool is_total(const Block *sample, const double *x, const Profile *profile, bool in_order) {
     Climb climb = climb_of(sample, x, profile->sorted[0]);
     int fewest = in_order && profile->step == 1 ? FEWEST_COUNTS : FEWEST_RISES;
@@ -162,5 +173,7 @@ Role counting_role(const Block *sample, int column, const Profile *profile, bool
         return ROLE_COUNTER;
     if (is_total(sample, x, profile, in_order))
         return in_order && !rises_evenly(sample, x) ? ROLE_TOTAL : ROLE_COUNTER;
+    if (in_order && is_lifetime_total(climb_of(sample, x, profile->sorted[0]), profile))
+        return ROLE_COUNTER; /* its rises are too few to judge one by */
     return is_numbering(profile) ? ROLE_COUNTER : ROLE_SENSOR;
 }

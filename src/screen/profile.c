@@ -14,7 +14,7 @@ typedef struct {
     const Schema *schema;
     const bool *ignored;
     const Fence *fences;
-    bool in_order;
+    bool in_order, has_codes;
     Block *sample;
     Profile *profiles;
     Codes shared;
@@ -113,7 +113,7 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
             codes_blank(&profile->codes, x, rows);
         }
         sort_readings(profile, x, rows, profiling->sorted + task * rows, scratch);
-        if (!known && column != profiling->schema->time)
+        if (!known && profiling->has_codes && column != profiling->schema->time)
             profile->codes = profile->count
                                  ? codes_find(profile->sorted, profile->count, &profiling->shared)
                                  : (Codes){0};
@@ -131,13 +131,15 @@ static bool profile_column(void *context, int worker, int64_t task, Error *error
 }
 
 bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, const Fence *fences,
-                     bool in_order, Block *sample, Profile **profiles, Arena *arena, Error *error) {
+                     bool in_order, bool has_codes, Block *sample, Profile **profiles, Arena *arena,
+                     Error *error) {
     Arena scratch = {0};
     size_t rows = (size_t)sample->count;
     Profiling profiling = {.schema = schema,
                            .ignored = ignored,
                            .fences = fences,
                            .in_order = in_order,
+                           .has_codes = has_codes,
                            .sample = sample,
                            .profiles = NEW(arena, Profile, schema->width),
                            .shared = codes_shared(job, sample, schema, ignored, &scratch),

@@ -42,7 +42,8 @@ typedef struct {
 /* Profiles each column, and turns the sample's missing-value codes into NaN. A column that
  * `fences` watches has the codes that they give; they may be NULL. */
 bool profile_columns(const Job *job, const Schema *schema, const bool *ignored, const Fence *fences,
-                     bool in_order, Block *sample, Profile **profiles, Arena *arena, Error *error);
+                     bool in_order, bool has_codes, Block *sample, Profile **profiles, Arena *arena,
+                     Error *error);
 
 /* Turns missing-value codes into NaN. */
 void profile_blank_codes(const Profile *profiles, Block *block);

@@ -7,6 +7,9 @@
 #include "screen/diagnosis.h"
 #include "screen/texture.h"
 
+/* So many sensors that all stand still for so long are a logger that has stopped, even at zero. */
+enum { FEWEST_FROZEN = 3, SHORTEST_FREEZE = 32 };
+
 typedef struct {
     Trail trails[SPELL_KINDS];
     CellCounts cells; /* over all batches */
@@ -15,6 +18,7 @@ typedef struct {
 /* What one worker keeps. */
 typedef struct {
     Follower *columns;
+    Trail frozen;                 /* of rows in which no sensor moves */
     Buffer reports, ramps, ticks; /* of the current batch */
     const double *times;          /* of the current block */
     /* Room for a block's column */
@@ -29,13 +33,16 @@ struct Watch {
     Clock clock;
     double *no_times;
     SensorRecord *sensor_records;
+    int *sensors, sensor_count; /* the columns that have that role */
+    SpellCensus frozen;
     Post *posts;
     Arena arena;
 };
 
 static void init_post(Watch *watch, Post *post, int rows) {
     int width = watch->screening->width;
-    *post = (Post){.columns = NEW(&watch->arena, Follower, width),
+    *post = (Post){.frozen = {.census = NONE, .shortest = SHORTEST_FREEZE},
+                   .columns = NEW(&watch->arena, Follower, width),
                    .values = NEW(&watch->arena, double, rows),
                    .kept_times = NEW(&watch->arena, double, rows),
                    .kept_rows = NEW(&watch->arena, int64_t, rows)};
@@ -68,6 +75,8 @@ Watch *watch_new(const Screening *screening, bool in_order) {
     int rows = block_rows_for(screening->width);
     watch->no_times = NEW(&watch->arena, double, rows);
     watch->sensor_records = NEW(&watch->arena, SensorRecord, screening->width);
+    watch->sensors = NEW(&watch->arena, int, screening->width);
+    watch->frozen.shortest = SHORTEST_FREEZE;
     watch->posts = NEW(&watch->arena, Post, screening->job->threads);
     for (int i = 0; watch->posts && i < screening->job->threads; i++)
         init_post(watch, &watch->posts[i], rows);
@@ -80,8 +89,11 @@ Watch *watch_new(const Screening *screening, bool in_order) {
     }
     for (int i = 0; i < rows; i++)
         watch->no_times[i] = NAN;
-    for (int j = 0; j < screening->width; j++)
+    for (int j = 0; j < screening->width; j++) {
         watch->sensor_records[j] = begin_sensor_record(watch, j);
+        if (in_order && screening->profiles[j].role == ROLE_SENSOR)
+            watch->sensors[watch->sensor_count++] = j;
+    }
     return watch;
 }
 
@@ -97,9 +109,32 @@ void watch_free(Watch *watch) {
     free(watch);
 }
 
+/* A block's first row is taken to be as its second is. */
+static void follow_frozen_rows(const Watch *watch, Post *post, const Block *block) {
+    double *marks = post->values;
+    int left = block->count - 1;
+    for (int i = 0; i < block->count; i++)
+        marks[i] = 1;
+    for (int k = 0; left > 0 && k < watch->sensor_count; k++) {
+        const double *x = block_column(block, watch->sensors[k]);
+        left = 0;
+        for (int i = 1; i < block->count; i++) {
+            marks[i] = x[i] == x[i - 1] ? marks[i] : 0;
+            left += marks[i] != 0;
+        }
+    }
+    marks[0] = left > 0 ? marks[1] : 0;
+    trail_follow(
+        &post->frozen,
+        &(Slice){left > 0 ? marks : NULL, block->row, post->times, block->count, block->count},
+        &post->reports);
+}
+
 void watch_clock(Watch *watch, int worker, const Block *block) {
     Post *post = &watch->posts[worker];
     post->times = watch->time == NONE ? watch->no_times : block_column(block, watch->time);
+    if (watch->sensor_count >= FEWEST_FROZEN)
+        follow_frozen_rows(watch, post, block);
     if (watch->time == NONE || !watch->in_order)
         return;
     Tick *ticks = buffer_extend(&post->ticks, (size_t)block->count * sizeof *ticks);
@@ -191,12 +226,17 @@ bool watch_commit(Watch *watch, int worker, Error *error) {
     for (int j = 0; j < watch->screening->width; j++)
         for (int kind = 0; kind < SPELL_KINDS; kind++)
             trail_end(&post->columns[j].trails[kind], &post->reports);
+    trail_end(&post->frozen, &post->reports);
     if (post->reports.failed || post->ramps.failed || post->ticks.failed)
         return FAIL_MEMORY(error);
     const SpellReport *reports = post->reports.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->reports, SpellReport); i++) {
-        SensorRecord *sensor_record = &watch->sensor_records[reports[i].census / SPELL_KINDS];
-        census_add(&sensor_record->censuses[reports[i].census % SPELL_KINDS], &reports[i]);
+        int census = reports[i].census;
+        census_add(
+            census == NONE
+                ? &watch->frozen
+                : &watch->sensor_records[census / SPELL_KINDS].censuses[census % SPELL_KINDS],
+            &reports[i]);
     }
     const Ramp *ramps = post->ramps.data;
     for (int64_t i = 0; i < BUFFER_COUNT(&post->ramps, Ramp); i++)
@@ -241,6 +281,37 @@ static bool has_failed_to_zero(const Watch *watch, int column) {
     return true;
 }
 
+/* NaN unless the sample has a row in the spell. */
+static double reading_in(const Block *sample, int column, Spell spell) {
+    for (int i = 0; i < sample->count && sample->row[i] <= spell.last_row; i++)
+        if (sample->row[i] >= spell.first_row)
+            return block_column(sample, column)[i];
+    return NAN;
+}
+
+/* Each sensor's own record takes a spell that recurs, or one at zero, for a rest. */
+static void diagnose_frozen_rows(Watch *watch, int column, Buffer *found) {
+    SpellCount count = census_count_from(&watch->frozen, 0);
+    Spell worst = watch->frozen.longest;
+    const SensorRecord *record = &watch->sensor_records[column];
+    for (const Health *one = found->data;
+         one < (const Health *)found->data + BUFFER_COUNT(found, Health); one++)
+        if (one->column == column && one->kind == HEALTH_STUCK)
+            return;
+    if (count.spells == 0 || 2 * count.rows > record->cells.readings)
+        return;
+    Health entry = {column,
+                    HEALTH_STUCK,
+                    .first_row = worst.first_row,
+                    .last_row = worst.last_row,
+                    .start = worst.start,
+                    .end = worst.end,
+                    .spells = count.spells,
+                    .rows = count.rows,
+                    .value = reading_in(watch->screening->sample, column, worst)};
+    buffer_append(found, &entry, sizeof entry);
+}
+
 bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
     Buffer found = {0};
     for (int j = 0; j < watch->screening->width; j++)
@@ -254,6 +325,9 @@ bool watch_finish(Watch *watch, Health **health, int *count, Arena *arena) {
         }
         diagnose(&watch->sensor_records[j], j, &found);
     }
+    census_close(&watch->frozen);
+    for (int k = 0; k < watch->sensor_count; k++)
+        diagnose_frozen_rows(watch, watch->sensors[k], &found);
     for (int trouble = 0; trouble < TIME_TROUBLES; trouble++)
         if (watch->clock.troubles[trouble].spells)
             buffer_append(&found, &watch->clock.troubles[trouble], sizeof(Health));

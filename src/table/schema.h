@@ -17,6 +17,8 @@ typedef struct {
     ColumnKind kind;
     Dictionary *categories; /* for KIND_CATEGORY */
     bool is_reading;        /* known to be no counter or time, whatever it looks like */
+    bool is_name; /* of batches or machines: it holds numbers only if they say all that its text
+                     does */
 } Column;
 
 /* In a schema that a table is expected to have: the table keeps its own zone. */

@@ -79,7 +79,7 @@ static int take_name(TextCursor *cursor, const char *const *names, int count) {
 static inline void take_fraction(TextCursor *cursor, TimePieces *parts) {
     static const double scale[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     char mark = peek(cursor, 0);
-    if ((mark != '.' && mark != ',' && mark != ':') || !is_digit(peek(cursor, 1)))
+    if ((mark != '.' && mark != ',' && mark != ':' && mark != ';') || !is_digit(peek(cursor, 1)))
         return;
     cursor->at++;
     TimeField fraction = take_digits(cursor, MOST_DIGITS);

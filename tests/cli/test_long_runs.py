@@ -243,6 +243,18 @@ class Keeping(LongRunTest):
     def test_the_newest_row_first_gives_the_same(self):
         self.assertEqual(told(self.score(self.rows[::-1], "--alarms", "-")), self.all)
 
+    def test_a_wrong_time_stamp_neither_deafens_nor_repeats(self):
+        first, second, third = self.shifts
+        future, past = (first[-1] | {"time": f"{year}-03-04 00:00:00"} for year in (2036, 2016))
+        for rows in [*first, future], [*second, past], [first[0] | {"time": "n/a"}, *first], third:
+            self.score(rows, *self.KEEP)
+        self.assertEqual(self.kept(), self.all)
+
+    def test_shifts_that_have_only_their_date(self):
+        for rows in self.shifts[0], self.shifts[0], self.shifts[1], self.rows:
+            self.score([row | {"time": "2026-03-04"} for row in rows], *self.KEEP)
+        self.assertEqual([x[1:] for x in self.kept()], [x[1:] for x in self.all])
+
     def test_an_empty_state_is_no_fresh_start(self):
         self.refused(
             1, "is empty", "score", "model.json", "good.csv", "--state", self.write("state", "")
@@ -325,6 +337,31 @@ class Forms(LongRunTest):
     def test_a_second_header_with_one_more_sensor(self):
         later = [{"time": row["time"], "new": 1} | row for row in self.rows[99:]]
         self.assert_plain((as_text(self.rows[:99]) + as_text(later)).splitlines())
+
+    def test_lines_that_only_look_like_another_form(self):
+        self.assert_plain(["Alarm limit,oil,55", *as_text(self.rows).splitlines()])
+        self.assert_plain(["1", *map(json.dumps, self.rows)], as_file=False)
+
+    def test_readings_with_more_fields(self):
+        self.assert_plain(
+            (f"{t.replace(' ', ',')},{n},{v},192" for t, n, v in self.readings), as_file=False
+        )
+        self.assert_plain(
+            (
+                json.dumps({"type": "flow", "tag": n, "time": t, "value": v})
+                for t, n, v in self.readings
+            ),
+            as_file=False,
+        )
+
+    def test_two_topics_for_one_sensor_are_named(self):
+        lines = f"{START},a/oil,50\n{START},a/setpoint/oil,55\n".encode()
+        self.refused(1, "'a/oil' and 'a/setpoint/oil'", "score", "model.json", "-", input=lines)
+
+    def test_a_table_with_spaces_is_not_kept_waiting(self):
+        watcher = self.watch("--alarms", "alarms.csv")
+        watcher.stdin.write(as_text(self.rows[:60]).replace(" ", "T").replace(",", " ").encode())
+        self.wait_for(lambda: self.has_lines("alarms.csv", 2))
 
     def test_a_bad_flag_hides_its_reading(self):
         lines = (f"{t},{n},{v},{'Bad' if v > 150 else 'Good'}\n" for t, n, v in self.readings)

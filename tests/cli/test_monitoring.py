@@ -53,7 +53,9 @@ class Fitting(ModelTest):
         self.assertIn(b"--sequence", done.stdout)
         self.assertIn(b"the limits are rough", done.stderr)
         self.write("flat.csv", "a,b\n1,2\n1,2\n1,2\n")
-        self.refused(1, "no sensor varies", "fit", "flat.csv", "-o", "flat.json")
+        self.assertIn(
+            b"only 3 usable rows", self.attempt("fit", "flat.csv", "-o", "flat.json").stderr
+        )
 
     def test_no_output_replaces_an_input_or_the_model(self):
         before = self.read("model.json"), self.read("good.csv")

@@ -42,6 +42,13 @@ def test_rows_that_options_leave_out_get_nulls(spark, log):
     assert scored["astray_outlier"].is_null().to_pylist() == (log["time"] < start).tolist()
 
 
+def test_options_may_leave_a_partition_no_row(spark, log):
+    start = log["time"][2500]
+    frame = distribute(spark, log).repartitionByRange(3, "time").sortWithinPartitions("time")
+    scored = astray.spark.score(astray.fit(log), frame, from_=start).toArrow()
+    assert scored["astray_outlier"].null_count == 2500
+
+
 def test_a_model_from_a_sample(spark):
     log = make_log(rows=20_000)
     model = astray.spark.fit(distribute(spark, log), rows=4000)
@@ -115,5 +122,9 @@ def test_mistakes_are_found_on_the_driver(spark, log):
 
 def test_a_machine_that_cannot_be_scanned_is_named(spark, log):
     fleet = distribute(spark, log.assign(running=(log["shift"] == "early") * 1))
+    assert astray.spark.scan_fleet(fleet, "shift", where="running==1").count() == len(log)
+    fleet = distribute(
+        spark, log[["time", "shift"]].assign(x=log["temp"].where(log["shift"] != "late"))
+    )
     with pytest.raises(PythonException, match="InputError: shift late: "):
-        astray.spark.scan_fleet(fleet, "shift", where="running==1").collect()
+        astray.spark.scan_fleet(fleet, "shift").collect()

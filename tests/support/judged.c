@@ -10,8 +10,8 @@ static Model *fit_rows(TestTable *table, int rows, const Options *options, bool 
     table->source.rows = rows;
     Profile *profiles = NULL;
     Model *model = NULL;
-    assert_ok(profile_columns(&job, &table->source.schema, NULL, NULL, options->sequence, &sample,
-                              &profiles, &table->arena, &error));
+    assert_ok(profile_columns(&job, &table->source.schema, NULL, NULL, options->sequence, true,
+                              &sample, &profiles, &table->arena, &error));
     Training training = {
         {&table->source, NULL}, &sample, profiles, options->sequence, for_new_rows};
     assert_ok(model_fit(&job, options, &training, &model, &error));

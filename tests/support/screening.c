@@ -25,8 +25,8 @@ void screening_run(Screening *screening, const TestTable *table) {
     for (int i = 0; i < table->all.count; i++)
         if (i / RUN_ROWS % screening->sample_every == 0)
             block_copy_row(&sample, sample.count++, &table->all, i);
-    assert_ok(profile_columns(job, &table->source.schema, NULL, NULL, screening->in_order, &sample,
-                              &screening->profiles, &screening->arena, &error));
+    assert_ok(profile_columns(job, &table->source.schema, NULL, NULL, screening->in_order, true,
+                              &sample, &screening->profiles, &screening->arena, &error));
 
     View view = {.source = &table->source};
     Screen *screen = NULL;

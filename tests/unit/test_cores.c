@@ -41,10 +41,24 @@ TEST(version_1_has_a_folder_for_each_controller) {
     assert_int_equal(quota_for("5:cpuset:/pod\n4:cpu,cpuacct:/docker/1f\n"), 2);
 }
 
+TEST(memory_is_limited_likewise) {
+    char mount[PATH_MAX];
+    const char *path = input_text_file("membership", "0::/box\n");
+    snprintf(mount, sizeof mount, "%.*s", (int)(strrchr(path, '/') - path), path);
+    char membership[PATH_MAX];
+    snprintf(membership, sizeof membership, "%s", path);
+    make_group("box");
+    input_text_file("box/memory.max", "max\n");
+    assert_int_equal(memory_in_quota(membership, mount), LONG_MAX);
+    input_text_file("memory.max", "268435456\n");
+    assert_int_equal(memory_in_quota(membership, mount), 256 << 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tightest_quota_above_a_group_holds),
         cmocka_unit_test(version_1_has_a_folder_for_each_controller),
+        cmocka_unit_test(memory_is_limited_likewise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,3 +48,15 @@ double unit_factor(Text from, Text to) {
     const char *base = take_apart(from, &from_size);
     return base && base == take_apart(to, &to_size) ? from_size / to_size : 0;
 }
+
+static const char *without_degrees(const char *unit) {
+    unit += strncmp(unit, "deg", 3) == 0 && unit[3] ? 3
+            : strncmp(unit, "°", 2) == 0 && unit[2] ? 2
+                                                    : 0;
+    return unit + strspn(unit, " ");
+}
+
+bool units_differ(const char *a, const char *b) {
+    return a && b && *a && *b && strcmp(without_degrees(a), without_degrees(b)) != 0 &&
+           unit_factor(text_of(a), text_of(b)) != 1;
+}

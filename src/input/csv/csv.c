@@ -7,6 +7,7 @@
 #include "input/csv/layout.h"
 #include "input/csv/parser.h"
 #include "input/csv/survey.h"
+#include "input/names.h"
 
 enum {
     SURVEY_CELLS = 1 << 16,
@@ -219,6 +220,10 @@ bool csv_open(TextFile file, const Options *options, const Schema *like, const J
                            .has_text = true,
                            .open_reader = open_reader,
                            .close = close_source};
+    if (!names_settle(&csv->source, format, job, error)) {
+        close_source(&csv->source);
+        return false;
+    }
     *source = &csv->source;
     return true;
 }

@@ -18,7 +18,10 @@ static bool split_line(Record record, char delimiter, HeadLine *line, Arena *are
         line->filled++;
         line->reach = j + 1;
         line->is_value[j] = cell_is_value(cell);
-        line->weight += line->is_value[j] ? cell.length : 0;
+        Text number, unit;
+        bool has_unit =
+            !line->is_value[j] && cell_split_unit(cell, &number, &unit) && cell_is_value(number);
+        line->weight += line->is_value[j] || has_unit ? cell.length : 0;
     }
     return true;
 }

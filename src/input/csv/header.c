@@ -2,6 +2,7 @@
  * labels have text. */
 #include "input/csv/header.h"
 
+#include "base/ascii.h"
 #include "input/csv/settings.h"
 
 enum { MOST_LABEL_LINES = 12, MOST_KEYED_LINES = 30 };
@@ -99,6 +100,24 @@ static bool is_comment(const HeadLine *line) {
     return text.length > 1 && text.at[0] == '#' && text.at[1] == ' ';
 }
 
+/* "DATETIME, FLOAT[DEC.2], REAL32": what each column holds, and not what it is called. */
+static bool is_types(const HeadLine *line) {
+    static const char TYPES[] =
+        "bit bool boolean byte word dword short long int uint dint udint integer real lreal float "
+        "double single number numeric decimal string text varchar datetime";
+    int types = 0;
+    for (int j = 0; j < line->count; j++) {
+        Text cell = head_cell(line, j);
+        size_t letters = 0;
+        while (letters < cell.length && is_letter(cell.at[letters]))
+            letters++;
+        bool ends =
+            letters == cell.length || is_digit(cell.at[letters]) || strchr("[(", cell.at[letters]);
+        types += ends && text_is_one_of((Text){cell.at, letters}, TYPES);
+    }
+    return 2 * types > line->filled;
+}
+
 /* Years, wavelengths or 0, 1, 2: at least three numbers, in even steps upwards. */
 static bool is_progression(const HeadLine *line) {
     double last = 0, step = 0, value = 0;
@@ -165,7 +184,7 @@ static int choose_names(const Evidence *evidence, int first, int last) {
             continue;
         bool fits = lines[i].count == evidence->head->fields || lines[i].reach == evidence->width;
         bool is_names =
-            !is_comment(&lines[i]) &&
+            !is_comment(&lines[i]) && !is_types(&lines[i]) &&
             (best == NONE || !(head_line_is_units(&lines[i]) || is_all_status(evidence, i)));
         int score = ((2 * is_names + fits) * MOST_COLUMNS + lines[i].filled) * 2 +
                     (i + 1 < evidence->head->count && head_line_is_units(&lines[i + 1]));

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/ascii.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "input/csv/name_cache.h"
 #include "table/switch_word.h"
@@ -344,10 +345,10 @@ static bool add_category(Parser *parser, int i, int column, int *code, Error *er
         return format->is_live || format_fail_encoding(format, parser->lines[i], error);
     if (!name_cache_add(&parser->names, about->categories, field, code))
         return FAIL_MEMORY(error);
-    return *code < MOST_CATEGORIES ||
+    return *code < most_categories(about) ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "%s: '%s' has more than the limit of %d categories; --ignore leaves it out",
-                format->name, about->name, MOST_CATEGORIES);
+                format->name, about->name, most_categories(about));
 }
 
 static bool convert_categories(Parser *parser, int column, double *values, Error *error) {
@@ -355,7 +356,8 @@ static bool convert_categories(Parser *parser, int column, double *values, Error
     for (int i = 0; i < parser->rows; i++) {
         Text cell = tile_cell(parser, i, column);
         values[i] = NAN;
-        if (!cell.length || format_is_missing(parser->format, cell))
+        if (!cell.length || format_is_missing(parser->format, cell) ||
+            (parser->format->schema.columns[column].is_name && cell_is_empty(cell)))
             continue;
         int code = name_cache_find(&parser->names, categories, cell);
         if (code == NONE && !add_category(parser, i, column, &code, error))
@@ -375,15 +377,37 @@ static CellText spell_as_text(Text field, Buffer *text) {
     return (CellText){start, (uint32_t)text->size, SPELLED_AS_TEXT};
 }
 
+/* Changes only the marks, so that 007, <0,5 and 0:01:48 keep their form. */
+static CellText spell_with_point(Text cell, bool groups, Buffer *text) {
+    uint32_t start = (uint32_t)text->size;
+    for (const char *c = cell.at; c < text_end(cell); c++)
+        if (*c != '.' || !groups)
+            buffer_append(text, *c == ',' ? "." : c, 1);
+    buffer_append(text, "", 1);
+    return (CellText){start, (uint32_t)text->size, SPELLED_AS_TEXT};
+}
+
 /* A number with a decimal comma is given a point, and one that --missing names is left out. */
 static CellText spell_number(const Parser *parser, int i, int column, double value, Buffer *text) {
     const CellRule *rule = &parser->format->rules[column];
     Text cell = tile_cell(parser, i, column);
-    double unused = 0;
-    bool is_plain = isnan(value) ? format_is_missing(parser->format, cell) ||
-                                       rule_read_number(rule, cell, &unused)
-                                 : rule->number.decimal != '.';
-    return is_plain ? (CellText){0} : spell_as_text(tile_field(parser, i, column), text);
+    double number = 0;
+    if (isnan(value) &&
+        (format_is_missing(parser->format, cell) || rule_read_number(rule, cell, &number)))
+        return (CellText){0};
+    if (isnan(value) || rule->number.decimal == '.')
+        return spell_as_text(tile_field(parser, i, column), text);
+    bool groups = !rule->is_duration &&
+                  (memchr(cell.at, ',', cell.length) || rule->number.other == OTHER_MARK_GROUPS);
+    CellText spelled = spell_with_point(cell, groups, text);
+    const char *own = (const char *)text->data + spelled.start;
+    /* Such as 1 234,5 or (12), which other programs would not read, and a sign that would be
+     * guarded. */
+    bool is_exact =
+        !text->failed && (number_parse(own, strlen(own), '.', &number)
+                              ? number == value
+                              : !cell_number(cell, rule->number, &number) && !strchr("+-", *own));
+    return is_exact ? spelled : (CellText){0};
 }
 
 static void spell_column(const Parser *parser, int column, const Block *block) {

@@ -1,6 +1,7 @@
 /* Rows from a pipe, each as soon as its line is complete. */
 #include <stdlib.h>
 
+#include "input/building.h"
 #include "input/csv/csv.h"
 #include "input/csv/layout.h"
 #include "input/csv/parser.h"
@@ -168,6 +169,11 @@ bool csv_open_stream(ByteStream *bytes, const Options *options, const Schema *li
                            .want = want_columns,
                            .next = next_rows,
                            .close = close_stream};
+    Source remarks = {.warnings = csv->stream.warnings};
+    if (like)
+        source_warn_of_units(&remarks, &csv->format.schema, csv->format.name, like, "the baseline",
+                             &csv->format.arena);
+    csv->stream.warnings = remarks.warnings;
     *stream = &csv->stream;
     return true;
 }

@@ -6,6 +6,7 @@
 #include "input/infer/decimal_mark.h"
 #include "input/infer/kind.h"
 #include "input/infer/times.h"
+#include "input/names.h"
 
 bool inference_init(Inference *inference, Format *format) {
     *inference = (Inference){.format = format};
@@ -37,6 +38,24 @@ void inference_add_number(Inference *inference, int column, double value) {
     tally->points += value != floor(value);
 }
 
+static bool is_name(const Column *column, const Options *options, const Schema *like) {
+    int twin = like ? schema_find(like, column->name) : NONE;
+    return (options->batch && strcmp(options->batch, column->name) == 0) ||
+           (options->by && strcmp(options->by, column->name) == 0) ||
+           (twin != NONE && like->columns[twin].is_name);
+}
+
+/* Any name may be yet to come on a pipe, though --where may need the numbers. */
+static bool needs_text(const Format *format, const CellTally *tally, int j,
+                       const Options *options) {
+    const Schema *schema = &format->schema;
+    const CellRule *time = schema->time == NONE ? NULL : &format->rules[schema->time];
+    if (time && (j == schema->time || j == time->clock_column || j == time->millisecond_column))
+        return false;
+    return schema->columns[j].kind != KIND_NUMBER || tally->texts || tally->with_unit ||
+           tally->padded || tally->fractions || (format->is_live && options->where.count == 0);
+}
+
 bool inference_finish(Inference *inference, const Options *options, const Schema *like,
                       Error *error) {
     Format *format = inference->format;
@@ -54,8 +73,15 @@ bool inference_finish(Inference *inference, const Options *options, const Schema
         schema->utc_offset = like->utc_offset;
     times_join(format, inference->tallies, like, styles);
     if (!decimal_mark_choose(format, inference->tallies, options, like, error) ||
-        !times_choose(format, inference->tallies, inference->rows > 0, options, like, error) ||
-        !columns_add_dictionaries(schema, error))
+        !times_choose(format, inference->tallies, inference->rows > 0, options, like, error))
+        return false;
+    for (int j = 0; j < schema->width; j++) {
+        schema->columns[j].is_name = is_name(&schema->columns[j], options, like);
+        if (schema->columns[j].is_name && inference->rows > 0 &&
+            needs_text(format, &inference->tallies[j], j, options))
+            names_keep_as_text(format, j);
+    }
+    if (!columns_add_dictionaries(schema, error))
         return false;
     if (schema->time != NONE)
         times_describe(format, styles[schema->time]);

@@ -3,6 +3,7 @@
 #include "input/cells/units.h"
 #include "input/columns.h"
 #include "input/infer/times.h"
+#include "input/pivot/detect.h"
 
 /* Text may outnumber a dead sensor's readings, but it has few kinds while they keep changing. */
 static ColumnKind kind_by_content(const CellTally *tally, TimeStyle times) {
@@ -17,6 +18,17 @@ static ColumnKind kind_by_content(const CellTally *tally, TimeStyle times) {
         (varies && distinct <= NOTED_TEXTS))
         return KIND_NUMBER;
     return columns_kind_of_text(tally->texts, distinct);
+}
+
+/* In a long table, a sample may show no tag twice, and no flag but a bad one. */
+static bool is_key_or_flag(const Format *format, const Column *column, const CellTally *tally,
+                           ColumnKind own) {
+    Text name = text_of(column->name);
+    if (format->schema.width > WIDEST_LONG_TABLE || tally->numbers)
+        return false;
+    if (own == KIND_TEXT)
+        return name_has_word(name, "tag tagname sensor signal channel topic metric point variable");
+    return own == KIND_NUMBER && tally->statuses && long_is_flag(column);
 }
 
 /* Cells are converted to the unit that the header or the other files have, if they can be. */
@@ -47,6 +59,7 @@ TimeStyle kind_choose(Format *format, const CellTally *tallies, int j, const Opt
         times.shape = TIMES_DATE;
     ColumnKind own =
         times_are_durations(tally, column->name) ? KIND_NUMBER : kind_by_content(tally, times);
+    own = is_key_or_flag(format, column, tally, own) ? KIND_CATEGORY : own;
     int twin = like ? schema_find(like, column->name) : NONE;
     column->kind = twin == NONE ? own : like->columns[twin].kind;
     *rule = (CellRule){.order = times.count ? times.order : options->date_order,

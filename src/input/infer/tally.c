@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "input/cells/units.h"
 #include "table/duration.h"
 
@@ -80,12 +81,17 @@ static void add_text(CellTally *tally, Text cell) {
 }
 
 bool tally_add(CellTally *tally, Text cell, int64_t line) {
+    tally->padded += cell.length > 1 && cell.at[0] == '0' && is_digit(cell.at[1]);
     if (!cell.length || add_number(tally, cell, line))
         return true;
     /* Only a text that is not status gets into the dictionary, so a second one needs no test. */
     bool known = tally->names && dictionary_find(tally->names, cell.at, cell.length) != NONE;
-    if (!known && (add_number_with_unit(tally, cell, line) || cell_is_status(cell)))
+    if (!known && add_number_with_unit(tally, cell, line))
         return true;
+    if (!known && cell_is_status(cell)) {
+        tally->statuses += !cell_is_empty(cell);
+        return true;
+    }
     add_text(tally, cell);
     if (!tally->names)
         tally->names = dictionary_new();

@@ -26,7 +26,9 @@ typedef struct {
     int64_t rises, falls;
     int64_t fractions;     /* numbers that are not whole */
     int64_t day_fractions; /* those of many decimals that, as days, are whole seconds */
-    int64_t bounds;        /* texts such as >120 */
+    int64_t padded;        /* numbers such as 007 */
+    int64_t statuses;
+    int64_t bounds; /* texts such as >120 */
     Durations durations;
 
     char unit[TALLY_TEXT_SIZE]; /* the first that a number had beside it, or its least multiple */

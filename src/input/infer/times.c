@@ -124,8 +124,11 @@ void times_join(Format *format, const CellTally *tallies, const Schema *like, Ti
 
 /* ---- The time column ---- */
 
+/* A machine's running time stands still while it does, and so is a sensor. */
 bool times_name_elapsed(const char *name) {
-    return name_has_word(text_of(name), "time elapsed timestamp");
+    return name_has_word(text_of(name), "time elapsed timestamp") &&
+           !name_has_word(text_of(name), "run running operating operation on up down idle total "
+                                         "cumulative motor pump spindle engine cutting");
 }
 
 bool times_run_on(int64_t rises, int64_t falls) {

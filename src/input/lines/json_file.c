@@ -88,7 +88,7 @@ static bool stage_objects(JsonLines *json, Staging *staging, const char **warnin
 
 bool json_lines_stage(TextFile *file, const Job *job, Staging *staging, bool *is_json,
                       const char **warning, Arena *arena, Error *error) {
-    JsonLines json = {.lines = {file, job}, .keys = dictionary_new()};
+    JsonLines json = {.lines = {.file = file, .job = job}, .keys = dictionary_new()};
     int64_t start = staging->size;
     Text line = text_of("");
     bool ok = json.keys || FAIL_MEMORY(error);

@@ -4,9 +4,12 @@
 
 #include "input/pivot/detect.h"
 
+enum { FIRST_ROWS = 4 };
+
 bool rounds_init(Rounds *rounds, Dictionary *names, int time, char delimiter) {
     *rounds = (Rounds){names, names ? dictionary_size(names) : 0, time, .delimiter = delimiter};
     rounds->cells = NEW(&rounds->arena, const char *, rounds->width);
+    rounds->tags = NEW(&rounds->arena, const char *, rounds->width);
     rounds->is_known = NEW(&rounds->arena, bool, rounds->width);
     return names && !rounds->arena.failed;
 }
@@ -40,35 +43,56 @@ static int column_owned(const Rounds *rounds, const Message *message, const char
     return column;
 }
 
+/* One that is called a tag comes before any other. */
 int rounds_find_tag(const Rounds *rounds, const Message *message, int *column) {
+    int tag = NONE;
     for (int k = 0; k < message_count(message) && message_count(message) <= WIDEST_LONG_TABLE;
          k++) {
-        const char *text = message_entry(message, k)->text;
-        *column = column_named(rounds, text);
-        *column = *column == NONE ? column_owned(rounds, message, text) : *column;
-        if (*column != NONE && !cell_is_value(text_of(text)))
-            return k;
+        const Entry *entry = message_entry(message, k);
+        int own = column_named(rounds, entry->text);
+        own = own == NONE ? column_owned(rounds, message, entry->text) : own;
+        if (own == NONE || cell_is_value(text_of(entry->text)) ||
+            (tag != NONE && !long_is_tag(&(Column){.name = entry->key})))
+            continue;
+        tag = k;
+        *column = own;
     }
-    return NONE;
+    return tag;
 }
 
-/* By the column's own name; or else by its text; or else by a name that times often have. */
-static int find_time(const Rounds *rounds, const Message *message) {
+/* By the column's own name; or else by its text; or else by a name or a size that counts of time
+ * have. */
+int rounds_find_time(const Rounds *rounds, const Message *message) {
+    enum { EPOCH_DIGITS = 10 };
     int best = NONE, most = 0;
     for (int k = 0; rounds->time != NONE && k < message_count(message); k++) {
         const Entry *entry = message_entry(message, k);
         if (strcmp(entry->key, dictionary_name(rounds->names, rounds->time)) == 0)
             return k;
-        int rank = 2 * cell_is_time(text_of(entry->text)) +
-                   name_has_word(text_of(entry->key), "time timestamp ts");
+        int rank = 4 * cell_is_time(text_of(entry->text)) +
+                   2 * name_has_word(text_of(entry->key), "time timestamp ts") +
+                   (strspn(entry->text, "0123456789") >= EPOCH_DIGITS);
         best = rank > most ? k : best;
         most = MAX(rank, most);
     }
     return best;
 }
 
-/* The one that is called a value; or else the last number; or else the last text. NULL if a flag
- * says that it is bad. */
+/* A date and a time of day may be side by side. */
+static const char *time_text(const Message *message, int time, char *joined, size_t size) {
+    for (int k = MAX(time - 1, 0); k <= time && k + 1 < message_count(message); k++) {
+        const char *date = message_entry(message, k)->text,
+                   *clock = message_entry(message, k + 1)->text;
+        snprintf(joined, size, "%s %s", date, clock);
+        if (!strchr(date, ':') && strchr(clock, ':') && cell_is_time(text_of(date)) &&
+            cell_is_time(text_of(joined)))
+            return joined;
+    }
+    return message_entry(message, time)->text;
+}
+
+/* The one that is called a value; or else the first number after the tag; or else any other. NULL
+ * if a flag says that it is bad. */
 static const char *find_reading(Rounds *rounds, const Message *message, int tag, int time) {
     const char *reading = NULL;
     int most = 0;
@@ -80,10 +104,11 @@ static const char *find_reading(Rounds *rounds, const Message *message, int tag,
         if (long_is_flag(&column) && quality_text_is_bad(&column, entry->text, &rounds->has_opc))
             return NULL;
         bool is_named = long_is_value(&column) || name_has_word(text_of(entry->key), "payload");
-        int rank = is_named                ? 3
-                   : long_is_flag(&column) ? 0
-                                           : 1 + cell_is_value(text_of(entry->text));
-        reading = rank >= MAX(most, 1) ? entry->text : reading;
+        bool is_aside = long_is_flag(&column) || cell_is_time(text_of(entry->text));
+        int rank = is_named   ? 5
+                   : is_aside ? 0
+                              : 1 + (k > tag) + 2 * cell_is_value(text_of(entry->text));
+        reading = rank > most ? entry->text : reading;
         most = MAX(rank, most);
     }
     return reading;
@@ -101,7 +126,7 @@ void rounds_close(Rounds *rounds, Buffer *text) {
     text->failed |= rounds->row.failed;
     arena_free(&rounds->row);
     rounds->filled = 0;
-    rounds->has_closed = true;
+    rounds->closed += rounds->closed < FIRST_ROWS;
     rounds->shares_time = false;
 }
 
@@ -123,10 +148,22 @@ static void set_cell(Rounds *rounds, int column, const char *text) {
     rounds->cells[column] = arena_string(&rounds->row, text ? text : "");
 }
 
+/* line3/oil and line3/setpoint/oil are not one sensor. One that turns up later is passed over. */
+static bool claim_column(Rounds *rounds, int column, const char *tag) {
+    if (!rounds->tags[column])
+        rounds->tags[column] = arena_string(&rounds->arena, tag);
+    if (!rounds->tags[column] || strcmp(rounds->tags[column], tag) == 0)
+        return true;
+    if (rounds->closed < FIRST_ROWS && !rounds->rivals[0] &&
+        (rounds->rivals[1] = arena_string(&rounds->arena, tag)))
+        rounds->rivals[0] = rounds->tags[column];
+    return false;
+}
+
 /* A row ends when a column comes again, when the time that its readings share moves on, or, so that
  * no alarm has to wait, when it has all that earlier rows had. */
 bool rounds_add(Rounds *rounds, const Message *message, Buffer *text) {
-    int time = find_time(rounds, message), tagged = NONE, named = 0;
+    int time = rounds_find_time(rounds, message), tagged = NONE, named = 0;
     bool comes_again = false;
     for (int k = 0; k < message_count(message); k++) {
         int column = column_named(rounds, message_entry(message, k)->key);
@@ -134,12 +171,12 @@ bool rounds_add(Rounds *rounds, const Message *message, Buffer *text) {
         comes_again |= column != NONE && rounds->cells[column];
     }
     int tag = named > 1 ? NONE : rounds_find_tag(rounds, message, &tagged);
-    if (tag == NONE && named == 0)
+    if (tag == NONE ? named == 0 : !claim_column(rounds, tagged, message_entry(message, tag)->text))
         return false;
     if (tag == NONE ? comes_again : rounds->cells[tagged] != NULL)
         rounds_close(rounds, text);
     if (time != NONE)
-        set_time(rounds, message_entry(message, time)->text, text);
+        set_time(rounds, time_text(message, time, (char[64]){0}, 64), text);
     if (tag != NONE)
         set_cell(rounds, tagged, find_reading(rounds, message, tag, time));
     for (int k = 0; tag == NONE && k < message_count(message); k++)
@@ -147,7 +184,7 @@ bool rounds_add(Rounds *rounds, const Message *message, Buffer *text) {
             set_cell(rounds, column_named(rounds, message_entry(message, k)->key),
                      message_entry(message, k)->text);
     if (rounds->filled ==
-        (rounds->has_closed ? rounds->known : rounds->width - (rounds->time != NONE)))
+        (rounds->closed > 0 ? rounds->known : rounds->width - (rounds->time != NONE)))
         rounds_close(rounds, text);
     return true;
 }

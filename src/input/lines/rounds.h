@@ -8,12 +8,14 @@ typedef struct {
     Dictionary *names; /* a name's code is its column */
     int width, time;   /* the latter may be NONE */
     char delimiter;
-    const char **cells; /* of the open row; NULL where it has none */
-    bool *is_known;     /* by column: it has been in some row */
-    int filled, known;  /* the time is in neither count */
-    bool has_closed;    /* some row */
-    bool shares_time;   /* two messages of the open row did */
-    bool has_opc;       /* some flag has been OPC_GOOD */
+    const char **cells;    /* of the open row; NULL where it has none */
+    const char **tags;     /* by column: the one that it has been read from, or NULL */
+    const char *rivals[2]; /* two tags for one column, among the first few rows */
+    int closed;            /* rows, up to a few */
+    bool *is_known;        /* by column: it has been in some row */
+    int filled, known;     /* the time is in neither count */
+    bool shares_time;      /* two messages of the open row did */
+    bool has_opc;          /* some flag has been OPC_GOOD */
     char closed_time[64];
     Arena row, arena; /* which notes a failure */
 } Rounds;
@@ -22,6 +24,8 @@ typedef struct {
 bool rounds_init(Rounds *rounds, Dictionary *names, int time, char delimiter);
 void rounds_free(Rounds *rounds);
 
+/* The entry that has the time, or NONE. */
+int rounds_find_time(const Rounds *rounds, const Message *message);
 /* The entry that is a known column's tag, or NONE. */
 int rounds_find_tag(const Rounds *rounds, const Message *message, int *column);
 

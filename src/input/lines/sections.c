@@ -84,7 +84,7 @@ static bool list_sections(Sections *sections, Buffer *list, Error *error) {
 }
 
 bool sections_find(const TextFile *file, const Job *job, Buffer *list, Error *error) {
-    Sections sections = {.lines = {file, job}, .names = dictionary_new()};
+    Sections sections = {.lines = {.file = file, .job = job}, .names = dictionary_new()};
     bool changes = false, ok = sections.names ? read_header(&sections, error) : FAIL_MEMORY(error);
     if (ok && dictionary_size(sections.names) > 0)
         ok = changes_width(&sections, &changes, error);

@@ -23,6 +23,7 @@ typedef struct {
     Message first_header, header, message;
     bool is_reordered; /* the table's latest header is not its first */
     int lines;         /* while the form is unknown, or no message has made sense */
+    int other_lines;   /* among those, that are not like readings */
     bool is_familiar;  /* some has */
     Buffer line;       /* as much as has come */
     Buffer text;       /* to be given, once the form is known */
@@ -68,12 +69,18 @@ static bool is_header(Tabulator *tabulator, Text line) {
     return message_is_header(&tabulator->message, tabulator->rounds.names);
 }
 
+/* With or without a delimiter at its end. */
+static bool has_width(const Message *message, int width) {
+    return message_count(message) == width ||
+           (message_count(message) == width + 1 && !*message_entry(message, width)->text);
+}
+
 static bool is_first_header(const Tabulator *tabulator) {
     const Message *header = &tabulator->header;
     if (message_count(&tabulator->first_header) > 0)
         return message_equals(header, &tabulator->first_header);
-    bool is_same = message_count(header) == tabulator->like->width;
-    for (int j = 0; is_same && j < message_count(header); j++)
+    bool is_same = has_width(header, tabulator->like->width);
+    for (int j = 0; is_same && j < tabulator->like->width; j++)
         is_same = strcmp(message_entry(header, j)->text, tabulator->like->columns[j].name) == 0;
     return is_same;
 }
@@ -98,7 +105,7 @@ static void take_message(Tabulator *tabulator, Text line) {
     if (tabulator->form == FORM_READINGS)
         message_read_fields(message, line, tabulator->rounds.delimiter, &tabulator->header);
     else if (!message_read_json(message, line) && text_trim(line).length &&
-             tabulator->rounds.has_closed)
+             tabulator->rounds.closed > 0)
         text_put(&tabulator->text, "?\n"); /* which is warned of */
     tabulator->is_familiar |= rounds_add(&tabulator->rounds, message, &tabulator->text);
 }
@@ -128,7 +135,7 @@ static int count_values(const Message *message) {
 /* As `tail -f` gives it, with no header: as wide as expected, and with no text for a number. */
 static bool is_expected_row(const Tabulator *tabulator) {
     const Schema *like = tabulator->like;
-    bool is_row = message_count(&tabulator->message) == like->width;
+    bool is_row = has_width(&tabulator->message, like->width);
     for (int j = 0; is_row && j < like->width; j++) {
         Text cell = text_of(message_entry(&tabulator->message, j)->text);
         is_row =
@@ -137,32 +144,56 @@ static bool is_expected_row(const Tabulator *tabulator) {
     return is_row;
 }
 
-/* A reading has a time, a tag and a value, and perhaps a quality and a number of its own. */
-static void find_form(Tabulator *tabulator, Text line) {
-    enum { FEWEST_FIELDS = 2, MOST_VALUES = 4 };
+/* Whether the line is a table's header, or its first row, under some delimiter. */
+static bool begins_table(Tabulator *tabulator, Text line) {
     Message *message = &tabulator->message;
-    char delimiter =
-        (char)(tabulator->given_delimiter ? tabulator->given_delimiter : line_delimiter(line));
-    message_read_fields(message, line, delimiter, NULL);
-    int column = NONE, values = count_values(message);
-    tabulator->rounds.delimiter = delimiter;
-    if (line_is_json(line)) {
-        begin_messages(tabulator, FORM_JSON,
-                       (char)(tabulator->given_delimiter ? tabulator->given_delimiter : ','));
-    } else if (message_is_header(message, tabulator->rounds.names)) {
-        message_read_fields(&tabulator->first_header, line, delimiter, NULL);
-        tabulator->text.failed |= !use_columns(tabulator, &tabulator->first_header, delimiter);
-        tabulator->form = FORM_TABLE;
-    } else if (values > 0 && values <= MOST_VALUES &&
-               rounds_find_tag(&tabulator->rounds, message, &column) != NONE) {
-        begin_messages(tabulator, FORM_READINGS, delimiter);
-    } else if (values > MOST_VALUES || is_expected_row(tabulator) ||
-               tabulator->lines > MOST_STRANGE_LINES ||
-               (values == message_count(message) && values > 0)) {
-        tabulator->form = FORM_TABLE;
-    } else if (values == 0 && message_count(message) >= FEWEST_FIELDS) {
-        message_read_fields(&tabulator->header, line, delimiter, NULL);
+    const char *delimiter =
+        tabulator->given_delimiter ? (char[]){tabulator->given_delimiter, '\0'} : ",;\t| ";
+    for (; *delimiter; delimiter++) {
+        message_read_fields(message, line, *delimiter, NULL);
+        tabulator->rounds.delimiter = *delimiter;
+        if (is_expected_row(tabulator) && count_values(message) > 0)
+            return true;
+        if (message_is_header(message, tabulator->rounds.names)) {
+            message_read_fields(&tabulator->first_header, line, *delimiter, NULL);
+            tabulator->text.failed |= !use_columns(tabulator, &tabulator->first_header, *delimiter);
+            return true;
+        }
     }
+    return false;
+}
+
+/* A time, a tag and a value, and perhaps a quality and a number of its own. */
+static bool is_like_reading(const Tabulator *tabulator) {
+    enum { MOST_VALUES = 4 };
+    const Message *message = &tabulator->message;
+    int values = count_values(message);
+    return values > 0 && values <= MOST_VALUES && values < message_count(message) &&
+           (tabulator->like->time == NONE || rounds_find_time(&tabulator->rounds, message) != NONE);
+}
+
+/* Lines that are none of these are a table's preamble, if there are as many as one may have. */
+static void find_form(Tabulator *tabulator, Text line) {
+    char given = tabulator->given_delimiter,
+         delimiter = (char)(given ? given : line_delimiter(line));
+    int column = NONE;
+    if (line_is_json(line)) {
+        begin_messages(tabulator, FORM_JSON, (char)(given ? given : ','));
+        return;
+    }
+    if (begins_table(tabulator, line)) {
+        tabulator->form = FORM_TABLE;
+        return;
+    }
+    message_read_fields(&tabulator->message, line, delimiter, &tabulator->header);
+    if (is_like_reading(tabulator) &&
+        rounds_find_tag(&tabulator->rounds, &tabulator->message, &column) != NONE)
+        begin_messages(tabulator, FORM_READINGS, delimiter);
+    else if (is_like_reading(tabulator) ? tabulator->lines > MOST_STRANGE_LINES
+                                        : ++tabulator->other_lines > LAYOUT_LINES)
+        tabulator->form = FORM_TABLE;
+    else if (count_values(&tabulator->message) == 0 && message_count(&tabulator->message) > 1)
+        message_read_fields(&tabulator->header, line, delimiter, NULL);
 }
 
 static void take_line(Tabulator *tabulator, Text whole) {
@@ -170,7 +201,7 @@ static void take_line(Tabulator *tabulator, Text whole) {
                  whole.length - (text_end(whole)[-1] == '\n' || text_end(whole)[-1] == '\r')};
     Form before = tabulator->form;
     tabulator->lines += !tabulator->is_familiar && before != FORM_TABLE && line.length > 0;
-    if (before == FORM_UNKNOWN && tabulator->lines > tabulator->skipped)
+    if (before == FORM_UNKNOWN && line.length > 0 && tabulator->lines > tabulator->skipped)
         find_form(tabulator, line);
     if (tabulator->form == FORM_READINGS || tabulator->form == FORM_JSON)
         take_message(tabulator, line);
@@ -222,6 +253,11 @@ static bool decode(Decoder *decoder, const char *name, Bytes *in, Bytes *out, Er
         tabulator->form = FORM_TABLE;
     if (text->failed)
         return FAIL_MEMORY(error);
+    if (tabulator->rounds.rivals[0])
+        return FAIL(
+            error, ASTRAY_BAD_INPUT,
+            "%s: '%s' and '%s' both end in the name of one sensor; let only one of them through",
+            name, tabulator->rounds.rivals[0], tabulator->rounds.rivals[1]);
     if (tabulator->form == FORM_JSON && !tabulator->is_familiar &&
         (decoder->has_all || tabulator->lines > MOST_STRANGE_LINES))
         return FAIL(error, ASTRAY_BAD_INPUT,

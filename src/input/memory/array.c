@@ -1,8 +1,10 @@
 #include "input/memory/array.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "input/memory/decimals.h"
 #include "table/time_text.h"
 
@@ -180,4 +182,22 @@ const char *array_text(const Array *array, int64_t index, size_t *length) {
         index = level_at(array, index);
     *length = 0;
     return index != NONE && is_valid(array, index) ? plain_text(array, index, length) : "";
+}
+
+const char *array_digits(const Array *array, int64_t index, char digits[ARRAY_DIGITS]) {
+    double number = NAN;
+    array_numbers(array, index, 1, &number);
+    if (isnan(number))
+        return "";
+    for (; array->levels; array = array->levels)
+        index = level_at(array, index);
+    long long whole = 0;
+    bool is_long = array->size == sizeof whole && array->multiplier == 0 && array->divisor == 0;
+    if (is_long && (array->type == CELLS_SIGNED || array->type == CELLS_UNSIGNED)) {
+        memcpy(&whole, cell_at(array, index), sizeof whole);
+        snprintf(digits, ARRAY_DIGITS, array->type == CELLS_SIGNED ? "%lld" : "%llu", whole);
+    } else {
+        number_format(number, 0, digits);
+    }
+    return digits;
 }

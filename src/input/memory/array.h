@@ -51,3 +51,7 @@ void array_numbers(const Array *array, int64_t first, int count, double *numbers
 
 /* A missing cell has length 0. */
 const char *array_text(const Array *array, int64_t index, size_t *length);
+
+enum { ARRAY_DIGITS = 32 };
+/* A number in full, even one of 64 bits; "" if it is missing. */
+const char *array_digits(const Array *array, int64_t index, char digits[ARRAY_DIGITS]);

@@ -22,7 +22,10 @@ static bool convert_categories(const Format *format, const Column *column, const
         int code;
     } recent[RECENT_NAMES] = {0};
     for (int i = 0; i < count; i++) {
-        Text cell = cells_text(array, first + i);
+        char digits[ARRAY_DIGITS];
+        bool is_text = array_holds_text(array);
+        Text cell = is_text ? cells_text(array, first + i)
+                            : text_of(array_digits(array, first + i, digits));
         cells[i] = NAN;
         if (!cell.length || format_is_missing(format, cell))
             continue;
@@ -32,11 +35,12 @@ static bool convert_categories(const Format *format, const Column *column, const
         if (!text_equals(cell, recent[slot].name) &&
             !dictionary_add(column->categories, cell.at, cell.length, &recent[slot].code))
             return FAIL_MEMORY(error);
-        if (recent[slot].code >= MOST_CATEGORIES)
+        if (recent[slot].code >= most_categories(column))
             return FAIL(error, ASTRAY_BAD_INPUT,
                         "'%s' has over %d categories; `ignore` leaves it out", column->name,
-                        MOST_CATEGORIES);
-        recent[slot].name = cell;
+                        most_categories(column));
+        recent[slot].name =
+            is_text ? cell : text_of(dictionary_name(column->categories, recent[slot].code));
         cells[i] = recent[slot].code;
     }
     return true;

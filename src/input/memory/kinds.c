@@ -5,6 +5,7 @@
 #include "input/building.h"
 #include "input/columns.h"
 #include "input/infer/inference.h"
+#include "input/names.h"
 
 enum {
     TEXT_ROWS = 2048,
@@ -40,6 +41,14 @@ static bool add_sample(const Batches *table, Inference *inference) {
     return true;
 }
 
+/* Too long for a double. Such names are all long, so the first shows it. */
+static bool has_long_numbers(const Array *array) {
+    double number = NAN;
+    for (int64_t i = 0; isnan(number) && i < array->length; i++)
+        array_numbers(array, i, 1, &number);
+    return fabs(number) >= 0x1p53;
+}
+
 /* What a column's type says, and its spelling cannot. */
 static void apply_types(Format *format, const Array *arrays, const Schema *like) {
     for (int j = 0; j < format->schema.width; j++) {
@@ -57,6 +66,9 @@ static void apply_types(Format *format, const Array *arrays, const Schema *like)
             column->categories = NULL;
             column->kind = KIND_NUMBER;
         }
+        if (column->is_name && j != format->schema.time &&
+            (array_holds_text(&arrays[j]) || has_long_numbers(&arrays[j])))
+            names_keep_as_text(format, j);
     }
 }
 

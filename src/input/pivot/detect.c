@@ -62,6 +62,10 @@ static bool has_word(const Column *column, const char *const *words) {
     return false;
 }
 
+bool long_is_tag(const Column *column) {
+    return has_word(column, tag_words);
+}
+
 bool long_is_value(const Column *column) {
     return has_word(column, value_words) || ascii_alike(column->name, "val");
 }
@@ -83,7 +87,7 @@ static int find_value(const Schema *schema) {
 }
 
 bool long_is_flag(const Column *column) {
-    return has_word(column, flag_words) && !has_word(column, tag_words);
+    return has_word(column, flag_words) && !long_is_tag(column);
 }
 
 static bool varies(const Block *sample, int column) {
@@ -102,7 +106,7 @@ static int find_tag(const Schema *schema, int value) {
     for (int j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];
         int names = column->kind == KIND_CATEGORY ? dictionary_size(column->categories) : 0;
-        bool named = has_word(column, tag_words);
+        bool named = long_is_tag(column);
         if (names > 1 && !long_is_flag(column) && (named != best_named ? named : names > most)) {
             best = j;
             most = names;
@@ -245,7 +249,7 @@ static bool is_long(Evidence *evidence) {
     LongColumns *columns = &evidence->columns;
     Keys *keys = &columns->keys;
     const Column *tag = &schema->columns[keys->columns[0]];
-    bool named = has_word(tag, tag_words) && long_is_value(&schema->columns[columns->value]);
+    bool named = long_is_tag(tag) && long_is_value(&schema->columns[columns->value]);
     for (int j = 0; j < schema->width; j++) {
         if (j == keys->columns[0] || j == columns->value || j == columns->time)
             continue;
@@ -292,14 +296,63 @@ static bool is_named_by(const Options *options, const Schema *schema, const Keys
     return false;
 }
 
+/* ---- A column of times for each tag ---- */
+
+/* "Timestamp_2", no name at all, or "oil time" before "oil"; but not "end" after "start". */
+static bool is_tags_own_time(const Schema *schema, int j) {
+    const char *name = schema->columns[j].name, *first = schema->columns[0].name,
+               *next = schema->columns[j + 1].name;
+    return strncmp(name, first, strlen(first)) == 0 || strncmp(name, "column_", 7) == 0 ||
+           strncmp(next, "column_", 7) == 0 || ascii_contains(name, next) ||
+           strncmp(name, next, MAX(strcspn(next, " ._"), 3)) == 0;
+}
+
+/* Times and readings take turns, with perhaps an empty column between the pairs. */
+static bool has_paired_names(const Schema *schema) {
+    int pairs = 0;
+    for (int j = 0; j < schema->width; j += 2, pairs++) {
+        j += pairs > 0 && schema->columns[j].kind == KIND_NUMBER &&
+             strncmp(schema->columns[j].name, "column_", 7) == 0;
+        if (j + 1 >= schema->width || schema->columns[j].kind != KIND_TIME ||
+            schema->columns[j + 1].kind != KIND_NUMBER || !is_tags_own_time(schema, j))
+            return false;
+    }
+    return pairs > 1;
+}
+
+static bool times_differ(const Source *source, bool *differ, Error *error) {
+    enum { ROWS = 256 };
+    Arena arena = {0};
+    Block sample;
+    bool ok = block_init(&sample, source->schema.width, ROWS, &arena)
+                  ? source_sample(source, NULL, &sample, error)
+                  : FAIL_MEMORY(error);
+    for (int j = 1; ok && j < sample.width; j++)
+        for (int i = 0; source->schema.columns[j].kind == KIND_TIME && i < sample.count; i++)
+            *differ |= islessgreater(block_column(&sample, j)[i], block_column(&sample, 0)[i]);
+    arena_free(&arena);
+    return ok;
+}
+
+/* ---- The whole ---- */
+
+/* A pivot would do away with the outcome's column, so the rest only describes each result. */
+static bool is_target(const Options *options, const Column *column) {
+    size_t length = strlen(column->name);
+    return options->target && strncmp(options->target, column->name, length) == 0 &&
+           strchr(" =<>!", options->target[length]);
+}
+
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error) {
     enum { NARROWEST = 3 };
     const Schema *schema = &source->schema;
     *columns = (LongColumns){.time = schema->time, .value = find_value(schema)};
     Evidence evidence = {.schema = schema, .columns = *columns};
+    if (has_paired_names(schema) && !options->time)
+        return times_differ(source, &columns->is_paired, error);
     if (schema->width < NARROWEST || schema->width > WIDEST || schema->time == NONE ||
-        columns->value == NONE)
+        columns->value == NONE || is_target(options, &schema->columns[columns->value]))
         return true;
     if (!find_tag_and_time(source, options, &evidence.columns, error))
         return false;

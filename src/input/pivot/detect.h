@@ -15,13 +15,15 @@ typedef struct {
     Keys keys;
     int time, value;
     Quality quality;
-    int direction; /* 1 or -1 if each tag's clock times run that way; otherwise 0 */
+    bool is_paired; /* in place of all that: each column of readings follows one of its own times */
+    int direction;  /* 1 or -1 if each tag's clock times run that way; otherwise 0 */
 } LongColumns;
 
 /* By its name alone. */
+bool long_is_tag(const Column *column);
 bool long_is_value(const Column *column);
 bool long_is_flag(const Column *column);
 
-/* There are no keys unless the table is long. */
+/* There are no keys unless the table is long; nor are there if it is paired. */
 bool detect_long_format(const Source *source, const Options *options, const Job *job,
                         LongColumns *columns, Error *error);

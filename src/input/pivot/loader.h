@@ -8,6 +8,7 @@ typedef struct {
     int64_t readings, numbers, switch_words;
     double earliest, latest;
     Reading last;
+    Dictionary *texts; /* if its readings are words, and they have been read */
 } TagHistory;
 
 /* Set the first three members and leave the rest zero. Free it even after a failure. */
@@ -17,6 +18,8 @@ typedef struct {
     Readings *readings;
 
     Tags tags;
+    int tag_count;
+    bool has_repeats;      /* some tag has had two different readings at one time */
     TagHistory *histories; /* by tag */
     int64_t unplaced;      /* readings with no tag or no time */
     int64_t disowned;      /* readings whose quality is bad */
@@ -26,6 +29,9 @@ typedef struct {
 
 bool loader_run(PivotLoader *loader, const Job *job, ReadNotes *notes, Error *error);
 void loader_free(PivotLoader *loader);
+
+/* The column of a paired table that has this tag's readings. */
+int loader_paired_column(const PivotLoader *loader, int tag);
 
 /* Whether a tag holds words such as "on" and "off" in place of numbers. */
 static inline bool tag_is_switch(const TagHistory *history) {

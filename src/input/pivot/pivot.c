@@ -46,8 +46,9 @@ static bool fill_row(PivotReader *reader, int64_t readings, Block *block, int ro
             return false;
         if (k == 0)
             block_column(block, TIME_COLUMN)[row] = reading->time;
-        if (!reader->wanted || reader->wanted[reading->tag + 1])
-            block_column(block, reading->tag + 1)[row] = value_of(reader->pivot, reading);
+        double value = value_of(reader->pivot, reading);
+        if (!isnan(value) && (!reader->wanted || reader->wanted[reading->tag + 1]))
+            block_column(block, reading->tag + 1)[row] = value;
     }
     return true;
 }
@@ -93,6 +94,7 @@ static bool open_reader(const Source *source, const bool *wanted, Reader **opene
 
 static void close_pivot(Source *source) {
     Pivot *pivot = (Pivot *)source;
+    columns_free_dictionaries(&source->schema);
     readings_free(&pivot->readings);
     spool_free(&pivot->row_starts);
     arena_free(&pivot->arena);
@@ -103,7 +105,7 @@ static void close_pivot(Source *source) {
 
 static TagPace fastest_pace(const PivotLoader *loader) {
     TagPace pace = {0};
-    for (int tag = 0; tag < loader->tags.count; tag++) {
+    for (int tag = 0; tag < loader->tag_count; tag++) {
         const TagHistory *history = &loader->histories[tag];
         if (history->readings > pace.readings)
             pace = (TagPace){history->readings, history->latest - history->earliest};
@@ -111,22 +113,46 @@ static TagPace fastest_pace(const PivotLoader *loader) {
     return pace;
 }
 
+/* The name may stand over the times, with none over the readings. */
+static Column paired_column(const PivotLoader *loader, int tag, Arena *arena) {
+    const Column *own = &loader->source->schema.columns[loader_paired_column(loader, tag)];
+    const char *name = strncmp(own->name, "column_", 7) == 0 ? own[-1].name : own->name;
+    return (Column){.name = source_keep_text(name, arena),
+                    .unit = source_keep_text(own->unit, arena),
+                    .kind = KIND_NUMBER};
+}
+
+/* Takes over the tag's words. */
+static Column tag_column(TagHistory *history, const char *name) {
+    Column column = {.name = name, .unit = "", .kind = KIND_NUMBER};
+    if (history->texts && dictionary_size(history->texts) > 0) {
+        column.kind = KIND_CATEGORY;
+        column.categories = history->texts;
+        history->texts = NULL;
+    }
+    return column;
+}
+
 static bool make_schema(Pivot *pivot, const PivotLoader *loader, Error *error) {
     Arena *arena = &pivot->arena;
     const Schema *from = &loader->source->schema;
     const Column *time = &from->columns[loader->columns.time];
-    int count = loader->tags.count;
-    const char **names = tags_name(&loader->tags, from, arena);
+    int count = loader->tag_count;
+    bool is_paired = loader->columns.is_paired;
+    const char **names = is_paired ? NULL : tags_name(&loader->tags, from, arena);
     Column *columns = NEW(arena, Column, count + 1);
     pivot->is_switch = NEW(arena, bool, count);
-    if (!names || arena->failed)
+    if ((!is_paired && !names) || arena->failed)
         return FAIL_MEMORY(error);
     columns[TIME_COLUMN] =
         (Column){.name = source_keep_text(time->name, arena), .unit = "", .kind = time->kind};
     for (int tag = 0; tag < count; tag++) {
-        columns[tag + 1] = (Column){.name = names[tag], .unit = "", .kind = KIND_NUMBER};
+        columns[tag + 1] = names ? tag_column(&loader->histories[tag], names[tag])
+                                 : paired_column(loader, tag, arena);
         pivot->is_switch[tag] = tag_is_switch(&loader->histories[tag]);
     }
+    if (is_paired && strcmp(columns[1].name, columns[TIME_COLUMN].name) == 0)
+        columns[TIME_COLUMN].name = "time";
     pivot->source.schema =
         (Schema){columns, count + 1, TIME_COLUMN, from->utc_offset, from->decimal_comma};
     return columns_make_names_unique(&pivot->source.schema, arena, error);
@@ -140,12 +166,14 @@ static void warn_of(Pivot *pivot, const char *readings, int64_t count) {
                            &pivot->arena);
 }
 
-/* A switch's words were noted as text, but have been read after all. */
+/* A switch's or a category's words were noted as text, but have been read after all. */
 static void warn_of_text(Pivot *pivot, const PivotLoader *loader) {
     const StatusTexts *status = &pivot->notes.status[loader->columns.value];
     int64_t count = status->count;
-    for (int tag = 0; tag < loader->tags.count; tag++)
-        count -= pivot->is_switch[tag] ? loader->histories[tag].switch_words : 0;
+    for (int tag = 0; tag < loader->tag_count; tag++)
+        count -= pivot->is_switch[tag] ? loader->histories[tag].switch_words
+                 : pivot->source.schema.columns[tag + 1].categories ? loader->histories[tag].numbers
+                                                                    : 0;
     const TextCount *kind = status->kinds;
     while (kind + 1 < status->kinds + status->kind_count &&
            switch_word_state(switch_word_mark(kind->text, strlen(kind->text))) != NONE)
@@ -155,21 +183,26 @@ static void warn_of_text(Pivot *pivot, const PivotLoader *loader) {
     warn_of(pivot, readings, readings ? count : 0);
 }
 
-static void describe(Pivot *pivot, const PivotLoader *loader, bool in_rounds) {
-    Arena *arena = &pivot->arena;
-    Source *source = &pivot->source;
+static const char *describe_keys(const PivotLoader *loader, Arena *arena) {
+    if (loader->columns.is_paired)
+        return "a column of times for each tag: readings aligned,";
     const Column *columns = loader->source->schema.columns;
     const Keys *keys = &loader->columns.keys;
     const char *tag = columns[keys->columns[0]].name;
     for (int k = 1; tag && k < keys->count; k++)
         tag = arena_format(arena, "%s' and '%s", tag, columns[keys->columns[k]].name);
-    const char *value = columns[loader->columns.value].name;
+    return arena_format(arena, "long: %lld readings of '%s', a column for each '%s' and",
+                        (long long)loader->readings->spool.count,
+                        columns[loader->columns.value].name, tag ? tag : "");
+}
+
+static void describe(Pivot *pivot, const PivotLoader *loader, bool in_rounds) {
+    Arena *arena = &pivot->arena;
+    Source *source = &pivot->source;
+    const char *keys = describe_keys(loader, arena);
     source->name = source_keep_text(loader->source->name, arena);
     source_add_fact(source, "layout",
-                    arena_format(arena,
-                                 "long: %lld readings of '%s', a column for each '%s' and a row "
-                                 "for each %s",
-                                 (long long)pivot->readings.spool.count, value, tag ? tag : "",
+                    arena_format(arena, "%s a row for each %s", keys ? keys : "",
                                  in_rounds ? "round of readings" : "time"),
                     arena);
     source_inherit(source, loader->source, arena);
@@ -178,7 +211,8 @@ static void describe(Pivot *pivot, const PivotLoader *loader, bool in_rounds) {
                         arena_format(arena, "%lld", (long long)loader->marks), arena);
     warn_of(pivot, "with no tag or no time, left out", loader->unplaced);
     warn_of(pivot, "of bad quality, and so missing", loader->disowned);
-    warn_of_text(pivot, loader);
+    if (!loader->columns.is_paired)
+        warn_of_text(pivot, loader);
     pivot->notes.width = 0; /* its columns are not the pivot's */
     source->notes = &pivot->notes;
 }
@@ -188,7 +222,7 @@ static bool build(Pivot *pivot, PivotLoader *loader, const Job *job, Error *erro
     if (!notes_init(&pivot->notes, loader->source->schema.width, &pivot->arena))
         return FAIL_MEMORY(error);
     if (!loader_run(loader, job, &pivot->notes, error) || !make_schema(pivot, loader, error) ||
-        !rows_from_readings(&pivot->readings.spool, loader->tags.count, fastest_pace(loader), job,
+        !rows_from_readings(&pivot->readings.spool, loader->tag_count, fastest_pace(loader), job,
                             &pivot->row_starts, &in_rounds, error))
         return false;
     pivot->source.rows = pivot->row_starts.count - 1;
@@ -220,7 +254,7 @@ bool pivot_if_long(Source **source, const Options *options, const Job *job, Erro
     Source *given = *source;
     LongColumns columns;
     bool ok = detect_long_format(given, options, job, &columns, error);
-    if (ok && !columns.keys.count)
+    if (ok && !columns.keys.count && !columns.is_paired)
         return true;
     *source = NULL;
     ok = ok && open_pivot(given, columns, job, source, error);

@@ -36,7 +36,9 @@ static bool cut_rows(const Spool *readings, double pause, int64_t *places, const
         if (reading_order(&last, reading) != 0)
             time_start = i;
         int64_t earlier = places[reading->tag] - 1;
-        if (earlier >= row_start || (i == time_start && fabs(reading->time - last.time) >= pause)) {
+        bool is_copy = earlier >= time_start; /* as where two exports overlap */
+        if ((earlier >= row_start && !is_copy) ||
+            (i == time_start && fabs(reading->time - last.time) >= pause)) {
             /* Readings that were taken together move on together. */
             row_start = earlier < time_start && row_start < time_start ? time_start : i;
             if (!spool_append(starts, &row_start, 1, error))

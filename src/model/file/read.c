@@ -302,6 +302,9 @@ static bool read_model(Loader *loader, Node root, long long format) {
     if (!node_is_null(node_member(root, "batches")))
         origin->batches =
             batch_reference_read(node_member(root, "batches"), &origin->schema, loader->arena);
+    int names = origin->batches ? schema_find(&origin->schema, origin->batches->plan->by) : NONE;
+    if (names != NONE)
+        origin->schema.columns[names].is_name = true;
     read_groups(loader, node_member(root, "by"));
     loader->arena->failed |=
         !mixture_init(&model->mixture, model->signals.count, model->signals.leaders);

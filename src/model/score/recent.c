@@ -54,7 +54,9 @@ Recent *recent_new(const Model *model, Isa isa, bool adapts, Arena *arena) {
                        .columns = NEW(arena, RecentColumn, model->width),
                        .tracks = tracks_new(model->signals.count, arena),
                        .slow = NEW(arena, float, model->signals.count)};
-    for (int j = 0; recent->columns && j < model->width; j++)
+    if (!recent->columns)
+        return NULL;
+    for (int j = 0; j < model->width; j++)
         recent->columns[j] = (RecentColumn){
             NONE, .range = {model->fences[j].usual_low, model->fences[j].usual_high}};
     for (int j = 0; !arena->failed && !model_is_classic(model) && j < model->signals.count; j++) {

@@ -82,9 +82,11 @@ def can_clean(data: object, rows: int) -> bool:
 
 def parse(cells: bytes, words: list[int], time: int | None) -> pd.DataFrame:
     """The library's verbatim CSV. `words` and `time` are places of columns."""
+    head = pd.read_csv(io.BytesIO(cells), dtype=str, nrows=10_000, keep_default_na=False)
+    padded = [j for j, name in enumerate(head) if head[name].str.fullmatch(r"0\d+").any()]
     frame = pd.read_csv(
         io.BytesIO(cells),
-        dtype=dict.fromkeys(words, str),
+        dtype=dict.fromkeys(words + padded, str),
         keep_default_na=False,
         na_values=[""],
         float_precision="round_trip",

@@ -53,6 +53,7 @@ class Table:
     input: Pointer = field(default_factory=lambda: ffi.new("astray_input *"))
     kept: list[object] = field(default_factory=list)
     data: object = None  # as it was given
+    parquet: list[str] = field(default_factory=list)  # the paths, if it is read from such files
     width: int = 0  # the columns that the library is given, unless it reads files
     name: str | None = None
     zone: str | None = None
@@ -121,6 +122,7 @@ def from_paths(paths: list[str], time: object) -> Table:
 
 def from_parquet(paths: list[str], time: object) -> Table:
     table = from_arrow(_parquet.read(paths), time, lazy=True)
+    table.parquet = paths
     table.name = Path(paths[0]).name + (f" and {len(paths) - 1} more" if paths[1:] else "")
     return table
 

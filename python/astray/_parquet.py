@@ -47,7 +47,7 @@ def partition_keys(path: str, root: str) -> dict[str, str | None]:
 
 
 def is_reading(field: pa.Field, folder_keys: set[str], has_times: bool) -> bool:
-    """pandas saves an index with no name as a column, and a calendar's keys only repeat the time."""
+    """pandas saves a nameless index as a column, and a calendar's keys only repeat the time."""
     if field.name.startswith("__index_level_") and pa.types.is_integer(field.type):
         return False
     return not (has_times and field.name in folder_keys and field.name.lower() in CALENDAR)

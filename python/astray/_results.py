@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from . import _cleaning, _notebook
+from . import _cleaning, _parquet, _notebook
 from ._frames import as_times, read_frame
 from ._input import FilePath, Table
 from ._library import (
@@ -183,11 +183,14 @@ class Result(Screen):
         With `fill` they hold their expected values. A numpy array or a pandas, polars or pyarrow
         table comes back as such, and anything else as a pandas data frame.
         """
-        if _cleaning.can_clean(self._table.data, self.table_rows):
+        paths = self._table.parquet
+        data = _parquet.read(paths).read_all() if paths else self._table.data
+        if _cleaning.can_clean(data, self.table_rows):
             names = [text(name) for name in items(lib.astray_column_name, self._pointer)]
             places = {name: place - self._table.width for place, name in enumerate(names)}
             corrections = read_frame(self._pointer, "corrections", places.get)
-            return _cleaning.clean(self._table.data, corrections, fill)
+            cleaned = _cleaning.clean(data, corrections, fill)
+            return cleaned.to_pandas() if paths else cleaned
         form = lib.ASTRAY_FILLED_VERBATIM if fill else lib.ASTRAY_CLEANED_VERBATIM
         words = np.flatnonzero(self.columns["role"].isin(["category", "text"])).tolist()
         time = lib.astray_time_column(self._pointer)

@@ -42,7 +42,7 @@ static bool find_candidates(const Schema *schema, bool *wanted) {
     for (int j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];
         numeric += column->kind == KIND_NUMBER;
-        wanted[j] = column->kind == KIND_NUMBER && times_name_elapsed(column->name);
+        wanted[j] = column->kind == KIND_NUMBER && times_name_elapsed(column->name, j);
         candidates += wanted[j];
     }
     return numeric > 1 && candidates > 0;

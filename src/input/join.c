@@ -1,7 +1,6 @@
 #include "input/join.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@
 #include "input/building.h"
 #include "input/input.h"
 #include "math/sort.h"
+#include "table/name_value.h"
 #include "table/pass.h"
 #include "table/time_text.h"
 
@@ -16,9 +16,11 @@ enum { RESULTS_SHARE = 8 }; /* of the job's memory, as a divisor */
 
 /* A result, and the row that it goes to. */
 typedef struct {
-    double time; /* or its batch, as the results have it */
-    int place;   /* among the results */
+    double time;       /* or its batch's key */
+    int place;         /* among the results */
+    bool is_respelled; /* the log has its batch's name in another form */
     int64_t row;
+    double distance; /* in time, from its batch */
 } Match;
 
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
     Join join;
     int log_key, lab_key; /* the columns that are matched */
     bool by_batch;
+    DateOrder date_order;
+    double cycle; /* the time in which batch numbers come round again, or the log's length */
     Block results;
     int *added;     /* the results' columns that the table gains */
     Match *matches; /* by row, once they are found */
@@ -130,45 +134,63 @@ static bool visit(void *context, int worker, Block *block, Error *error) {
     return true;
 }
 
-/* The log's cell as the results would have it; NaN if they have no such batch. */
-static double batch_key(const Joined *table, double cell) {
-    const Column *own = &table->log->schema.columns[table->log_key];
+static const char *name_of(const Source *source, int column, double cell) {
+    Dictionary *names = source->schema.columns[column].categories;
+    return names && !isnan(cell) ? dictionary_name(names, (int)cell) : NULL;
+}
+
+/* The value that a batch's name spells or else, beyond all those, its place among the results'
+ * names. NaN if it has neither. */
+static double key_of(const Joined *table, const char *name, double cell) {
     Dictionary *theirs = table->lab->schema.columns[table->lab_key].categories;
-    if (isnan(cell) || !theirs)
-        return cell;
-    char number[NUMBER_TEXT_SIZE];
-    snprintf(number, sizeof number, "%.17g", cell);
-    const char *name = own->categories ? dictionary_name(own->categories, (int)cell) : number;
-    int code = dictionary_find(theirs, name, strlen(name));
-    return code == NONE ? NAN : (double)code;
+    double value = name ? name_value(name, table->date_order) : cell;
+    int code = name && isnan(value) && theirs ? dictionary_find(theirs, name, strlen(name)) : NONE;
+    return code == NONE ? value : ldexp(code + 1, 64);
+}
+
+static double time_tested(const Joined *table, const Match *match) {
+    int time = table->lab->schema.time;
+    return time == NONE ? NAN : block_column(&table->results, time)[match->place];
+}
+
+static bool is_closer(const Match *match, const Match *other) {
+    return match->is_respelled != other->is_respelled ? other->is_respelled
+                                                      : match->distance <= other->distance;
 }
 
 /* Rows that follow one another in one batch. */
 typedef struct {
     Joined *table;
     const double *keys; /* of the results, ascending */
-    double *distances;  /* by result: from its best run so far */
     double cell, start, end;
     int64_t last_row;
+    double log_start, log_end;
+    int64_t runs, names; /* so far, of those with a result */
 } Run;
 
 /* Batch numbers may come round again. A result then goes to the nearest in time, and seldom to one
  * that has yet to start; or else to the last. */
-static void end_run(const Run *run) {
+static void end_run(Run *run) {
     enum { EARLY_WEIGHT = 4 };
     Joined *table = run->table;
-    int time = table->lab->schema.time;
-    double key = batch_key(table, run->cell);
-    for (int64_t k = sorted_count_below(run->keys, table->match_count, key);
-         k < table->match_count && run->keys[k] == key; k++) {
-        double tested =
-            time == NONE ? NAN : block_column(&table->results, time)[table->matches[k].place];
-        double distance = fmax(fmax(tested - run->end, EARLY_WEIGHT * (run->start - tested)), 0);
-        if (table->matches[k].row == NONE || distance <= run->distances[k]) {
-            table->matches[k].row = run->last_row;
-            run->distances[k] = distance;
-        }
+    const char *name = name_of(table->log, table->log_key, run->cell);
+    double key = key_of(table, name, run->cell);
+    int64_t first = sorted_count_below(run->keys, table->match_count, key);
+    for (int64_t k = first; k < table->match_count && run->keys[k] == key; k++) {
+        Match match = table->matches[k];
+        const char *theirs = name_of(table->lab, table->lab_key,
+                                     block_column(&table->results, table->lab_key)[match.place]);
+        double tested = time_tested(table, &match);
+        run->runs += k == first;
+        run->names += k == first && match.row == NONE;
+        match.row = run->last_row;
+        match.is_respelled = name && theirs && strcmp(name, theirs) != 0;
+        match.distance = fmax(fmax(tested - run->end, EARLY_WEIGHT * (run->start - tested)), 0);
+        if (table->matches[k].row == NONE || is_closer(&match, &table->matches[k]))
+            table->matches[k] = match;
     }
+    run->log_start = fmin(run->log_start, run->start);
+    run->log_end = fmax(run->log_end, run->end);
 }
 
 static bool visit_batches(void *context, int worker, Block *block, Error *error) {
@@ -218,6 +240,14 @@ static bool merge_results(Joined *table, int earlier, int later) {
     return overlaps;
 }
 
+/* A second result is a retest, unless it is of another batch with much the same name. */
+static bool are_of_two_batches(const Joined *table, const Match *a, const Match *b) {
+    static const double NEARLY_A_CYCLE = 0.75;
+    return table->by_batch &&
+           (a->is_respelled != b->is_respelled ||
+            fabs(time_tested(table, a) - time_tested(table, b)) > NEARLY_A_CYCLE * table->cycle);
+}
+
 /* Of several results for one row, the latest of each column stays. */
 static void keep_matched(Joined *table, double last_time) {
     int kept = 0;
@@ -227,6 +257,11 @@ static void keep_matched(Joined *table, double last_time) {
         if (match->row == NONE || match->time > last_time)
             continue;
         bool repeats = kept > 0 && table->matches[kept - 1].row == match->row;
+        if (repeats && are_of_two_batches(table, &table->matches[kept - 1], match)) {
+            if (is_closer(match, &table->matches[kept - 1]))
+                table->matches[kept - 1] = *match;
+            continue;
+        }
         table->join.superseded +=
             repeats && merge_results(table, table->matches[kept - 1].place, match->place);
         kept += !repeats;
@@ -258,17 +293,16 @@ static bool settle(Joined *table, const Matching *matching, int workers, Error *
                 spell_time(table, start), spell_time(table, latest.time));
 }
 
-static bool match_batches(Joined *table, Job job, const double *keys, Pass pass, Arena *scratch,
-                          Error *error) {
-    Run run = {table, keys, NEW(scratch, double, table->match_count), .cell = NAN};
+static bool match_batches(Joined *table, Job job, const double *keys, Pass pass, Error *error) {
+    Run run = {table,         keys, .cell = NAN, .start = NAN, .end = NAN, .log_start = NAN,
+               .log_end = NAN};
     job.threads = 1;
     pass.context = &run;
     pass.visit = visit_batches;
-    if (!run.distances)
-        return FAIL_MEMORY(error);
     if (!pass_run(&job, (View){table->log, NULL}, &pass, error))
         return false;
     end_run(&run);
+    table->cycle = (run.log_end - run.log_start) * (double)run.names / (double)MAX(run.runs, 1);
     keep_matched(table, INFINITY);
     return table->match_count > 0 ||
            FAIL(error, ASTRAY_BAD_INPUT,
@@ -296,7 +330,7 @@ static bool match_results(Joined *table, const Job *job, Arena *scratch, Error *
         wanted[table->log->schema.time] = true;
     Pass pass = {.stage = "Joining", .wanted = wanted, .context = &matching, .visit = visit};
     if (table->by_batch)
-        return match_batches(table, *job, matching.times, pass, scratch, error);
+        return match_batches(table, *job, matching.times, pass, error);
     return pass_run(job, (View){table->log, NULL}, &pass, error) &&
            settle(table, &matching, job->threads, error);
 }
@@ -320,7 +354,7 @@ static bool choose_keys(Joined *table, const char *batch, Error *error) {
         return false;
     ColumnKind kind = own->columns[table->log_key].kind,
                their_kind = theirs->columns[table->lab_key].kind;
-    return kind == their_kind || (kind == KIND_NUMBER && their_kind == KIND_CATEGORY) ||
+    return table->by_batch || kind == their_kind ||
            FAIL(error, ASTRAY_BAD_INPUT,
                 "--join: '%s' in %s and '%s' in %s hold different kinds of value",
                 own->columns[table->log_key].name, table->log->name,
@@ -339,10 +373,11 @@ static bool read_results(Joined *table, const Job *job, Error *error) {
     table->matches = NEW(&table->arena, Match, table->results.count);
     if (!table->matches)
         return FAIL_MEMORY(error);
-    const double *times = block_column(&table->results, table->lab_key);
+    const double *cells = block_column(&table->results, table->lab_key);
     for (int i = 0; i < table->results.count; i++)
-        if (!isnan(times[i]))
-            table->matches[table->match_count++] = (Match){times[i], i, NONE};
+        if (!isnan(cells[i]))
+            table->matches[table->match_count++] = (Match){
+                key_of(table, name_of(lab, table->lab_key, cells[i]), cells[i]), i, .row = NONE};
     qsort(table->matches, (size_t)table->match_count, sizeof(Match), by_row_and_time);
     return table->match_count > 0 ||
            FAIL(error, ASTRAY_BAD_INPUT, "--join: %s has no result with a value of '%s'", lab->name,
@@ -407,7 +442,7 @@ bool join_results(Source **source, const Options *options, const Job *job, Error
     Joined *table = malloc(sizeof *table);
     if (!table)
         return FAIL_MEMORY(error);
-    *table = (Joined){.source = **source, .log = *source};
+    *table = (Joined){.source = **source, .log = *source, .date_order = options->date_order};
     table->source.open_reader = open_reader;
     table->source.close = close_joined;
     table->source.join = &table->join;

@@ -20,8 +20,9 @@ typedef struct {
 static bool check_numbers(void *context, int worker, Block *block, Error *error) {
     (void)worker, (void)error;
     Check *check = context;
+    const double *x = block_column(block, check->column);
     for (int i = 0; i < block->count; i++)
-        if (fabs(block_column(block, check->column)[i]) >= 0x1p53)
+        if (fabs(x[i]) >= 0x1p53 || x[i] > floor(x[i]))
             check->is_inexact = true;
     return true;
 }

@@ -52,7 +52,7 @@ static Climb climb_of(const Block *sample, const double *x, double lowest) {
 
 /* A lifetime total may seldom move, but never falls, and has far more behind it than it gains. */
 static bool is_lifetime_total(Climb climb, const Profile *profile) {
-    enum { LIFETIMES = 20 };
+    enum { LIFETIMES = 200 };
     double lowest = profile->sorted[0], gain = profile->sorted[profile->count - 1] - lowest;
     int growing = 0;
     for (int part = 0; part < PARTS; part++)

@@ -289,6 +289,21 @@ static double reading_in(const Block *sample, int column, Spell spell) {
     return NAN;
 }
 
+/* A planned stop: some state, such as OFF, holds in the spell and in few rows but frozen ones. */
+static bool is_stop(const Screening *screening, Spell spell, double frozen_share) {
+    const Block *sample = screening->sample;
+    for (int j = 0; j < screening->width; j++) {
+        if (!screening->view.source->schema.columns[j].categories)
+            continue;
+        double state = reading_in(sample, j, spell), share = 0;
+        for (int i = 0; i < sample->count; i++)
+            share += (block_column(sample, j)[i] == state) / (double)sample->count;
+        if (fabs(share - frozen_share) < frozen_share / 4)
+            return true;
+    }
+    return false;
+}
+
 /* Each sensor's own record takes a spell that recurs, or one at zero, for a rest. */
 static void diagnose_frozen_rows(Watch *watch, int column, Buffer *found) {
     SpellCount count = census_count_from(&watch->frozen, 0);
@@ -298,7 +313,8 @@ static void diagnose_frozen_rows(Watch *watch, int column, Buffer *found) {
          one < (const Health *)found->data + BUFFER_COUNT(found, Health); one++)
         if (one->column == column && one->kind == HEALTH_STUCK)
             return;
-    if (count.spells == 0 || 2 * count.rows > record->cells.readings)
+    double share = (double)count.rows / (double)record->cells.readings;
+    if (count.spells == 0 || 2 * share > 1 || is_stop(watch->screening, worst, share))
         return;
     Health entry = {column,
                     HEALTH_STUCK,

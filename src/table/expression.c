@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "table/name_value.h"
 #include "table/time_survey.h"
 #include "table/time_text.h"
 
@@ -226,9 +227,15 @@ static Dictionary *categories_of(const Expression *expression, const Clause *cla
     return expression->schema->columns[clause->column].categories;
 }
 
+/* Failing that name, the only one with its value: 0070 for 70. */
 static int category_code(const Expression *expression, const Clause *clause) {
-    return dictionary_find(categories_of(expression, clause), clause->category,
-                           strlen(clause->category));
+    Dictionary *categories = categories_of(expression, clause);
+    int found = dictionary_find(categories, clause->category, strlen(clause->category)), alike = 0;
+    double value = found == NONE ? name_value(clause->category, expression->date_order) : NAN;
+    for (int code = 0; !isnan(value) && code < dictionary_size(categories); code++)
+        if (name_value(dictionary_name(categories, code), expression->date_order) == value)
+            found = alike++ ? NONE : code;
+    return found;
 }
 
 void expression_evaluate(const Expression *expression, const Block *block, bool *holds) {

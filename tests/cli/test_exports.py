@@ -58,6 +58,7 @@ class Names(ExportTest):
         [str((START + datetime.timedelta(k)).date()) for k in range(100)],
         [f"{k:05}" for k in range(100)],
         [f"1.{k + 1}" for k in range(100)],
+        [f"{k + 1}E1" for k in range(100)],
     )
 
     def batches(self, *arguments, **more):
@@ -241,6 +242,10 @@ class Layouts(ExportTest):
         for start in 150, 170, 249:
             self.assert_rig(self.scan(self.long(rows[:250] + rows[start:])))
 
+    def test_an_overlap_at_night_is_no_change_of_the_clocks(self):
+        rows = rig(1300)
+        self.assertEqual(self.scan(self.long(rows[:1200] + rows[1140:]))["rows"], 1300)
+
     def test_readings_that_are_all_bad_are_not_used(self):
         for flag in "Bad", "BadSensorFailure":
             self.write("log.csv", as_text(self.long(rig(), quality=flag)))
@@ -256,7 +261,63 @@ class Layouts(ExportTest):
         self.assertEqual((found["rows"], len(found["columns"])), (5, 5001))
 
 
+class Spellings(ExportTest):
+    def joined(self, names, results):
+        self.write("lab.csv", as_text(results))
+        found = self.scan(in_lots(names), "--batch", "lot", "--join", "lab.csv", "--target", "visc")
+        return found["join"]["matched"], found["join"]["superseded"]
+
+    def test_a_lot_is_joined_however_it_is_spelled(self):
+        days = [START.date() + datetime.timedelta(k) for k in range(60)]
+        padded, plain = [f"{k:03}" for k in range(60)], list(range(60))
+        for own, theirs in (
+            (padded, plain),
+            (plain, padded),
+            (days, [f"{x:%d.%m.%Y}" for x in days]),
+        ):
+            results = [{"lot": name, "visc": k} for k, name in enumerate(theirs)]
+            self.assertEqual(self.joined(own, results), (60, 0))
+
+    def test_names_that_differ_in_a_zero_stay_apart(self):
+        names = [f"1.{k + 1}" for k in range(60)]
+        results = [{"lot": name, "visc": k} for k, name in enumerate(names)]
+        self.assertEqual(self.joined(names, results), (60, 0))
+
+    def test_a_result_of_a_later_cycle_is_no_retest(self):
+        results = [
+            {"time": START + datetime.timedelta(minutes=15 * k + 20), "lot": k % 30, "visc": k}
+            for k in range(90)
+        ]
+        self.assertEqual(self.joined([k % 30 for k in range(60)], results), (60, 0))
+
+    def test_where_finds_a_padded_lot(self):
+        rows = in_lots([f"{k:04}" for k in range(60)])
+        self.assertEqual(self.scan(rows, "--batch", "lot", "--where", "lot!=7")["rows"], 59 * 15)
+
+    def test_a_second_date_is_not_a_tags_own_time(self):
+        later = datetime.timedelta(hours=1)
+        rows = [
+            {
+                "Date": x["time"],
+                "oil": x["oil"],
+                "Date tested": x["time"] + later,
+                "flow": x["flow"],
+            }
+            for x in rig()
+        ]
+        self.assertEqual(self.scan(rows)["rows"], 400)
+
+
 class Roles(ExportTest):
+    def test_a_planned_stop_is_not_ill_health(self):
+        rows = [
+            row | {"state": "RUN"}
+            if i % 400 < 300
+            else row | dict.fromkeys(SENSORS, 0) | {"state": "OFF"}
+            for i, row in enumerate(rig(2000))
+        ]
+        self.assertEqual(self.scan(rows)["health"], [])
+
     def test_a_total_that_seldom_moves_is_no_sensor(self):
         rows = [
             row | {"total": 407000 + i // 70 * 2 + 80 * (i > 80)} for i, row in enumerate(rig(2000))

@@ -76,7 +76,7 @@ def test_the_frames_agree_with_the_json(log):
         listed = listed.astype(dict.fromkeys({"start", "end"} & set(listed), "datetime64[us]"))
         shared = frame.columns.intersection(listed.columns).difference(["sequence"])  # has times
         listed = listed.astype(frame[shared].select_dtypes(float).dtypes.to_dict())
-        frame = frame.astype(dict.fromkeys({"first_suspect"} & set(shared), str))
+        frame = frame.astype(dict.fromkeys({"first_suspect", "partner"} & set(shared), str))
         assert len(frame) > 0
         assert_frame_equal(frame[shared].reset_index(drop=True), listed[shared], check_dtype=False)
 

@@ -56,7 +56,24 @@ static const char *without_degrees(const char *unit) {
     return unit + strspn(unit, " ");
 }
 
+/* The next letter in lower case, with a raised 2 or 3 as that digit. */
+static char next_plain(const char **unit) {
+    bool is_raised = strncmp(*unit, "²", 2) == 0 || strncmp(*unit, "³", 2) == 0;
+    char last = (*unit)[is_raised];
+    *unit += 1 + is_raised;
+    return (char)(is_raised                    ? '0' + (last & 0xF)
+                  : last >= 'A' && last <= 'Z' ? last - 'A' + 'a'
+                                               : last);
+}
+
 bool units_differ(const char *a, const char *b) {
-    return a && b && *a && *b && strcmp(without_degrees(a), without_degrees(b)) != 0 &&
-           unit_factor(text_of(a), text_of(b)) != 1;
+    if (!a || !b || !*a || !*b)
+        return false;
+    double factor = unit_factor(text_of(a), text_of(b));
+    if (factor != 0)
+        return factor != 1;
+    for (a = without_degrees(a), b = without_degrees(b); *a && *b;)
+        if (next_plain(&a) != next_plain(&b))
+            return true;
+    return *a != *b;
 }

@@ -81,7 +81,9 @@ static void add_text(CellTally *tally, Text cell) {
 }
 
 bool tally_add(CellTally *tally, Text cell, int64_t line) {
-    tally->padded += cell.length > 1 && cell.at[0] == '0' && is_digit(cell.at[1]);
+    tally->padded +=
+        cell.length > 1 && ((cell.at[0] == '0' && is_digit(cell.at[1])) ||
+                            (is_digit(cell.at[0]) && memchr(cell.at, 'E', cell.length)));
     if (!cell.length || add_number(tally, cell, line))
         return true;
     /* Only a text that is not status gets into the dictionary, so a second one needs no test. */

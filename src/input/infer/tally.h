@@ -26,7 +26,7 @@ typedef struct {
     int64_t rises, falls;
     int64_t fractions;     /* numbers that are not whole */
     int64_t day_fractions; /* those of many decimals that, as days, are whole seconds */
-    int64_t padded;        /* numbers such as 007 */
+    int64_t padded;        /* numbers such as 007 and 39E1 */
     int64_t statuses;
     int64_t bounds; /* texts such as >120 */
     Durations durations;

@@ -124,11 +124,13 @@ void times_join(Format *format, const CellTally *tallies, const Schema *like, Ti
 
 /* ---- The time column ---- */
 
-/* A machine's running time stands still while it does, and so is a sensor. */
-bool times_name_elapsed(const char *name) {
+/* A machine's running time stands still while it does, and so is a sensor, unless it heads the
+ * table. */
+bool times_name_elapsed(const char *name, int column) {
     return name_has_word(text_of(name), "time elapsed timestamp") &&
-           !name_has_word(text_of(name), "run running operating operation on up down idle total "
-                                         "cumulative motor pump spindle engine cutting");
+           (column == 0 ||
+            !name_has_word(text_of(name), "run running operating operation on up down idle total "
+                                          "cumulative motor pump spindle engine cutting"));
 }
 
 bool times_run_on(int64_t rises, int64_t falls) {
@@ -149,7 +151,7 @@ static int find_elapsed_time(const Format *format, const CellTally *tallies) {
                            ? times_run_on(tally->durations.rises, tally->durations.falls)
                            : times_run_on(tally->rises, tally->falls);
         if (runs_on && !schema->columns[j].is_reading &&
-            times_name_elapsed(schema->columns[j].name))
+            times_name_elapsed(schema->columns[j].name, j))
             found = j;
     }
     return numeric > 1 ? found : NONE;

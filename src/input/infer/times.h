@@ -22,5 +22,5 @@ bool times_choose(Format *format, const CellTally *tallies, bool faithful, const
 void times_describe(Format *format, TimeStyle style);
 
 /* A column such as "Time (s)" is elapsed time if it rises but for a rare restart. */
-bool times_name_elapsed(const char *name);
+bool times_name_elapsed(const char *name, int column);
 bool times_run_on(int64_t rises, int64_t falls);

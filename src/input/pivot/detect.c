@@ -302,9 +302,11 @@ static bool is_named_by(const Options *options, const Schema *schema, const Keys
 static bool is_tags_own_time(const Schema *schema, int j) {
     const char *name = schema->columns[j].name, *first = schema->columns[0].name,
                *next = schema->columns[j + 1].name;
-    return strncmp(name, first, strlen(first)) == 0 || strncmp(name, "column_", 7) == 0 ||
-           strncmp(next, "column_", 7) == 0 || ascii_contains(name, next) ||
-           strncmp(name, next, MAX(strcspn(next, " ._"), 3)) == 0;
+    size_t length = strlen(first);
+    bool is_numbered = strncmp(name, first, length) == 0 &&
+                       !name[length + strspn(name + length, " ._()0123456789")];
+    return is_numbered || strncmp(name, "column_", 7) == 0 || strncmp(next, "column_", 7) == 0 ||
+           ascii_contains(name, next) || strncmp(name, next, MAX(strcspn(next, " ._"), 3)) == 0;
 }
 
 /* Times and readings take turns, with perhaps an empty column between the pairs. */
@@ -314,7 +316,8 @@ static bool has_paired_names(const Schema *schema) {
         j += pairs > 0 && schema->columns[j].kind == KIND_NUMBER &&
              strncmp(schema->columns[j].name, "column_", 7) == 0;
         if (j + 1 >= schema->width || schema->columns[j].kind != KIND_TIME ||
-            schema->columns[j + 1].kind != KIND_NUMBER || !is_tags_own_time(schema, j))
+            schema->columns[j + 1].kind == KIND_TIME || schema->columns[j + 1].kind == KIND_TEXT ||
+            !is_tags_own_time(schema, j))
             return false;
     }
     return pairs > 1;

@@ -37,6 +37,12 @@ static int fold_of(const PivotLoader *loader, const Reading *last, double time) 
     return starts_again && !last->fold ? direction : last->fold;
 }
 
+/* Exports that overlap may start anywhere in the hour, and give the same readings again. */
+static bool starts_afresh(const Reading *first, const Reading *again) {
+    return again->time == first->time ? islessgreater(again->value, first->value)
+                                      : fabs(again->time - first->time) < SECONDS_PER_HOUR / 6.0;
+}
+
 static bool add_reading(PivotLoader *loader, int tag, double time, double value, Error *error) {
     TagHistory *history = &loader->histories[tag];
     if (!history->readings++)
@@ -44,10 +50,19 @@ static bool add_reading(PivotLoader *loader, int tag, double time, double value,
                                 .texts = history->texts};
     const Reading *last = &history->last;
     loader->has_repeats |= time == last->time && islessgreater(value, last->value);
-    if (time == last->time && value == last->value && !loader->has_repeats)
-        return true; /* where two exports meet */
-    history->last = (Reading){time, value, (int16_t)tag, (int16_t)fold_of(loader, last, time),
-                              time == last->time ? last->repeat + 1 : 0};
+    if (time == last->time && value == last->value && !loader->has_repeats) {
+        loader->has_dropped = true; /* where two exports meet */
+        return true;
+    }
+    Reading reading = {time, value, (int16_t)tag, (int16_t)fold_of(loader, last, time),
+                       time == last->time ? last->repeat + 1 : 0};
+    if (reading_hour(time) != reading_hour(last->time))
+        history->first_of_hour = reading;
+    if (reading.fold && !last->fold) {
+        loader->has_folds = true;
+        loader->clocks_went_back |= starts_afresh(&history->first_of_hour, &reading);
+    }
+    history->last = reading;
     history->numbers += !isnan(value);
     history->switch_words += switch_word_state(value) != NONE;
     history->earliest = MIN(history->earliest, time);
@@ -153,28 +168,52 @@ static bool load(PivotLoader *loader, const Job *job, ReadNotes *notes, bool has
 
 /* A tag with no number may hold words, such as a recipe's name. Keeping each cell's text is slow,
  * so it is done only then, in a second reading. */
-static bool load_words(PivotLoader *loader, const Job *job, const ReadNotes *notes, Error *error) {
+static bool find_words(PivotLoader *loader, const ReadNotes *notes, bool *has_words) {
     int64_t texts = notes->status[loader->columns.value].count;
     for (int tag = 0; tag < loader->tag_count; tag++)
         texts -= loader->histories[tag].switch_words;
-    bool has_words = false;
     for (int tag = 0; texts > 0 && tag < loader->tag_count; tag++) {
         TagHistory *history = &loader->histories[tag];
         if (history->numbers > 0 || 2 * history->switch_words > history->readings)
             continue;
-        has_words = true;
+        *has_words = true;
         if (!(history->texts = dictionary_new()))
-            return FAIL_MEMORY(error);
+            return false;
     }
-    if (!has_words)
+    return true;
+}
+
+/* The pivot outlives its source, and so needs its own copy of a paired column's words. */
+static bool copy_words(PivotLoader *loader, int tag) {
+    Dictionary *words =
+        loader->source->schema.columns[loader_paired_column(loader, tag)].categories;
+    Dictionary *copy = loader->histories[tag].texts = words ? dictionary_new() : NULL;
+    bool ok = copy || !words;
+    for (int code = 0, same = 0; ok && copy && code < dictionary_size(words); code++) {
+        const char *word = dictionary_name(words, code);
+        ok = dictionary_add(copy, word, strlen(word), &same);
+    }
+    return ok;
+}
+
+/* Only the whole table shows which tags hold words, that its clock is too coarse to tell readings
+ * apart, or that a repeated hour is a mere overlap. */
+static bool reload_if_needed(PivotLoader *loader, const Job *job, const ReadNotes *notes,
+                             Error *error) {
+    bool has_words = false, overlaps = loader->has_folds && !loader->clocks_went_back;
+    if (!loader->columns.is_paired && loader->source->has_text &&
+        !find_words(loader, notes, &has_words))
+        return FAIL_MEMORY(error);
+    if (!has_words && !overlaps && !(loader->has_repeats && loader->has_dropped))
         return true;
     for (int tag = 0; tag < loader->tag_count; tag++)
         loader->histories[tag].readings = 0;
-    loader->unplaced = loader->disowned = loader->marks = loader->has_repeats = 0;
+    loader->unplaced = loader->disowned = loader->marks = 0;
+    loader->columns.direction = overlaps ? 0 : loader->columns.direction;
     size_t budget = 4 * loader->readings->budget;
     readings_free(loader->readings);
     *loader->readings = readings_make(budget);
-    return load(loader, job, NULL, true, error);
+    return load(loader, job, NULL, has_words, error);
 }
 
 bool loader_run(PivotLoader *loader, const Job *job, ReadNotes *notes, Error *error) {
@@ -191,8 +230,11 @@ bool loader_run(PivotLoader *loader, const Job *job, ReadNotes *notes, Error *er
     if (!load(loader, job, notes, false, error))
         return false;
     loader->tag_count += loader->tags.count;
-    if (!is_paired && loader->source->has_text && !load_words(loader, job, notes, error))
+    if (!reload_if_needed(loader, job, notes, error))
         return false;
+    for (int tag = 0; is_paired && tag < loader->tag_count; tag++)
+        if (!copy_words(loader, tag))
+            return FAIL_MEMORY(error);
     return readings_sort(loader->readings, job, error);
 }
 

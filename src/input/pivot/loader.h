@@ -7,7 +7,7 @@
 typedef struct {
     int64_t readings, numbers, switch_words;
     double earliest, latest;
-    Reading last;
+    Reading last, first_of_hour;
     Dictionary *texts; /* if its readings are words, and they have been read */
 } TagHistory;
 
@@ -19,12 +19,14 @@ typedef struct {
 
     Tags tags;
     int tag_count;
-    bool has_repeats;      /* some tag has had two different readings at one time */
-    TagHistory *histories; /* by tag */
-    int64_t unplaced;      /* readings with no tag or no time */
-    int64_t disowned;      /* readings whose quality is bad */
-    int64_t marks;         /* rows that are the logger's own remarks */
-    Buffer is_mark;        /* a byte for each name of a sensor */
+    bool has_repeats;                 /* some tag has had two different readings at one time */
+    bool has_dropped;                 /* a reading that repeated the one before */
+    bool has_folds, clocks_went_back; /* an hour came twice; and with other readings */
+    TagHistory *histories;            /* by tag */
+    int64_t unplaced;                 /* readings with no tag or no time */
+    int64_t disowned;                 /* readings whose quality is bad */
+    int64_t marks;                    /* rows that are the logger's own remarks */
+    Buffer is_mark;                   /* a byte for each name of a sensor */
 } PivotLoader;
 
 bool loader_run(PivotLoader *loader, const Job *job, ReadNotes *notes, Error *error);

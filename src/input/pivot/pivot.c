@@ -113,15 +113,6 @@ static TagPace fastest_pace(const PivotLoader *loader) {
     return pace;
 }
 
-/* The name may stand over the times, with none over the readings. */
-static Column paired_column(const PivotLoader *loader, int tag, Arena *arena) {
-    const Column *own = &loader->source->schema.columns[loader_paired_column(loader, tag)];
-    const char *name = strncmp(own->name, "column_", 7) == 0 ? own[-1].name : own->name;
-    return (Column){.name = source_keep_text(name, arena),
-                    .unit = source_keep_text(own->unit, arena),
-                    .kind = KIND_NUMBER};
-}
-
 /* Takes over the tag's words. */
 static Column tag_column(TagHistory *history, const char *name) {
     Column column = {.name = name, .unit = "", .kind = KIND_NUMBER};
@@ -130,6 +121,15 @@ static Column tag_column(TagHistory *history, const char *name) {
         column.categories = history->texts;
         history->texts = NULL;
     }
+    return column;
+}
+
+/* The name may stand over the times, with none over the readings. */
+static Column paired_column(const PivotLoader *loader, int tag, Arena *arena) {
+    const Column *own = &loader->source->schema.columns[loader_paired_column(loader, tag)];
+    const char *name = strncmp(own->name, "column_", 7) == 0 ? own[-1].name : own->name;
+    Column column = tag_column(&loader->histories[tag], source_keep_text(name, arena));
+    column.unit = source_keep_text(own->unit, arena);
     return column;
 }
 

@@ -92,6 +92,7 @@ interface Table {
 }
 
 interface Fault {
+  partner: string | null;
   columns: string[];
   rows: number;
   events: number;
@@ -126,8 +127,28 @@ interface ConditionPlot {
   bars: { value: number | string; rows: number; rate: number | null; inside: boolean }[];
 }
 
+/** One sensor's, row by row. */
+interface Readings {
+  column: string;
+  first_row: number;
+  readings: Series;
+}
+
+/** `resets` is 1 for a point that comes just after one. Only a drift has a `line`. */
+type Course = Record<"rows" | "levels" | "line" | "resets", Series>;
+
+interface Pattern {
+  /** How many sensors' part is taken out. */
+  partners?: number;
+  course?: Course;
+  usual?: Readings;
+  inside?: Readings;
+}
+
 interface Trace {
   column: string;
+  /** Otherwise it is a sensor of the fault's rule, and has no expected values. */
+  is_suspect: boolean;
   /** The rows from one reading to the next. */
   cadence: number;
   readings: Series;
@@ -159,6 +180,9 @@ interface ListedEvent {
   leads: boolean;
   moment: string;
   stretch: string;
+  worst_text: string;
+  /** It also holds rows that are no outliers by themselves. */
+  is_stretch: boolean;
   /** `events` has the event of each row that is an outlier. */
   closeup: Record<"rows" | "times" | "events", Series> & { traces: Trace[] };
 }
@@ -234,6 +258,9 @@ interface Scan extends Table {
   timeline: Timeline;
   trends: Trend[];
   trend_rows: number;
+  windows?: Readings[];
+  /** By fault, for the first few. */
+  patterns: Pattern[];
   target?: { condition: string; is_number: boolean };
   drivers: Driver[];
   batches?: Batches;
@@ -246,22 +273,37 @@ interface Driver {
   low: number | string | null;
   high: number | string | null;
   text: string;
-  points: { value: number | string; outcome: number }[];
+  lag_rows: number;
+  /** Of the other drivers. */
+  is_net: boolean;
+  points: { value: number | string; net: number; spread: number | null; cases: number }[];
+  delays: { lag_rows: number; lag_seconds?: number | null; fit: number }[];
 }
 
 interface Difference {
   column: string;
   unit: string;
-  kind: "level" | "spread" | "relation";
+  kind?: "level" | "spread" | "relation";
   text: string;
   /** Before and after, bucket by bucket. */
-  tracks: { name: string; means: Series; spreads: Series }[];
+  tracks: { name: string; side: number; means: Series; spreads: Series }[];
+}
+
+interface Side {
+  name: string;
+  rows: number;
+  first_row: number;
+  last_row: number;
+  start: Cell;
+  end: Cell;
 }
 
 interface Comparison {
   name: string;
   summary: Record<"sides" | "headline" | "left_out", string>;
+  compared: Side[];
   differences: Difference[];
+  misses: Difference[];
   warnings: string[];
 }
 
@@ -277,17 +319,33 @@ interface BatchChart {
   score: number;
   outlier: boolean;
   phase?: string;
+  kind: string | null;
   text: string;
-  column: string;
-  /** `from` and `places` are in rows from the batch's start. */
+  /** Among all the batches, from 1. */
+  place: number;
+  /** The rows from one point to the next. */
+  spacing: number;
+  /** With no steps: where the blamed part starts and ends, as shares of the batch. */
+  part?: number[];
+  /** `from` is a point. */
   phases: { name: string; from: number }[];
-  places: number[];
-  values: (number | null)[];
-  lows: (number | null)[];
-  highs: (number | null)[];
+  /** By point: 0 where its step had ended, though the others' had not. */
+  is_own: Series;
+  /** The furthest off first. */
+  sensors: BatchSensor[];
+  neighbours: Record<"places" | "values" | "expected", Series>;
+}
+
+interface BatchSensor extends Record<"values" | "usual" | "lows" | "highs", Series> {
+  column: string;
 }
 
 interface BatchPlots extends Record<"one" | "many" | "basis" | "partial", string> {
   /** The most unusual first. */
   charts: BatchChart[];
+  /** Of very many, the unusual ones and an even sample. */
+  all: Record<"places" | "rows" | "scores" | "outliers", Series> & {
+    total: number;
+    names: string[];
+  };
 }

@@ -113,7 +113,7 @@ def draw_trace(axes: Axes, event: Plots, trace: Plots) -> None:
 
 def event_figure(plots: Plots) -> Figure:
     (event,) = plots["events"]
-    traces = event["closeup"]["traces"]
+    traces = [trace for trace in event["closeup"]["traces"] if trace["is_suspect"]]
     title = f"Event {event['event']}, {event['stretch']}"
     figure, charts = new_figure(title, max(len(traces), 1), sharex=True)
     for axes, trace in zip(charts, traces, strict=False):

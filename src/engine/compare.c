@@ -47,6 +47,14 @@ static Cohort *add_cohort(Sides *sides, const char *name, int count, int64_t row
     return cohort->columns ? cohort : NULL;
 }
 
+/* Of the cohort that was added last, from two rows of a block. */
+static void note_extent(const Sides *sides, const Schema *schema, const Block *block, int first,
+                        int last) {
+    const double *times = schema->time == NONE ? NULL : block_column(block, schema->time);
+    sides->findings->extents[sides->count - 1] = (SideExtent){
+        block->row[first], block->row[last], times ? times[first] : NAN, times ? times[last] : NAN};
+}
+
 /* `owner` is the analysis of the view's table. */
 static bool add_view(Sides *sides, const Analysis *owner, View view, const char *name,
                      Error *error) {
@@ -56,6 +64,9 @@ static bool add_view(Sides *sides, const Analysis *owner, View view, const char 
     if (!sample_rows(view, MIN(COHORT_ROWS, owner->sample.count), COHORT_RUN, &drawn,
                      &sides->arena))
         return FAIL_MEMORY(error);
+    RowRange span = plot_span(view);
+    bitmap_add(&drawn, span.first);
+    bitmap_add(&drawn, span.end - 1);
     if (!pass_collect(sides->job, (View){view.source, &drawn}, "Comparing", &block, &sides->arena,
                       error))
         return false;
@@ -66,6 +77,7 @@ static bool add_view(Sides *sides, const Analysis *owner, View view, const char 
     if (time_direction(owner) < 0)
         block_reverse(&block);
     Cohort *cohort = add_cohort(sides, name, block.count, view_count(view));
+    note_extent(sides, &view.source->schema, &block, 0, block.count - 1);
     for (int j = 0; cohort && j < schema->width; j++) {
         int own = schema_find(&view.source->schema, schema->columns[j].name);
         cohort->columns[j] =
@@ -133,6 +145,8 @@ static bool add_group(Sides *sides, double label, int *places) {
     int kept = MIN(count, COHORT_ROWS);
     bool forwards = time_direction(analysis) > 0;
     Cohort *cohort = add_cohort(sides, name, kept, count * analysis->findings.rows / sample->count);
+    note_extent(sides, &analysis->view.source->schema, sample, places[forwards ? 0 : count - 1],
+                places[forwards ? count - 1 : 0]);
     for (int j = 0; cohort && j < sample->width; j++) {
         bool wanted = j != sides->by && is_compared(analysis, j);
         double *values = wanted ? NEW(&sides->arena, double, kept) : NULL;
@@ -190,9 +204,12 @@ static bool find_differences(Sides *sides, Error *error) {
     if (findings->column_count == 0)
         return FAIL(error, ASTRAY_BAD_INPUT, "%s and %s have no column of readings in common",
                     findings->names.items[0], findings->names.items[1]);
-    return differences_find(&search, &findings->differences, &findings->difference_count,
-                            &analysis->arena) ||
-           FAIL_MEMORY(error);
+    if (!differences_find(&search, &findings->differences, &findings->difference_count,
+                          &analysis->arena))
+        return FAIL_MEMORY(error);
+    if (findings->difference_count == 0)
+        findings->miss_count = differences_nearest(&search, findings->misses);
+    return true;
 }
 
 bool compare_samples(const Job *job, const Options *options, Analysis *analysis,
@@ -202,7 +219,8 @@ bool compare_samples(const Job *job, const Options *options, Analysis *analysis,
                    .analysis = analysis,
                    .findings = NEW(kept, ComparisonFindings, 1),
                    .rows = NEW(kept, int64_t, MOST_GROUPS)};
-    ComparisonFindings empty = {.names = {NEW(kept, const char *, MOST_GROUPS), 0},
+    ComparisonFindings empty = {.extents = NEW(kept, SideExtent, MOST_GROUPS),
+                                .names = {NEW(kept, const char *, MOST_GROUPS), 0},
                                 .too_small = {NEW(kept, const char *, MOST_GROUPS), 0},
                                 .rows = sides.rows};
     if (kept->failed)

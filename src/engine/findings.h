@@ -82,6 +82,14 @@ typedef struct {
     const char *batch_column;     /* or else one that looks like a batch number, if any */
 } Findings;
 
+/* NULL if the fault, which may be NONE, has none. */
+static inline const Rule *findings_rule_for(const Findings *findings, int fault) {
+    for (const Rule *rule = findings->rules; rule < findings->rules + findings->rule_count; rule++)
+        if (rule->subject == RULE_FOR_FAULT && rule->fault == fault)
+            return rule;
+    return NULL;
+}
+
 /* Against a baseline: how many of the rows its false-alarm rate would flag. */
 static inline double findings_false_alarms(const Findings *findings) {
     return findings->limit.false_rate * (double)findings->rows;

@@ -34,14 +34,14 @@ static double *new_missing(int count, Arena *arena) {
     return values;
 }
 
-static void add_trace(Closeup *closeup, const Analysis *analysis, int column, int points,
-                      Arena *arena) {
+static void add_trace(Closeup *closeup, const Analysis *analysis, int column, bool is_suspect,
+                      int points, Arena *arena) {
     for (int k = 0; k < closeup->trace_count; k++)
         if (closeup->traces[k].column == column)
             return;
     if (column != NONE && analysis->view.source->schema.columns[column].kind == KIND_NUMBER)
         closeup->traces[closeup->trace_count++] =
-            (Trace){column, analysis->cadences[column], new_missing(points, arena),
+            (Trace){column, is_suspect, analysis->cadences[column], new_missing(points, arena),
                     new_missing(points, arena)};
 }
 
@@ -51,8 +51,11 @@ static bool closeup_init(Closeup *closeup, const Analysis *analysis, const Event
                          .times = new_missing(points, arena),
                          .events = NEW(arena, int64_t, points)};
     for (int k = 0; k < event->column_count && closeup->trace_count < LEADING_TRACES; k++)
-        add_trace(closeup, analysis, event->columns[k], points, arena);
-    add_trace(closeup, analysis, event->peak_column, points, arena);
+        add_trace(closeup, analysis, event->columns[k], true, points, arena);
+    add_trace(closeup, analysis, event->peak_column, true, points, arena);
+    const Rule *rule = findings_rule_for(&analysis->findings, event->fault);
+    for (int k = 0; rule && k < rule->condition_count; k++)
+        add_trace(closeup, analysis, rule->conditions[k].column, false, points, arena);
     return !arena->failed;
 }
 
@@ -78,7 +81,7 @@ static bool choose_points(Rereading *rereading, const Event *event, int points, 
     int64_t length = event->last_row - event->first_row + 1;
     int cadence = 1;
     for (int k = 0; k < closeup->trace_count; k++)
-        cadence = MAX(cadence, closeup->traces[k].cadence);
+        cadence = MAX(cadence, closeup->traces[k].is_suspect ? closeup->traces[k].cadence : 1);
     int64_t lead = MAX(length / 2, cadence * MIN((points - length / cadence) / 2, LEAD_ROWS));
     int64_t row = MAX(event->first_row - lead, 0);
     int64_t end = MIN(event->last_row + 1 + lead, scores->count);
@@ -119,7 +122,7 @@ static void fill_point(const Examiner *examiner, const Block *block, int i, cons
     for (const Trace *trace = closeup->traces; trace < end; trace++) {
         double expected = examiner->columns[trace->column].expected;
         trace->readings[place] = block_column(block, trace->column)[i];
-        if (!isnan(trace->readings[place]))
+        if (trace->is_suspect && !isnan(trace->readings[place]))
             trace->expected[place] =
                 isnan(expected) ? analysis->profiles[trace->column].median : expected;
     }

@@ -42,11 +42,13 @@ const Trends *plot_trends(const Analysis *analysis);
 
 /* ---- Reading against expected value, around an event ---- */
 
-/* An event's leading suspects, and that of its worst row if it is not among them. */
-enum { LEADING_TRACES = 3, MOST_TRACES = LEADING_TRACES + 1 };
+/* An event's leading suspects, that of its worst row if it is not among them, and the sensors of
+ * its fault's rule. */
+enum { LEADING_TRACES = 3, MOST_TRACES = LEADING_TRACES + 1 + MOST_CONDITIONS };
 
 typedef struct {
     int column;
+    bool is_suspect;
     int cadence;                 /* the rows from one of its readings to the next */
     double *readings, *expected; /* by point */
 } Trace;
@@ -63,3 +65,53 @@ typedef struct {
 /* Fills in a close-up of each event, rereading only the rows that they show. */
 bool plot_closeups(const Job *job, const Analysis *analysis, const Event *events, int count,
                    Closeup *closeups, Arena *arena, Error *error);
+
+/* ---- For the same load ---- */
+
+/* How a fault's sensor follows its partners, of which the first is the chief. There may be none. */
+typedef struct {
+    int *columns;
+    double *weights, *means;
+    int count;
+} Load;
+
+/* From rows in order. False if memory runs out. */
+bool load_fit(const Analysis *analysis, const Fault *fault, const Block *sample, Load *load,
+              Arena *arena);
+
+/* What the sensor would read with its partners at their means. `load` may be NULL. */
+double load_take_out(const Load *load, const Block *block, int column, int row);
+
+/* ---- Real readings ---- */
+
+typedef struct {
+    int column;
+    RowRange rows;
+    const Load *load; /* to take out, or NULL */
+    double *readings; /* NaN for a row that is not analysed */
+} Window;
+
+/* Fills in the readings of each. */
+bool plot_windows(const Job *job, const Analysis *analysis, Window *windows, int count,
+                  Arena *arena, Error *error);
+
+/* Finds rows for a window that has its column and load: of several stretches outside the fault, the
+ * one that varies a middling amount. It gets none if there is no room. */
+bool plot_usual_window(const Job *job, const Analysis *analysis, const Fault *fault, int64_t length,
+                       Window *window, Arena *arena, Error *error);
+
+/* ---- A fault that lasts ---- */
+
+enum { LEVEL_POINTS = 160 };
+
+typedef struct {
+    Load load;
+    int count;
+    int64_t rows[LEVEL_POINTS];
+    double levels[LEVEL_POINTS]; /* the median reading around each, for the same load */
+    double line[LEVEL_POINTS];   /* at a drift's rate, from each reset to the next; or NaN */
+    bool resets[LEVEL_POINTS];   /* just before the point */
+} LevelPlot;
+
+bool plot_levels(const Job *job, const Analysis *analysis, const Fault *fault, RowRange range,
+                 LevelPlot *plot, Arena *keep, Error *error);

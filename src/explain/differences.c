@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "explain/regression.h"
 #include "explain/wander.h"
+#include "math/ranking.h"
 #include "math/sort.h"
 #include "math/tails.h"
 
@@ -352,4 +353,60 @@ bool differences_find(const DifferenceSearch *search, Difference **differences, 
     buffer_free(&study.found);
     arena_free(&scratch);
     return ok;
+}
+
+/* ---- The nearest misses ---- */
+
+/* The mean of a track, and the standard deviation of all that it sums up. */
+static double level_of(const Track *track, double *spread) {
+    double sum = 0, squares = 0, count = 0;
+    for (int k = 0; k < track->count; k++) {
+        sum += isnan(track->means[k]) ? 0 : track->means[k];
+        count += !isnan(track->means[k]);
+    }
+    for (int k = 0; k < track->count; k++)
+        squares +=
+            fmax(pow(track->means[k] - sum / count, 2), 0) + fmax(pow(track->spreads[k], 2), 0);
+    *spread = sqrt(squares / count);
+    return sum / count;
+}
+
+static Difference widest_gap(const DifferenceSearch *search, int column) {
+    Difference gap = {.column = column,
+                      .partner = NONE,
+                      .part.cohort = NONE,
+                      .before = INFINITY,
+                      .after = -INFINITY};
+    double widest = 0, spread = 0;
+    for (int g = 0; g < search->cohort_count; g++) {
+        if (!search->cohorts[g].columns[column])
+            continue;
+        Track track = track_of(search->cohorts[g].columns[column], search->cohorts[g].count, g);
+        double level = level_of(&track, &spread);
+        widest = fmax(widest, spread);
+        gap.tracks[0] = level < gap.before ? track : gap.tracks[0];
+        gap.tracks[1] = level > gap.after ? track : gap.tracks[1];
+        gap.before = fmin(gap.before, level);
+        gap.after = fmax(gap.after, level);
+    }
+    gap.size = (gap.after - gap.before) / widest;
+    if (gap.tracks[0].cohort < gap.tracks[1].cohort)
+        return gap;
+    return (Difference){column,
+                        .before = gap.after,
+                        .after = gap.before,
+                        .size = gap.size,
+                        .partner = NONE,
+                        .part = gap.part,
+                        .tracks = {gap.tracks[1], gap.tracks[0]}};
+}
+
+int differences_nearest(const DifferenceSearch *search, Difference misses[NEAREST_MISSES]) {
+    Ranking ranking = RANKING(misses, NEAREST_MISSES);
+    for (int j = 0; j < search->width; j++) {
+        Difference gap = widest_gap(search, j);
+        if (gap.size > 0 && isfinite(gap.size))
+            ranking_offer(&ranking, gap.size, &gap);
+    }
+    return ranking.count;
 }

@@ -53,3 +53,9 @@ typedef struct {
 /* The largest first, and at most one for each column and cohort. False if memory runs out. */
 bool differences_find(const DifferenceSearch *search, Difference **differences, int *count,
                       Arena *arena);
+
+enum { NEAREST_MISSES = 4 };
+
+/* For when none is found: the columns whose levels lie furthest apart, between any two cohorts.
+ * Returns how many. */
+int differences_nearest(const DifferenceSearch *search, Difference misses[NEAREST_MISSES]);

@@ -103,18 +103,80 @@ void driver_describe(const Bins *bins, const BinSums *sums, const Curve *curve, 
     }
 }
 
-void driver_plot(const Bins *bins, const BinSums *sums, Driver *driver) {
-    int merged = bins->is_category ? 1 : CEIL_DIV(bins->count, DRIVER_POINTS);
-    for (int first = 0; first < bins->count && driver->point_count < DRIVER_POINTS;
-         first += merged) {
-        double weight = 0, sum = 0;
-        int end = MIN(first + merged, bins->count);
-        for (int k = first; k < end; k++) {
-            weight += sums->at[k].weight;
-            sum += sums->at[k].sum;
-        }
-        if (weight > 0)
-            driver->points[driver->point_count++] =
-                (DriverPoint){bins->values[(first + end) / 2], sum / weight};
+/* ---- For drawing ---- */
+
+static double mean_of(const BinSums *sums, int first, int end) {
+    double weight = 0, sum = 0;
+    for (int k = first; k < end; k++) {
+        weight += sums->at[k].weight;
+        sum += sums->at[k].sum;
+    }
+    return sum / weight;
+}
+
+/* The net outcome is moved to the level of the outcome itself. */
+static void add_point(const Bins *bins, const PlotSums *sums, int first, int end, Driver *driver) {
+    double net = mean_of(&sums->net, first, end), value = 0, cases = 0;
+    for (int k = first; k < end; k++) {
+        value += (bins->values[k] - bins->values[first]) * sums->counts[k];
+        cases += sums->counts[k];
+    }
+    if (cases > 0 && driver->point_count < COUNT_OF(driver->points))
+        driver->points[driver->point_count++] = (DriverPoint){
+            .value = bins->values[first] + (value == 0 ? 0 : number_round(value / cases, 4)),
+            .outcome = mean_of(&sums->plain, first, end),
+            .net =
+                net + mean_of(&sums->plain, 0, bins->count) - mean_of(&sums->net, 0, bins->count),
+            .spread = sqrt(fmax(mean_of(&sums->squares, first, end) - net * net, 0)),
+            .cases = cases};
+}
+
+/* The two that the sentence names, and then the commonest. */
+static void plot_categories(const Bins *bins, const PlotSums *sums, Driver *driver) {
+    double sizes[BIN_SLOTS];
+    for (int k = 0; k < bins->count; k++)
+        sizes[k] = bins->values[k] == driver->low || bins->values[k] == driver->high
+                       ? INFINITY
+                       : sums->net.at[k].weight;
+    for (int k = 0; k < bins->count; k++) {
+        int larger = 0;
+        for (int other = 0; other < bins->count; other++)
+            larger += sizes[other] > sizes[k] || (sizes[other] == sizes[k] && other < k);
+        if (larger < DRIVER_POINTS)
+            add_point(bins, sums, k, k + 1, driver);
+    }
+}
+
+static bool has_edge_before(const Bins *bins, int bin, const Driver *driver) {
+    double before = bins->values[bin - 1], own = bins->values[bin];
+    return (driver->low >= before && driver->low < own) ||
+           (driver->high >= before && driver->high < own);
+}
+
+void driver_plot(const Bins *bins, const PlotSums *sums, Driver *driver) {
+    if (driver->shape == SHAPE_CATEGORY) {
+        plot_categories(bins, sums, driver);
+        return;
+    }
+    int merged = CEIL_DIV(bins->count, DRIVER_POINTS);
+    for (int first = 0, end = 1; first < bins->count; first = end++) {
+        while (end < MIN(first + merged, bins->count) && !has_edge_before(bins, end, driver))
+            end++;
+        add_point(bins, sums, first, end, driver);
+    }
+}
+
+/* Each point is the best of its neighbouring lags, so the chosen one is among them. */
+void driver_plot_delays(const int *lags, const double *gains, int count, Driver *driver) {
+    double most = 0;
+    for (int k = 0; k < count; k++)
+        most = fmax(most, gains[k]);
+    for (int first = 0, step = CEIL_DIV(count, DELAY_POINTS); most > 0 && first < count;
+         first += step) {
+        int best = first;
+        for (int k = first; k < MIN(first + step, count) && lags[best] != driver->lag; k++)
+            best = gains[k] > gains[best] || lags[k] == driver->lag ? k : best;
+        driver->delays[driver->delay_count++] =
+            (DelayPoint){lags[best], (float)(fmax(gains[best], 0) / most)};
     }
 }

@@ -3,7 +3,7 @@
 
 #include "explain/curve.h"
 
-enum { MOST_DRIVERS = 6, MOST_COPIES = 8, DRIVER_POINTS = 16 };
+enum { MOST_DRIVERS = 6, MOST_COPIES = 8, DRIVER_POINTS = 16, DELAY_POINTS = 48 };
 
 typedef enum {
     SHAPE_SLOPE,     /* `size` for each unit of the column */
@@ -15,7 +15,16 @@ typedef enum {
 /* The mean outcome around one value of the column. */
 typedef struct {
     double value, outcome;
+    double net, spread; /* the outcome as the shape is stated: less the others' part. Its mean and
+                           standard deviation */
+    double cases;       /* that were looked at */
 } DriverPoint;
+
+/* How well the column fits at one delay, as a share of how well it does at the best. */
+typedef struct {
+    int lag;
+    float fit;
+} DelayPoint;
 
 typedef struct {
     int column;
@@ -26,8 +35,11 @@ typedef struct {
     double size, low, high;
     int copies[MOST_COPIES]; /* columns that move so much like it that any may be the cause */
     int copy_count;
-    DriverPoint points[DRIVER_POINTS];
+    DriverPoint points[DRIVER_POINTS + 2]; /* none straddles a threshold */
     int point_count;
+    bool is_net;                     /* of other drivers */
+    DelayPoint delays[DELAY_POINTS]; /* none unless it has a lag */
+    int delay_count;
 } Driver;
 
 typedef struct {
@@ -38,5 +50,15 @@ typedef struct {
 /* Sets the shape, from the sums that the curve was fitted to. */
 void driver_describe(const Bins *bins, const BinSums *sums, const Curve *curve, Driver *driver);
 
-/* Sets the points, from sums of the outcome itself. */
-void driver_plot(const Bins *bins, const BinSums *sums, Driver *driver);
+/* The cases by bin: sums of the outcome, of the net one, and of that one's square; and their
+ * counts. */
+typedef struct {
+    BinSums plain, net, squares;
+    int counts[BIN_SLOTS];
+} PlotSums;
+
+/* Then sets the points. */
+void driver_plot(const Bins *bins, const PlotSums *sums, Driver *driver);
+
+/* Sets the delays, from the gain at each of the lags. */
+void driver_plot_delays(const int *lags, const double *gains, int count, Driver *driver);

@@ -289,6 +289,19 @@ static bool find_lag_alone(const AdditiveModel *model, int k, Term *alone) {
            OVERLAP_GAIN * model->curves[k].gain;
 }
 
+static PlotSums plot_sums_of(const AdditiveModel *model, Term term, const double *values) {
+    PlotSums sums = {0};
+    for (int i = 0; i < model->cases.count; i++) {
+        int bin = bin_at(model, term, i);
+        double weight = model->cases.weights[i], net = values[i] - values[0];
+        tally(&sums.plain, bin, weight, model->search->outcomes[i]);
+        tally(&sums.net, bin, weight, net);
+        tally(&sums.squares, bin, weight, net * net);
+        sums.counts[bin]++;
+    }
+    return sums;
+}
+
 static void measure(const AdditiveModel *model, int k, Driver *driver) {
     Term alone;
     bool overlaps = model->count > 1 && find_lag_alone(model, k, &alone);
@@ -296,14 +309,19 @@ static void measure(const AdditiveModel *model, int k, Driver *driver) {
     const Bins *bins = bins_of(model, term);
     const double *values = overlaps ? model->search->outcomes : partial_residuals(model, k);
     BinSums sums = sums_of(model, term, values, BOTH_HALVES);
-    BinSums plain = sums_of(model, term, model->search->outcomes, BOTH_HALVES);
+    driver->is_net = model->count > 1 && !overlaps;
+    PlotSums plotted = plot_sums_of(model, term, values);
+    if (!overlaps && term.lag > 0)
+        best_lag(model, term, values); /* for its gains */
     Curve curve = overlaps ? curve_fit(bins, &sums, model->cost) : model->curves[k];
     driver->column = bins->column;
     driver->lag = model->lagged->lags[term.lag];
     driver->share = share_of(model, k);
     driver->share_alone = overlaps ? held_out_share(model, term, values) : NAN;
     driver_describe(bins, &sums, &curve, driver);
-    driver_plot(bins, &plain, driver);
+    driver_plot(bins, &plotted, driver);
+    if (driver->lag > 0)
+        driver_plot_delays(model->lagged->lags, model->lag_gains, model->lagged->lag_count, driver);
 }
 
 static int by_share(const void *a, const void *b) {

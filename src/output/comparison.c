@@ -130,14 +130,14 @@ bool output_comparison(const Subject *subject, const Sink *sink, Error *error) {
 
 /* ---- JSON ---- */
 
-static void add_tracks(Document *document, int index) {
+static void put_tracks(Document *document, const Difference *difference) {
     Json *json = &document->json;
     const ComparisonFindings *comparison = document->speaker.findings->comparison;
-    const Difference *difference = &comparison->differences[index];
     json_open_array(json, "tracks");
     for (const Track *track = difference->tracks; track < difference->tracks + 2; track++) {
         json_open_object(json, NULL);
         json_put_text(json, "name", comparison->names.items[track->cohort]);
+        json_put_count(json, "side", track->cohort);
         PUT_SERIES(json, "means", track->count, track->means[i], PLOT_DIGITS);
         PUT_SERIES(json, "spreads", track->count, track->spreads[i], PLOT_DIGITS);
         json_close(json);
@@ -145,12 +145,46 @@ static void add_tracks(Document *document, int index) {
     json_close(json);
 }
 
-static void put_sides(Json *json, const ComparisonFindings *comparison) {
+static void add_tracks(Document *document, int index) {
+    put_tracks(document, &document->speaker.findings->comparison->differences[index]);
+}
+
+static void put_misses(Document *document) {
+    const Speaker *speaker = &document->speaker;
+    const ComparisonFindings *comparison = speaker->findings->comparison;
+    json_open_array(&document->json, "misses");
+    for (const Difference *miss = comparison->misses;
+         miss < comparison->misses + comparison->miss_count; miss++) {
+        int digits = digits_to_tell_apart(miss->before, miss->after);
+        json_open_object(&document->json, NULL);
+        document_put_column(document, "column", miss->column);
+        json_put_text(&document->json, "unit", speaker->schema->columns[miss->column].unit);
+        json_put_text(&document->json, "text",
+                      say(speaker->arena,
+                          "%s averages %s and %s, which are %s standard deviations apart",
+                          say_column(speaker, miss->column),
+                          say_cell(speaker, miss->column, miss->before, digits),
+                          say_quantity(speaker, miss->column, miss->after, digits),
+                          say_number(speaker->arena, miss->size, 2)));
+        put_tracks(document, miss);
+        json_close(&document->json);
+    }
+    json_close(&document->json);
+}
+
+static void put_sides(Document *document, const ComparisonFindings *comparison) {
+    Json *json = &document->json;
     json_open_array(json, "compared");
     for (int side = 0; side < comparison->names.count; side++) {
         json_open_object(json, NULL);
         json_put_text(json, "name", comparison->names.items[side]);
         json_put_count(json, "rows", comparison->rows[side]);
+        SideExtent extent = comparison->extents[side];
+        bool has_times = document->speaker.schema->time != NONE;
+        document_put_place(document, "first_row", extent.first_row);
+        document_put_place(document, "last_row", extent.last_row);
+        document_put_time(document, "start", has_times ? extent.start : NAN);
+        document_put_time(document, "end", has_times ? extent.end : NAN);
         json_open_array(json, "unshared_columns");
         for (int i = 0; side < 2 && i < comparison->unshared[side].count; i++)
             json_put_text(json, NULL, comparison->unshared[side].items[i]);
@@ -169,6 +203,8 @@ void document_add_comparison(Document *document, const Subject *subject, bool pl
     json_put_text(json, "headline", story_verdict(&document->speaker));
     json_put_text(json, "left_out", story_left_out(&document->speaker));
     json_close(json);
-    put_sides(json, comparison);
+    put_sides(document, comparison);
+    if (plots)
+        put_misses(document);
     document_put_table(document, "differences", &DIFFERENCE_TABLE, plots ? add_tracks : NULL);
 }

@@ -15,7 +15,7 @@ static const struct {
 } parts[] = {
     {report_add_words, false},   {report_add_histograms, false}, {report_add_rule_plots, true},
     {report_add_timeline, true}, {report_add_trends, true},      {report_add_events, true},
-    {report_add_batches, true},
+    {report_add_batches, true},  {report_add_patterns, true},
 };
 
 typedef struct {

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "engine/plots.h"
 #include "output/document.h"
 
 /* Ends in a NUL. */
@@ -17,3 +18,9 @@ ReportPart report_add_rule_plots, report_add_timeline, report_add_trends, report
 ReportPart report_add_batches;
 /* For an explanation: `events`, with its own or none. */
 ReportPart report_add_explained_event;
+
+/* The readings around those events, and the charts of faults that last. */
+bool report_add_windows(Document *document, const Subject *subject, const EventList *events,
+                        Error *error);
+void report_put_window(Document *document, const char *key, const Window *window);
+ReportPart report_add_patterns;

@@ -6,31 +6,34 @@
 #include "engine/plots.h"
 #include "output/report_series.h"
 
-enum {
-    MOST_EVENTS = 500,
-    FEWEST_DIGITS = 4 /* for an expected value; finer than a pixel */
-};
-
-/* Enough to draw the wiggles of values that are far from zero. */
-static int digits_for(const double *values, int count) {
-    double low = INFINITY, high = -INFINITY;
-    for (int i = 0; i < count; i++) {
-        low = fmin(low, values[i]);
-        high = fmax(high, values[i]);
-    }
-    double more = high > low ? floor(log10(fmax(fabs(low), fabs(high)) / (high - low))) : INFINITY;
-    return (int)CLAMP(FEWEST_DIGITS + more, FEWEST_DIGITS, MOST_DIGITS);
-}
+enum { MOST_EVENTS = 500 };
 
 static void put_trace(Document *document, const Trace *trace, int count) {
     Json *json = &document->json;
-    int digits = digits_for(trace->expected, count);
+    int digits = series_digits(trace->is_suspect ? trace->expected : trace->readings, count);
     json_open_object(json, NULL);
     document_put_column(document, "column", trace->column);
+    json_put_flag(json, "is_suspect", trace->is_suspect);
     json_put_count(json, "cadence", trace->cadence);
     PUT_SERIES(json, "readings", count, trace->readings[i], digits + 3);
     PUT_SERIES(json, "expected", count, trace->expected[i], digits);
     json_close(json);
+}
+
+/* Its own size, which need not be its fault's. Empty if the worst row has no suspect to speak of.
+ */
+static const char *say_worst_row(const Speaker *speaker, const Event *event,
+                                 const Closeup *closeup) {
+    for (const Trace *trace = closeup->traces; trace < closeup->traces + closeup->trace_count;
+         trace++)
+        for (int i = 0; trace->column == event->peak_column && i < closeup->count; i++) {
+            Suspect cell = {trace->column, trace->readings[i], trace->expected[i], 0};
+            if (closeup->rows[i] == event->peak_row && event->rows > 0 &&
+                islessgreater(cell.value, cell.expected))
+                return say(speaker->arena, "%s %s", say_column(speaker, cell.column),
+                           say_suspect(speaker, &cell));
+        }
+    return "";
 }
 
 static void put_event(Document *document, const ListedEvent *listed, const Closeup *closeup) {
@@ -50,6 +53,8 @@ static void put_event(Document *document, const ListedEvent *listed, const Close
     json_put_text(json, "stretch",
                   say_stretch(&document->speaker, event->first_row, event->last_row, event->start,
                               event->end));
+    json_put_text(json, "worst_text", say_worst_row(&document->speaker, event, closeup));
+    json_put_flag(json, "is_stretch", event->extent > event->rows);
     json_open_object(json, "closeup");
     PUT_SERIES(json, "rows", closeup->count, closeup->rows[i] + 1, MOST_DIGITS);
     PUT_SERIES(json, "times", closeup->count, closeup->times[i], EXACT);
@@ -84,7 +89,8 @@ static bool put_events(Document *document, const Subject *subject, const ListedE
 bool report_add_events(Document *document, const Subject *subject, Error *error) {
     EventList events;
     return event_list_by_fault(subject, MOST_EVENTS, &events, &document->arena, error) &&
-           put_events(document, subject, events.items, events.count, error);
+           put_events(document, subject, events.items, events.count, error) &&
+           report_add_windows(document, subject, &events, error);
 }
 
 bool report_add_explained_event(Document *document, const Subject *subject, Error *error) {

@@ -4,6 +4,17 @@
 
 #include "output/digits.h"
 
+int series_digits(const double *values, int count) {
+    enum { FEWEST_DIGITS = 4 };
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        low = fmin(low, values[i]);
+        high = fmax(high, values[i]);
+    }
+    double more = high > low ? floor(log10(fmax(fabs(low), fabs(high)) / (high - low))) : INFINITY;
+    return (int)CLAMP(FEWEST_DIGITS + more, FEWEST_DIGITS, MOST_DIGITS);
+}
+
 void series_add(Buffer *series, double number, int digits) {
     char text[DIGITS_SIZE + 1];
     char *end = put_number(text, isfinite(number) ? number : NAN, MIN(digits, MOST_DIGITS));

@@ -6,6 +6,9 @@
 
 enum { MOST_DIGITS = 12, EXACT = 0 };
 
+/* Enough to draw the wiggles of values that are far from zero, finer than a pixel. */
+int series_digits(const double *values, int count);
+
 void series_add(Buffer *series, double number, int digits);
 /* Frees the buffer. */
 void series_finish(Json *json, const char *key, Buffer *series);

@@ -18,6 +18,10 @@ typedef struct {
     int64_t first, end;
 } RowRange;
 
+static inline RowRange range_within(RowRange range, int64_t first, int64_t end) {
+    return (RowRange){MAX(first, range.first), MIN(end, range.end)};
+}
+
 typedef struct {
     const char *stage;  /* shown as progress */
     const bool *wanted; /* the columns to read; NULL for all */

@@ -154,12 +154,14 @@ test("the earliest event of a newest-first log is its last", () => {
   });
 });
 
-test("the list follows the zoom, and a double-click near an outlier only shows all rows", () =>
+test("the list and the panel follow the zoom, and a double-click near an outlier only shows all rows", () =>
   visit(
     overlap,
     async (page) => {
-      const [all, chosen] = [await listedNumbers(page), await page.innerText(".panel h3")];
+      const all = await listedNumbers(page);
       await zoomTo(page, 1100, 1300);
+      const chosen = await page.innerText(".panel h3");
+      assert.equal(chosen, `Event ${(await listedNumbers(page))[0]}`);
       assert.equal((await listedNumbers(page)).length, 1);
       assert.match(
         await page.innerText(".event-list h3"),

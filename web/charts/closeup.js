@@ -1,5 +1,5 @@
 // A sensor's reading against its expected value, around an event.
-import { numbers, readings, unitOf } from "../data.js";
+import { isThinned, numbers, readings, thresholdsOf, unitOf } from "../data.js";
 import { h, legend } from "../dom.js";
 import { count, number, shortened, titled, withUnit } from "../format.js";
 import { columnLink } from "../links.js";
@@ -7,6 +7,7 @@ import { sideAxis } from "./axes.js";
 import { chart } from "./chart.js";
 import { Clock } from "./clock.js";
 import { withPen } from "./pen.js";
+import { rangeOf } from "./sketch.js";
 import { COLOURS } from "./theme.js";
 
 export const closeupLegend = () =>
@@ -19,6 +20,23 @@ export const closeupLegend = () =>
     other: "Another event’s",
   });
 
+/** Those of its fault's rule. @param {Scan} scan @param {ListedEvent} event @param {Trace} trace */
+const thresholdsFor = ({ rules }, { fault_number }, { column }) =>
+  thresholdsOf(
+    rules.filter((rule) => rule.subject === "fault" && rule.fault_number === fault_number),
+    column,
+  );
+
+/** The first and last row of each run of its outliers, or of all of it if it is one stretch.
+ * @param {ListedEvent} event */
+export function spellsOf({ event, closeup, is_stretch, first_row, last_row, rows: size }) {
+  const [rows, events] = [numbers(closeup.rows), readings(closeup.events)];
+  const own = rows.filter((_, i) => events[i] === event);
+  if (is_stretch || own.length < size || size === 0) return [[first_row, last_row]];
+  const ends = own.filter((row, i) => own[i + 1] !== row + 1);
+  return own.filter((row, i) => own[i - 1] !== row - 1).map((row, k) => [row, ends[k]]);
+}
+
 /** @param {Scan} scan @param {ListedEvent} event @param {Trace} trace
  * @returns {import("./chart.js").Drawing} */
 function drawCloseup(scan, event, trace) {
@@ -27,10 +45,13 @@ function drawCloseup(scan, event, trace) {
   const clock = new Clock(scan, event.closeup);
   const unit = unitOf(scan, trace.column);
   const shadeEvent = withPen((pen) => {
-    const [left, right] = [pen.x(event.first_row - 0.5), pen.x(event.last_row + 0.5)];
-    pen.box(left, right, pen.top, pen.bottom, COLOURS.outlierWash, 8);
+    for (const [first, last] of spellsOf(event))
+      pen.box(pen.x(first - 0.5), pen.x(last + 0.5), pen.top, pen.bottom, COLOURS.outlierWash, 8);
   });
+  const thresholds = thresholdsFor(scan, event, trace);
+  const shown = [...values, ...expected, ...thresholds].map((value) => value ?? NaN);
   const markOutliers = withPen((pen) => {
+    thresholds.forEach((value) => pen.level(value));
     const radius = event.rows > 30 ? 1.6 : 3;
     values.forEach((value, i) => {
       if (value === null) return;
@@ -57,7 +78,10 @@ function drawCloseup(scan, event, trace) {
     data: [rows, expected, values],
     options: {
       padding: [8, 18, 0, 0],
-      scales: { x: { time: false, range: [rows[0] - 0.5, rows[rows.length - 1] + 0.5] } },
+      scales: {
+        x: { time: false, range: [rows[0] - 0.5, rows[rows.length - 1] + 0.5] },
+        y: { range: rangeOf(shown, 0.08) },
+      },
       axes: [clock.axis(), sideAxis(titled("Reading", shortened(unit, 12)))],
       series: [
         {},
@@ -77,7 +101,8 @@ function drawCloseup(scan, event, trace) {
         clock.describe(rows[i]),
         verdict(i),
         `Reading ${quantity(values[i], 12)}`,
-        `Expected ${quantity(expected[i], 12)}`,
+        trace.is_suspect &&
+          `Expected ${expected[i] === null ? "" : "about "}${quantity(expected[i], 12)}`,
       ];
     },
   };
@@ -86,7 +111,8 @@ function drawCloseup(scan, event, trace) {
 /** @param {Scan} scan @param {ListedEvent} event @param {Trace} trace
  * @param {{ note?: string, height?: number }} look */
 export function closeupFigure(scan, event, trace, { note = "", height = 200 }) {
-  const label = `${trace.column}: reading against expected value around event ${event.event}`;
+  const label = `${trace.column}: reading${trace.is_suspect ? " against expected value" : ""} around event ${event.event}`;
+  const thresholds = thresholdsFor(scan, event, trace);
   const blamed = trace.column === event.peak_column && trace.column !== event.columns[0];
   return h(
     "figure",
@@ -96,6 +122,9 @@ export function closeupFigure(scan, event, trace, { note = "", height = 200 }) {
       "",
       h("b", "", columnLink(scan, trace.column)),
       note && ` ${note}`,
+      thresholds.length > 0 &&
+        ` (the dashes are the rule’s ${thresholds.map((x) => number(x, 12)).join(" and ")})`,
+      isThinned(event) && " (not every row)",
       blamed && " (main suspect in the worst row)",
     ),
     chart(label, height, () => drawCloseup(scan, event, trace)),

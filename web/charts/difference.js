@@ -1,7 +1,7 @@
 // One column before and after, side by side on one scale.
 import { numbers } from "../data.js";
-import { number, shortened, titled, withUnit } from "../format.js";
-import { bottomAxis, sideAxis } from "./axes.js";
+import { count, number, shortened, shortenedApart, titled, withUnit } from "../format.js";
+import { LETTER_PIXELS, bottomAxis, sideAxis } from "./axes.js";
 import { UNDRAWN, chart } from "./chart.js";
 import { withPen } from "./pen.js";
 import { COLOURS } from "./theme.js";
@@ -16,8 +16,33 @@ const bucketsOf = ({ tracks }) =>
       .filter(({ mean }) => !Number.isNaN(mean));
   });
 
-/** @param {Difference} difference @param {string[]} sides @returns {import("./chart.js").Drawing} */
-function drawDifference(difference, sides) {
+/** Its times, or else its rows. @param {Side} side */
+function extentOf({ start, end, first_row, last_row }) {
+  if (typeof start !== "string" || typeof end !== "string")
+    return `rows ${count(first_row)} to ${count(last_row)}`;
+  const isOneDay = start.slice(0, 10) === end.slice(0, 10);
+  return isOneDay
+    ? `${start.slice(0, 16)} to ${end.slice(11, 16)}`
+    : `${start.slice(0, 10)} to ${end.slice(0, 10)}`;
+}
+
+/** @param {Difference} difference @param {Side[]} compared @returns {import("./chart.js").Drawing} */
+function drawDifference(difference, compared) {
+  const sides = difference.tracks.map(({ name }) => name);
+  const extents = difference.tracks.map(({ side }) =>
+    compared[side] ? extentOf(compared[side]) : "",
+  );
+  /** @param {number} _ @param {number} __ @param {number} pixels */
+  const byName = (_, __, pixels) => {
+    const letters = Math.max(Math.floor(pixels / 2 / LETTER_PIXELS) - 1, 8);
+    const fits = extents.every((extent) => extent.length <= letters + 4);
+    return new Map(
+      shortenedApart(sides, letters).map((name, i) => [
+        i + 0.5,
+        fits ? `${name}\n${extents[i]}` : name,
+      ]),
+    );
+  };
   const { column, kind, unit } = difference;
   const buckets = bucketsOf(difference);
   const ends = buckets.flatMap(({ mean, spread }) => [mean - spread, mean + spread]);
@@ -40,23 +65,20 @@ function drawDifference(difference, sides) {
         x: { time: false, range: [0, 2] },
         y: { range: [low - (high - low) / 20, high + (high - low) / 20] },
       },
-      axes: [
-        bottomAxis("", () => new Map(sides.map((side, i) => [i + 0.5, shortened(side, 20)]))),
-        sideAxis(titled(name, shortened(unit, 8)), {}),
-      ],
+      axes: [bottomAxis("", byName, { size: 36 }), sideAxis(titled(name, shortened(unit, 8)), {})],
       series: [{}, UNDRAWN],
       hooks: { draw: [draw] },
     },
     tip: (plot, left) => {
       const { side, mean, spread } = buckets[plot.posToIdx(left)];
-      return [sides[side], withUnit(`${number(mean)} ± ${number(spread, 2)}`, unit)];
+      return [sides[side], extents[side], withUnit(`${number(mean)} ± ${number(spread, 2)}`, unit)];
     },
   };
 }
 
-/** @param {Difference} difference */
-export function differenceChart(difference) {
+/** @param {Difference} difference @param {Side[]} compared */
+export function differenceChart(difference, compared) {
   const sides = difference.tracks.map(({ name }) => name);
   const label = `${difference.column}, in ${sides.join(" and ")}`;
-  return chart(label, 190, () => drawDifference(difference, sides));
+  return chart(label, 190, () => drawDifference(difference, compared));
 }

@@ -1,15 +1,17 @@
-// The strips under the timeline that show where each fault and mode occurs.
-import { numbers } from "../data.js";
+// The strips under the timeline that show where each fault, alarm and mode occurs.
+import { alarmSpans, numbers } from "../data.js";
 import { h, paragraph } from "../dom.js";
 import { count } from "../format.js";
 import { chart } from "./chart.js";
+import { spellsOf } from "./closeup.js";
 import { withPen } from "./pen.js";
 import { END_PIXELS, SIDE_PIXELS } from "./stack.js";
 import { COLOURS } from "./theme.js";
 import { PICK_PIXELS } from "./timeline.js";
 
 /** @import { TimelineChart } from "./timeline.js" */
-/** @typedef {{ label: string, colour: string, bits: number[], bit: number, events: ListedEvent[] }} Lane */
+/** @typedef {{ label: string, colour: string, bits: number[], bit: number, events: ListedEvent[],
+ *   alarms?: import("../data.js").AlarmSpan[] }} Lane */
 
 /** @param {string[]} labels @param {number} lanes @param {string} rest */
 const shareLast = (labels, lanes, rest) =>
@@ -43,9 +45,33 @@ function modeLanes({ modes, timeline }) {
   }));
 }
 
-/** @param {import("./pen.js").Pen} pen @param {Lane} lane @param {Timeline} timeline */
-function markLane(pen, { colour, bits, bit }, timeline) {
+/** @param {Scan} scan @returns {Lane[]} */
+function alarmLanes(scan) {
+  const alarms = alarmSpans(scan);
+  const lane = { label: "Alarms", colour: COLOURS.ink, bits: [], bit: 0, events: [], alarms };
+  return alarms.length > 0 ? [lane] : [];
+}
+
+/** @param {Timeline} timeline @param {import("../data.js").AlarmSpan} span */
+const rowsOf = (timeline, { raised, cleared, is_open }) => [
+  raised?.row ?? timeline.first_row,
+  cleared?.row ?? (is_open ? timeline.last_row : (raised?.row ?? NaN)),
+];
+
+/** Where buckets are wide, the charted events give their own rows.
+ * @param {import("./pen.js").Pen} pen @param {Lane} lane @param {Timeline} timeline */
+function markLane(pen, { colour, bits: all, bit, events, alarms = [] }, timeline) {
   pen.box(pen.left, pen.right, pen.top, pen.bottom, COLOURS.wash);
+  const bits = [...all];
+  const spells = alarms.map((span) => rowsOf(timeline, span));
+  const bucketOf = (/** @type {number} */ row) =>
+    Math.floor((row - timeline.first_row) / timeline.bucket_rows);
+  for (const event of pen.x(timeline.bucket_rows) - pen.x(0) > 3 ? events : []) {
+    bits.fill(0, bucketOf(event.first_row), bucketOf(event.last_row) + 1);
+    spells.push(...spellsOf(event));
+  }
+  for (const [first, last] of spells)
+    pen.box(pen.x(first - 0.5), pen.x(last + 0.5), pen.top, pen.bottom, colour, 1.5);
   for (let i = 0; i < bits.length; i++) {
     const first = i;
     while (bits[i] & bit) i++;
@@ -84,15 +110,20 @@ function drawLane(lane, timeline) {
     tip: (plot, left, top) => {
       const picked = pick(plot, left, top);
       plot.over.style.cursor = picked ? "pointer" : "";
-      return picked?.lines ?? [];
+      const isNear = (/** @type {number[]} */ [first, last]) =>
+        plot.valToPos(first, "x") - 3 < left && left < plot.valToPos(last, "x") + 3;
+      const near = (lane.alarms ?? []).filter((span) => isNear(rowsOf(scan.timeline, span)));
+      return picked?.lines ?? near.slice(0, 4).map(({ text }) => text);
     },
   };
 }
 
 /** Their labels are text, which wraps. @param {TimelineChart} timeline */
 export const laneCharts = (timeline) =>
-  [...faultLanes(timeline.scan), ...modeLanes(timeline.scan)].map((lane) => {
-    const strip = chart(`Where it occurs: ${lane.label}`, 11, () => drawLane(lane, timeline));
-    strip.tabIndex = -1;
-    return h("div", "lane", paragraph(lane.label), strip);
-  });
+  [...faultLanes(timeline.scan), ...alarmLanes(timeline.scan), ...modeLanes(timeline.scan)].map(
+    (lane) => {
+      const strip = chart(`Where it occurs: ${lane.label}`, 11, () => drawLane(lane, timeline));
+      strip.tabIndex = -1;
+      return h("div", "lane", paragraph(lane.label), strip);
+    },
+  );

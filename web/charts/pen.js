@@ -50,6 +50,34 @@ export class Pen {
     this.line([x, this.top], [x, this.bottom], COLOURS.ink, [4, 3]);
   }
 
+  /** A dashed line from side to side, if the value is in view. @param {number} value */
+  level(value) {
+    const y = this.y(value);
+    if (y >= this.top && y <= this.bottom)
+      this.line([this.left, y], [this.right, y], COLOURS.ink, [4, 3]);
+  }
+
+  /** Joins values, up to each NaN. One that stands alone is a dot.
+   * @param {number[]} xs @param {number[]} ys @param {string} strokeStyle @param {number} [lineWidth] */
+  path(xs, ys, strokeStyle, lineWidth = 1.25) {
+    const { canvas } = this;
+    canvas.save();
+    canvas.beginPath();
+    canvas.rect(this.left, 0, this.right - this.left, this.bottom);
+    canvas.clip();
+    Object.assign(canvas, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" });
+    canvas.setLineDash([]);
+    canvas.beginPath();
+    ys.forEach((value, i) => {
+      if (isNaN(value)) return;
+      const [x, y] = [this.x(xs[i]), this.y(value)];
+      if (isNaN(ys[i - 1])) canvas.moveTo(x - 0.5, y);
+      canvas.lineTo(x, y);
+    });
+    canvas.stroke();
+    canvas.restore();
+  }
+
   /** @param {number} x @param {number} y @param {number} radius @param {string} colour */
   dot(x, y, radius, colour) {
     this.canvas.fillStyle = colour;

@@ -9,7 +9,9 @@ import { COLOURS } from "./theme.js";
 
 /** Every stacked chart has these margins, so that rows line up. */
 export const [SIDE_PIXELS, END_PIXELS] = [64, 18];
-const FEWEST_BUCKETS = 12;
+const [FEWEST_BUCKETS, FEWEST_ROWS] = [12, 30];
+/** An event is shown with at least so many rows on each side. */
+const MARGIN_ROWS = 50;
 /** The longest that desktops wait for a second click, unless they are set otherwise. */
 const DOUBLE_CLICK_MS = 500;
 
@@ -17,7 +19,7 @@ export class Stack {
   /** @param {Scan} scan */
   constructor(scan) {
     const { timeline } = scan;
-    this.fewestRows = FEWEST_BUCKETS * timeline.bucket_rows;
+    this.fewestRows = Math.min(FEWEST_BUCKETS * timeline.bucket_rows, FEWEST_ROWS);
     this.whole = [timeline.first_row - 0.5, timeline.last_row + 0.5];
     this.view = this.whole;
     this.clock = new Clock(scan, timeline);
@@ -25,10 +27,16 @@ export class Stack {
     this.plots = new Set();
     /** @type {number[] | null} the first and last row of the chosen event */
     this.chosen = null;
+    /** @type {number[][]} and of each of its runs of outliers */
+    this.spells = [];
+    /** The zoom chose it, and the reader did not. */
+    this.isTentative = false;
     /** @type {(() => void)[]} */
     this.onZoom = [];
     /** Shows what was picked. @type {(pick: Pick) => { reveal: () => void, undo: () => void } | void} */
     this.onPick = () => {};
+    /** Adds the trends of some columns. @type {(columns: string[]) => void} */
+    this.showTrends = () => {};
     this.undoClick = () => {};
     this.scrolling = 0;
   }
@@ -65,23 +73,31 @@ export class Stack {
     this.show((first + last) / 2, (view[1] - view[0]) / 2);
   }
 
+  zoomToChosen() {
+    const [first, last] = this.chosen ?? this.whole;
+    this.show((first + last) / 2, last - first + 2 * Math.max(MARGIN_ROWS, (last - first) / 4));
+  }
+
   /** @param {number} first @param {number} last */
   bringIntoView(first, last) {
     if (!this.isInView(first, last)) this.show((first + last) / 2, this.view[1] - this.view[0]);
   }
 
-  /** @param {number} first @param {number} last */
-  choose(first, last) {
-    this.chosen = [first, last];
+  /** @param {number[][]} spells the first and last row of each, in order */
+  choose(spells) {
+    this.spells = spells;
+    this.isTentative = false;
+    this.chosen = [spells[0][0], spells[spells.length - 1][1]];
     this.plots.forEach((plot) => plot.redraw(false));
   }
 
   /** @param {import("./pen.js").Pen} pen */
   markChosen(pen) {
-    if (!this.chosen) return;
-    const [left, right] = [pen.x(this.chosen[0] - 0.5), pen.x(this.chosen[1] + 0.5)];
-    pen.box(left, right, pen.top, pen.bottom, COLOURS.outlierWash, 10);
-    pen.box(left, right, pen.top - 3, pen.top, COLOURS.outlier, 10);
+    for (const [first, last] of this.spells) {
+      const [left, right] = [pen.x(first - 0.5), pen.x(last + 0.5)];
+      pen.box(left, right, pen.top, pen.bottom, COLOURS.outlierWash, 10);
+      pen.box(left, right, pen.top - 3, pen.top, COLOURS.outlier, 10);
+    }
   }
 
   /** A click may be half of a double-click, so it can be undone, and the page waits to scroll.

@@ -40,6 +40,22 @@ function scoreTicks(low, high) {
   return ticks;
 }
 
+/** @param {number} limit @returns {Plot.Scale} */
+export const scoreScale = (limit) => ({
+  distr: 100,
+  fwd: (score) => Math.asinh(score / BEND),
+  bwd: (place) => Math.sinh(place) * BEND,
+  range: (_, low, high) => [Math.min(low ?? 0, 0) - 0.3, 1.3 * Math.max(high ?? 0, limit, 1)],
+});
+
+export const scoreAxis = () =>
+  sideAxis("Score", {
+    size: SIDE_PIXELS - 18,
+    splits: (_, __, low, high) => scoreTicks(low, high),
+    filter: (_, scores) => scores,
+    values: (_, scores) => scores.map((s) => (s < 1e5 ? number(s) : s.toExponential())),
+  });
+
 export class TimelineChart {
   /** @param {Scan} scan @param {import("./stack.js").Stack} stack */
   constructor(scan, stack) {
@@ -82,10 +98,13 @@ export class TimelineChart {
     return nearest < 0 ? undefined : this.pickAt(nearest);
   }
 
-  /** The next outlier for the keys, which start from an edge of the view. @param {1 | -1} way */
+  /** The next outlier for the keys, which start from the chosen event or else an edge of the view. @param {1 | -1} way */
   pickNext(way) {
     const { stack, keyed } = this;
-    const from = stack.isInView(keyed, keyed) ? keyed : stack.view[way > 0 ? 0 : 1];
+    const [first, last] = stack.chosen ?? [NaN, NaN];
+    const edges = stack.isInView(first, last) && !stack.isTentative ? [last, first] : stack.view;
+    const isKeyed = keyed >= first && keyed <= last && stack.isInView(keyed, keyed);
+    const from = isKeyed ? keyed : edges[way > 0 ? 0 : 1];
     const beyond = [...this.causes.keys()].filter((i) => way * (this.outlierRows[i] - from) > 0);
     if (beyond.length === 0) return undefined;
     const pick = this.pickAt(beyond[way > 0 ? 0 : beyond.length - 1]);
@@ -125,8 +144,7 @@ export class TimelineChart {
       const score = this.outlier[this.outlierRows.indexOf(this.keyed)] ?? 0;
       pen.ring(pen.x(this.keyed), pen.y(score), 6.5, COLOURS.ink);
     }
-    const limit = this.scan.model.limit_score;
-    pen.line([pen.left, pen.y(limit)], [pen.right, pen.y(limit)], COLOURS.ink, [4, 3]);
+    pen.level(this.scan.model.limit_score);
   }
 
   /** @returns {import("./chart.js").Drawing} */
@@ -135,25 +153,12 @@ export class TimelineChart {
     /** @param {Plot} plot @param {number} left @param {number} top */
     const pick = (plot, left, top) =>
       this.pickNear(plot, left, (i) => plot.valToPos(this.outlier[i] ?? NaN, "y") - top);
-    /** @type {Plot.Scale} */
-    const y = {
-      distr: 100,
-      fwd: (score) => Math.asinh(score / BEND),
-      bwd: (place) => Math.sinh(place) * BEND,
-      range: (_, low, high) => [Math.min(low ?? 0, 0) - 0.3, 1.3 * Math.max(high ?? 0, limit, 1)],
-    };
-    const scoreAxis = sideAxis("Score", {
-      size: SIDE_PIXELS - 18,
-      splits: (_, __, low, high) => scoreTicks(low, high),
-      filter: (_, scores) => scores,
-      values: (_, scores) => scores.map((s) => (s < 1e5 ? number(s) : s.toExponential())),
-    });
     return {
       data: [this.centres, this.ordinary, this.outlier],
       options: {
         padding: [8, END_PIXELS, 0, 0],
-        scales: { x: this.stack.scale(), y },
-        axes: [this.stack.clock.axis(), scoreAxis],
+        scales: { x: this.stack.scale(), y: scoreScale(limit) },
+        axes: [this.stack.clock.axis(), scoreAxis()],
         series: [{}, UNDRAWN, UNDRAWN],
         hooks: {
           ...this.stack.hooks(pick),

@@ -1,5 +1,5 @@
 // The alarms and sensor health in full, and how the findings were reached.
-import { isScan, unitOf } from "../data.js";
+import { alarmSpans, isScan, unitOf } from "../data.js";
 import { command, foldAway, h, section, tableOf } from "../dom.js";
 import { capitalised, count, number, numberNear, percent, withUnit } from "../format.js";
 
@@ -40,25 +40,18 @@ function longTable(heads, cells, shown) {
 }
 
 /** A line for each alarm, from its raising to its clearing. @param {Table} report */
-export function alarmsSection({ alarms = [], raised_alarms: raised = 0, words }) {
+export function alarmsSection(report) {
+  const { alarms = [], raised_alarms: raised = 0, words } = report;
   if (!words.alarms && alarms.length === 0) return null;
   const unlisted = raised - alarms.filter(({ change }) => change === "raise").length;
-  /** @type {string[][]} */
-  const lines = [];
-  /** @type {Map<string, string[]>} */
-  const open = new Map();
-  for (const { row, time, change, kind, column, text } of alarms) {
-    const key = `${kind} ${column}`;
-    const when = typeof time === "string" ? time : `row ${count(row)}`;
-    const standing = open.get(key);
-    open.delete(key);
-    if (change === "raise") {
-      const line = [when, kind === "change" || unlisted > 0 ? "" : "still open", kind, text];
-      open.set(key, line);
-      lines.push(line);
-    } else if (standing) standing[1] = when;
-    else lines.push(["in an earlier run", when, kind, text]);
-  }
+  const when = (/** @type {Alarm} */ { time, row }) =>
+    typeof time === "string" ? time : `row ${count(row)}`;
+  const lines = alarmSpans(report).map((span) => [
+    span.raised ? when(span.raised) : "in an earlier run",
+    span.cleared ? when(span.cleared) : span.is_open ? "still open" : "",
+    span.kind,
+    span.text,
+  ]);
   const rest = unlisted > 0 ? ` The last ${count(unlisted)} are listed only by --alarms.` : "";
   return section(
     "alarms",

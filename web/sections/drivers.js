@@ -1,5 +1,5 @@
 // What goes with the target.
-import { driverFigure } from "../charts/driver.js";
+import { delayFigure, driverFigure } from "../charts/driver.js";
 import { h, section } from "../dom.js";
 
 /** @param {Scan} scan */
@@ -8,7 +8,11 @@ export function driversSection(scan) {
   return section(
     "drivers",
     "Drivers",
-    "Each chart shows the outcome against a driver, read at its delay. In brackets is the driver's share of the variation, on held-out rows. None is proved to be a cause.",
-    h("div", "figures", ...scan.drivers.map((driver) => driverFigure(scan, driver))),
+    `Each chart shows the outcome against a driver, read at its delay${scan.target?.is_number ? ", with a bar of one standard deviation each way" : ""}. ${scan.drivers.some(({ is_net }) => is_net) ? "“Net” is with the other drivers’ part taken out, as the figures are. " : ""}In brackets is the driver's share of the variation, on held-out rows. None is proved to be a cause.`,
+    h(
+      "div",
+      "figures",
+      ...scan.drivers.flatMap((driver) => [driverFigure(scan, driver), delayFigure(driver)]),
+    ),
   );
 }

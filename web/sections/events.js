@@ -1,5 +1,6 @@
 // The list of the events in view, beside the chosen one.
 import { discardCharts } from "../charts/chart.js";
+import { spellsOf } from "../charts/closeup.js";
 import { bySize, eventsOf } from "../data.js";
 import { choice, fill, h, paragraph, tableOf } from "../dom.js";
 import { capitalised, count, counted, number } from "../format.js";
@@ -15,6 +16,7 @@ const ORDERS = {
 };
 /** So short a list goes above the chosen event, not beside it. */
 const FEW_EVENTS = 4;
+const ZOOMED_TRENDS = 5;
 /** As in paper.css. */
 const PRINTED_EVENTS = 10;
 /** @type {Record<string, number>} */
@@ -59,7 +61,7 @@ export class EventBrowser {
     this.choose(eventsOf(scan, 1)[0] ?? this.listed[0]);
     // The first fault has the same charts, so paper is spared until the reader chooses.
     this.element.classList.add("untouched");
-    stack.onZoom.push(() => this.list());
+    stack.onZoom.push(() => this.followZoom());
     stack.onPick = (pick) => this.pick(pick);
   }
 
@@ -112,6 +114,28 @@ export class EventBrowser {
     this.markChosen();
   }
 
+  /** An event that has left the view gives way to the first that is in it. */
+  followZoom() {
+    this.list();
+    const [first, last] = this.stack.chosen ?? [NaN, NaN];
+    if (!this.stack.isInView(first, last) && this.listed.length > 0) {
+      this.choose(this.listed[0]);
+      this.stack.isTentative = true;
+    }
+    this.panel.classList.toggle(
+      "out-of-view",
+      this.listed.length === 0 && !this.stack.isInView(first, last),
+    );
+  }
+
+  /** With the trends of its suspects, its rule and its sequence. */
+  zoomToChosen() {
+    const { event } = this.chosen;
+    const parts = event ? [...event.closeup.traces, ...event.sequence] : [];
+    this.stack.zoomToChosen();
+    this.stack.showTrends([...new Set(parts.map(({ column }) => column))].slice(0, ZOOMED_TRENDS));
+  }
+
   markChosen() {
     const entry = this.listed.find((event) => event === this.chosen.event) ?? this.listed[0];
     this.rows.forEach((row, event) => {
@@ -125,12 +149,16 @@ export class EventBrowser {
     this.chosen = { event, pick };
     this.markChosen();
     this.element.classList.remove("untouched");
+    this.panel.classList.remove("out-of-view");
     discardCharts(this.panel);
     if (event) {
-      this.stack.choose(event.first_row, event.last_row);
-      fill(this.panel, ...eventPanel(this.scan, event, this.stacked, pick));
+      this.stack.choose(spellsOf(event));
+      fill(
+        this.panel,
+        ...eventPanel(this.scan, event, this.stacked, () => this.zoomToChosen(), pick),
+      );
     } else if (pick) {
-      this.stack.choose(pick.row, pick.row);
+      this.stack.choose([[pick.row, pick.row]]);
       fill(this.panel, ...outlierPanel(this.scan, pick));
     }
   }

@@ -1,13 +1,14 @@
 // The evidence for each fault: what its sensors did, and when it happens.
 import { closeupFigure, closeupLegend } from "../charts/closeup.js";
+import { patternFigures } from "../charts/pattern.js";
 import { ruleFigures } from "../charts/rule.js";
 import { sequenceFigure } from "../charts/sequence.js";
-import { eventsOf, findRule, generalRule, numbers } from "../data.js";
+import { eventsOf, findRule, generalRule, isThinned, numbers } from "../data.js";
 import { foldAway, h, legend, paragraph, section } from "../dom.js";
 import { counted } from "../format.js";
 import { LEADING_FAULTS } from "./findings.js";
 
-/** @param {string} title @param {HTMLElement} keys @param {HTMLElement[]} figures @param {string} [text] */
+/** @param {string} title @param {HTMLElement | null} keys @param {HTMLElement[]} figures @param {string} [text] */
 const evidence = (title, keys, figures, text) =>
   figures.length > 0 &&
   h(
@@ -55,7 +56,8 @@ function closeups(scan, fault, place) {
       const [main] = own.length > 0 ? own : all;
       const traces = all.filter(
         (trace) =>
-          trace === main || (event === worst && (several || trace.column === event.peak_column)),
+          trace === main ||
+          (event === worst && (several || !trace.is_suspect || trace.column === event.peak_column)),
       );
       return traces.map((trace) => closeupFigure(scan, event, trace, { note }));
     },
@@ -65,6 +67,10 @@ function closeups(scan, fault, place) {
 /** @param {Scan} scan @param {Fault} fault @param {number} place */
 function faultCard(scan, fault, place) {
   const { symptom, extent } = scan.words.faults[place - 1];
+  const pattern = patternFigures(scan, place);
+  const [worst] = eventsOf(scan, place);
+  // A few of a long spell's rows show nothing that its own chart does not, and may alias.
+  const isEnough = pattern.length > 0 && fault.columns.length === 1 && worst && isThinned(worst);
   return h(
     "article",
     { id: `fault-${place}`, class: "fault" },
@@ -75,8 +81,9 @@ function faultCard(scan, fault, place) {
       h("h3", "", symptom),
       paragraph([`${extent}.`, fault.readings_text, fault.place_text].join(" "), "note"),
     ),
+    evidence("What it looks like", null, pattern),
     sequenceEvidence(scan, fault, place),
-    evidence("At its worst", closeupLegend(), closeups(scan, fault, place)),
+    !isEnough && evidence("At its worst", closeupLegend(), closeups(scan, fault, place)),
     ruleEvidence(scan, findRule(scan, "fault", place)),
   );
 }

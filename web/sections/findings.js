@@ -99,11 +99,14 @@ const aside = (title, ...texts) =>
 /** @param {Table} report */
 export function findingsSection(report) {
   const { health, warnings } = report.words;
+  const batches = isScan(report) && report.batch_plots;
   const hidden = health.length - LEADING_HEALTH;
   return section(
     "findings",
-    "Findings",
-    "",
+    batches ? "Rows" : "Findings",
+    batches
+      ? `Apart from whole ${batches.many}, single rows were judged too. These faults are of rows, and have their own numbers.`
+      : "",
     h(
       "div",
       "overview",

@@ -7,14 +7,14 @@ import { count, number } from "../format.js";
 import { EventBrowser } from "./events.js";
 import { trendsPart } from "./trends.js";
 
-/** @param {TimelineChart} timeline */
-function movesOf(timeline) {
+/** @param {TimelineChart} timeline @param {EventBrowser | null} events */
+function movesOf(timeline, events) {
   const { stack } = timeline;
   const [left, right] = stack.clock.backwards ? ["Later", "Earlier"] : ["Earlier", "Later"];
   /** @param {1 | -1} way */
   const pickNext = (way) => {
     const pick = timeline.pickNext(way);
-    if (pick) stack.onPick(pick);
+    if (pick) stack.onPick(pick)?.reveal();
     announce(pick?.lines ?? ["No more outliers"]);
   };
   return [
@@ -23,14 +23,16 @@ function movesOf(timeline) {
     { text: "+", label: "Zoom in", keys: ["+", "="], act: () => stack.zoomIn() },
     { text: "−", label: "Zoom out", keys: ["-"], act: () => stack.zoom(2) },
     { text: "Show all", label: "", keys: ["0", "Escape"], act: () => stack.zoom(Infinity) },
+    { keys: ["z", "Z"], act: () => events?.zoomToChosen() },
     { keys: ["n", "N"], act: () => pickNext(1) },
     { keys: ["p", "P"], act: () => pickNext(-1) },
   ];
 }
 
-/** @param {TimelineChart} timeline @param {HTMLElement} frame takes the keys */
-function controls(timeline, frame) {
-  const [{ stack }, moves] = [timeline, movesOf(timeline)];
+/** @param {TimelineChart} timeline @param {HTMLElement} frame takes the keys
+ * @param {EventBrowser | null} events */
+function controls(timeline, frame, events) {
+  const [{ stack }, moves] = [timeline, movesOf(timeline, events)];
   frame.addEventListener("keydown", (event) => {
     const move = moves.find(({ keys }) => keys.includes(event.key));
     const taken = event.defaultPrevented || event.target instanceof HTMLSelectElement;
@@ -56,7 +58,7 @@ export function timelineSection(scan) {
     tabindex: "0",
     role: "group",
     "aria-label":
-      "Timeline: plus and minus zoom, the arrows move, 0 shows all, and N and P pick outliers",
+      "Timeline: plus and minus zoom, the arrows move, 0 shows all, N and P pick outliers, and Z zooms to the chosen event",
   });
   const keys = legend({
     ordinary: "Ordinary rows",
@@ -67,9 +69,9 @@ export function timelineSection(scan) {
   const caveat = scan.model.baseline
     ? "It compares the row with the baseline, and a few normal rows pass the limit by chance."
     : "A row under the limit is still an outlier if one of its values stands apart, or if the rows around it are unusual too.";
-  const hint = `Drag to zoom. ${events ? "Click an outlier, or press N and P, to see its event. " : ""}Shift and the arrows read a chart.`;
+  const hint = `Drag to zoom. ${events ? "Click an outlier, or press N and P, to see its event; Z zooms to it. " : ""}Shift and the arrows read a chart.`;
   frame.append(
-    h("div", "toolbar", keys, controls(timeline, frame)),
+    h("div", "toolbar", keys, controls(timeline, frame, events)),
     timeline.element,
     ...laneCharts(timeline),
     h("p", "note hint", hint),

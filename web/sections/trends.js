@@ -35,7 +35,8 @@ export function trendsPart(scan, stack) {
   /** @param {Trend} trend */
   function add(trend) {
     const [id, unit] = [idOf("trend", scan, trend.column), unitOf(scan, trend.column)];
-    if (list.querySelector(`#${id}`)) return;
+    const present = list.querySelector(`#${id}`);
+    if (present) return present;
     const name = h("span", "", h("b", "", columnLink(scan, trend.column)), unit && ` (${unit})`);
     const close = button("×", () => remove(figure), `Remove the trend of ${trend.column}`);
     const figure = h(
@@ -44,21 +45,27 @@ export function trendsPart(scan, stack) {
       h("figcaption", "", name, close),
       trendChart(scan, trend, stack),
     );
-    list.append(figure);
+    return list.appendChild(figure);
   }
+  /** @param {Trend[]} trends */
+  function reveal(trends) {
+    for (const figure of trends.map(add).reverse()) figure.scrollIntoView({ block: "nearest" });
+  }
+  stack.showTrends = (names) =>
+    reveal(names.flatMap((name) => scan.trends.filter(({ column }) => column === name)));
   firstTrends(scan).forEach(add);
   for (const trend of scan.trends)
-    beforeGoingTo(idOf("trend", scan, trend.column), () => add(trend));
+    beforeGoingTo(idOf("trend", scan, trend.column), () => void add(trend));
 
   const controls = h(
     "div",
     "controls",
     picker,
-    button("Add trend", () => add(wanted)),
+    button("Add trend", () => reveal([wanted])),
     button("Add all", () => scan.trends.forEach(add)),
     button("Remove all", () => [...list.children].forEach(remove)),
   );
-  const grain = `A band runs from the lowest to the highest reading in every ${count(scan.trend_rows)} rows.`;
+  const grain = `A band runs from the lowest to the highest reading in every ${count(scan.trend_rows)} rows. Zoom to an event for its sensors’ own readings. Dashes mark a rule’s threshold.`;
   const title = h(
     "div",
     "",

@@ -11,12 +11,16 @@
 
 const Field SIGN_ITEM[] = {
     FIELD("column", COLUMN), FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER), SHAPE, {0}};
-static const Field point_item[] = {READING("value", "label"), FIELD("outcome", NUMBER), {0}};
-static const Field driver_fields[] = {FIELD("column", COLUMN),    FIELD("phase", TEXT),
-                                      FIELD("lag_rows", COUNT),   FIELD("lag_seconds", NUMBER),
-                                      FIELD("share", NUMBER),     SHAPE,
-                                      FIELD("text", TEXT),        FIELD("share_alone", NUMBER),
-                                      LIST("points", point_item), {0}};
+static const Field point_item[] = {READING("value", "label"), FIELD("outcome", NUMBER),
+                                   FIELD("net", NUMBER),      FIELD("spread", NUMBER),
+                                   FIELD("cases", COUNT),     {0}};
+static const Field delay_item[] = {
+    FIELD("lag_rows", COUNT), FIELD("lag_seconds", NUMBER), FIELD("fit", NUMBER), {0}};
+static const Field driver_fields[] = {
+    FIELD("column", COLUMN),      FIELD("phase", TEXT),         FIELD("lag_rows", COUNT),
+    FIELD("lag_seconds", NUMBER), FIELD("share", NUMBER),       SHAPE,
+    FIELD("text", TEXT),          FIELD("share_alone", NUMBER), LIST("points", point_item),
+    FIELD("is_net", FLAG),        LIST("delays", delay_item),   {0}};
 
 void put_lag(Frame *frame, int lag) {
     frame_put_count(frame, "lag_rows", lag);
@@ -48,6 +52,15 @@ static void put_points(Frame *frame, const Driver *driver) {
         Frame *item = frame_add_item(frame, "points");
         frame_put_reading(item, "value", driver->column, driver->points[i].value);
         frame_put_estimate(item, "outcome", driver->points[i].outcome);
+        frame_put_estimate(item, "net", driver->points[i].net);
+        frame_put_estimate(item, "spread", driver->points[i].spread);
+        frame_put_number(item, "cases", driver->points[i].cases);
+    }
+    frame_put_number(frame, "is_net", driver->is_net);
+    for (int i = 0; i < driver->delay_count; i++) {
+        Frame *item = frame_add_item(frame, "delays");
+        put_lag(item, driver->delays[i].lag);
+        frame_put_estimate(item, "fit", driver->delays[i].fit);
     }
 }
 

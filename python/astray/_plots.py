@@ -1,9 +1,9 @@
 """The report's charts as matplotlib figures. The library supplies all that is drawn."""
 
-from typing import Any, TypeAlias
-
 import functools
 from importlib import import_module
+from typing import Any, TypeAlias
+
 import matplotlib.pyplot as plt
 import numpy as np
 import numpy.typing as npt

@@ -8,9 +8,12 @@
 enum { APART = 12 /* rows of the sample */, MOST_PARTNERS = 200 };
 static const double RIDGE = 1e-6;
 
+/* Noise is set against the chief partner alone: a fresh fit to all would lean on others, and hide
+ * a noise that lies between those two. */
 static void choose_partners(const Analysis *analysis, const Fault *fault, int width, Load *load) {
     load->columns[load->count++] = fault->pattern.partner;
-    for (int j = 0; fault->pattern.has_more_partners && j < width; j++)
+    bool has_more = fault->pattern.has_more_partners && fault->pattern.kind != FAULT_NOISE;
+    for (int j = 0; has_more && j < width; j++)
         if (analysis->profiles[j].role == ROLE_SENSOR && j != fault->columns[0] &&
             j != fault->pattern.partner && load->count < MOST_PARTNERS)
             load->columns[load->count++] = j;

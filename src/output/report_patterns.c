@@ -51,7 +51,7 @@ static bool put_pattern(Document *document, const Subject *subject, const Fault 
     bool is_drift = kind == FAULT_DRIFT && isfinite(fault->pattern.rate);
     bool is_level = is_drift || (!kind_is_motion(kind) && fault->column_count > 0 &&
                                  end - first >= SHORTEST_OFFSET);
-    bool is_net = is_level || fault->pattern.partner != NONE;
+    bool is_net = is_level || (kind == FAULT_NOISE && fault->pattern.partner != NONE);
     RowRange span = analysis_span(subject->analysis);
     int64_t margin = is_drift ? 0 : 2 * (end - first);
     bool is_local = is_drift || (is_level && fault->extent * WIDEST_VIEW < span.end - span.first);

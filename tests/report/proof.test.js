@@ -60,7 +60,7 @@ test("a noisy spell is noisier than the usual one beside it", () =>
     "noise.csv",
     (cells, row) => (cells.c += within(row, 5000, 6500) ? 0.8 * noise() : 0),
     ({ usual, inside }) =>
-      assertNear(spread(numbers(inside.readings)) / spread(numbers(usual.readings)), 2.7, 0.25),
+      assertNear(spread(numbers(inside.readings)) / spread(numbers(usual.readings)), 2.1, 0.25),
   ));
 
 test("zooming to an event shows the readings of its rule's sensor, past the threshold", () =>

@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from . import _cleaning, _parquet, _notebook
+from . import _cleaning, _notebook, _parquet
 from ._frames import as_times, read_frame
 from ._input import FilePath, Table
 from ._library import (

@@ -274,7 +274,7 @@ interface Driver {
   high: number | string | null;
   text: string;
   lag_rows: number;
-  /** Of the other drivers. */
+  /** Of the other drivers and of slow drift. */
   is_net: boolean;
   points: { value: number | string; net: number; spread: number | null; cases: number }[];
   delays: { lag_rows: number; lag_seconds?: number | null; fit: number }[];
@@ -320,6 +320,7 @@ interface BatchChart {
   outlier: boolean;
   phase?: string;
   kind: string | null;
+  cause: string | null;
   text: string;
   /** Among all the batches, from 1. */
   place: number;

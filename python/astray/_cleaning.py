@@ -30,7 +30,7 @@ def clean_pandas(frame: pd.DataFrame, corrections: pd.DataFrame, fill: bool) -> 
             continue
         column = frame.iloc[:, place]
         sparse = column.dtype if isinstance(column.dtype, pd.SparseDtype) else None
-        column = column.sparse.to_dense() if sparse else column.copy()
+        column = pd.Series(np.asarray(column), column.index) if sparse else column.copy()
         if not pd.api.types.is_float_dtype(column):
             column = column.astype(float if pd.api.types.is_numeric_dtype(column) else object)
         column.iloc[rows] = pd.Series(values).astype(column.dtype).array
@@ -80,7 +80,7 @@ def can_clean(data: object, rows: int) -> bool:
     )
 
 
-def parse(cells: bytes, words: list[int], time: int | None) -> pd.DataFrame:
+def parse(cells: bytes | bytearray, words: list[int], time: int | None) -> pd.DataFrame:
     """The library's verbatim CSV. `words` and `time` are places of columns."""
     head = pd.read_csv(io.BytesIO(cells), dtype=str, nrows=10_000, keep_default_na=False)
     padded = [j for j, name in enumerate(head) if head[name].str.fullmatch(r"0\d+").any()]

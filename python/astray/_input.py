@@ -166,7 +166,9 @@ def plain_columns(field: pa.Field, cells: pa.Array) -> Iterator[tuple[str, pa.Ar
             yield from plain_columns(member.with_name(f"{field.name}.{member.name}"), own)
     elif frequency := period_frequency(field):
         counts = getattr(cells, "storage", cells).fill_null(pd.NaT.value).to_numpy()
-        starts = pd.PeriodIndex.from_ordinals(counts, freq=frequency).to_timestamp()
+        starts = pd.PeriodIndex(
+            pd.arrays.PeriodArray(counts, dtype=pd.PeriodDtype(frequency))
+        ).to_timestamp()
         yield field.name, pa.array(starts.as_unit("us"))
     else:
         yield field.name, cells

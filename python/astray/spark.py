@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
@@ -166,7 +167,7 @@ def _join(table: pa.Table, result: astray.Result | None, schema: StructType) -> 
     """A row that the options leave out gets nulls."""
     if result is not None and result.table_rows != table.num_rows:
         raise astray.InputError("the frame has a row for each reading; pivot it first")
-    verdicts = {} if result is None else result.rows.reindex(range(table.num_rows))
+    verdicts = pd.DataFrame() if result is None else result.rows.reindex(range(table.num_rows))
     for name in VERDICT:
         cells = pa.array(verdicts[name]) if name in verdicts else pa.nulls(table.num_rows)
         table = table.append_column(PREFIX + name, cells)

@@ -9,11 +9,13 @@
 /* The band is of the most alike among so many ordinary batches, the nearest in time. */
 enum { BAND_BATCHES = 12, BAND_CANDIDATES = 200 };
 
-/* One batch's rows, in order of time. */
+/* One batch's rows, in order of time. In a long batch, each is the mean of a few. */
 typedef struct {
-    int count;
+    int count, room;
+    int64_t taken; /* of the table's rows */
     int *phases;
     double *values; /* row by row, for each sensor that is traced */
+    int *readings;  /* in each of those */
 } Rows;
 
 typedef struct {
@@ -28,26 +30,29 @@ typedef struct {
 
 /* ---- Reading ---- */
 
-/* Takes one in `spacing` of the block's rows, counted from the batch's first. */
-static void add_rows(const Tracer *tracer, const Batch *batch, int64_t spacing, int *phase,
-                     Rows *rows) {
+static void add_rows(const Tracer *tracer, int64_t spacing, int *phase, Rows *rows) {
     const BatchPlan *plan = tracer->plan;
     const Bitmap *view = tracer->analysis->view.rows;
     const Block *block = &tracer->block;
     for (int i = 0; i < block->count; i++) {
         if (plan->step_column != NONE && !isnan(block_column(block, plan->step_column)[i]))
             *phase = batch_plan_phase(plan, block_column(block, plan->step_column)[i]);
-        if ((block->row[i] - batch->first_row) % spacing != 0 || *phase < 0 ||
+        if (rows->taken == rows->room * spacing || *phase < 0 ||
             (view && !bitmap_has(view, block->row[i])) ||
             (plan->column != NONE && isnan(block_column(block, plan->column)[i])))
             continue;
+        if (rows->taken++ % spacing == 0)
+            rows->phases[rows->count++] = *phase;
         for (int s = 0; s < tracer->sensor_count; s++) {
             int column = plan->sensors[tracer->sensors[s]].column;
-            double value = block_column(block, column)[i];
-            rows->values[rows->count * tracer->sensor_count + s] =
-                codes_match(&tracer->analysis->profiles[column].codes, value) ? NAN : value;
+            int cell = (rows->count - 1) * tracer->sensor_count + s;
+            double value = block_column(block, column)[i], *mean = &rows->values[cell];
+            if (isnan(value) || codes_match(&tracer->analysis->profiles[column].codes, value))
+                *mean = rows->readings[cell] ? *mean : NAN;
+            else
+                *mean =
+                    rows->readings[cell]++ ? *mean + (value - *mean) / rows->readings[cell] : value;
         }
-        rows->phases[rows->count++] = *phase;
     }
 }
 
@@ -76,19 +81,22 @@ static void count_from_start(Rows *rows, int width, int s) {
  * start. */
 static bool read_batch(Tracer *tracer, int64_t index, int64_t spacing, Rows *rows, Error *error) {
     const Batch *batch = batch_at(&tracer->analysis->batches->table, index);
-    int64_t end = MIN(batch->last_row + 1, batch->first_row + 4 * spacing * TRACE_POINTS),
-            room = CEIL_DIV(end - batch->first_row, spacing);
+    int64_t end = batch->last_row + 1;
+    int room = (int)MIN(CEIL_DIV(batch->rows, spacing), MOST_TRACE_POINTS);
     int phase = tracer->plan->step_column == NONE ? 0 : NONE;
-    *rows = (Rows){0, NEW(tracer->arena, int, room),
-                   NEW(tracer->arena, double, room * tracer->sensor_count)};
+    *rows = (Rows){.room = room,
+                   .phases = NEW(tracer->arena, int, room),
+                   .values = NEW(tracer->arena, double, room * tracer->sensor_count),
+                   .readings = NEW(tracer->arena, int, room * tracer->sensor_count)};
     if (tracer->arena->failed)
         return FAIL_MEMORY(error);
-    for (int64_t row = batch->first_row; row < end; row += tracer->block.capacity) {
+    for (int64_t row = batch->first_row; row < end && rows->taken < room * spacing;
+         row += tracer->block.capacity) {
         tracer->block.count = 0;
         if (!tracer->reader->read(tracer->reader, row, (int)MIN(tracer->block.capacity, end - row),
                                   &tracer->block, NULL, error))
             return false;
-        add_rows(tracer, batch, spacing, &phase, rows);
+        add_rows(tracer, spacing, &phase, rows);
     }
     if (batch->reversed)
         reverse_rows(rows, tracer->sensor_count);

@@ -17,7 +17,8 @@ static double median_of(double *values, int count) {
     return kept > 0 ? select_median(values, kept) : NAN;
 }
 
-static void find_levels(const Block *sample, int column, LevelPlot *plot) {
+/* `places` gets each point's place in the sample. */
+static void find_levels(const Block *sample, int column, LevelPlot *plot, double *places) {
     int points = MIN(LEVEL_POINTS, sample->count / 4);
     for (int k = 0; k < points; k++) {
         double net[2 * ROWS_PER_POINT];
@@ -27,6 +28,7 @@ static void find_levels(const Block *sample, int column, LevelPlot *plot) {
             net[i] = load_take_out(&plot->load, sample, column, first + i);
         plot->levels[plot->count] = median_of(net, count);
         plot->rows[plot->count] = sample->row[first + count / 2];
+        places[plot->count] = first + (count - 1) / 2.0;
         plot->count += !isnan(plot->levels[plot->count]);
     }
 }
@@ -56,31 +58,41 @@ static void mark_resets(LevelPlot *plot, int resets, double rate) {
     }
 }
 
-static void fit_lines(LevelPlot *plot, double rate) {
+static void fit_lines(LevelPlot *plot, const double *places, double rate) {
     for (int first = 0, end = 1; first < plot->count; first = end++) {
         double offsets[LEVEL_POINTS];
         while (end < plot->count && !plot->resets[end])
             end++;
         for (int k = first; k < end; k++)
-            offsets[k - first] = plot->levels[k] - rate * (double)plot->rows[k];
+            offsets[k - first] = plot->levels[k] - rate * places[k];
         double offset = median_of(offsets, end - first);
         for (int k = first; k < end; k++)
-            plot->line[k] = offset + rate * (double)plot->rows[k];
+            plot->line[k] = offset + rate * places[k];
     }
+}
+
+/* Spreads the sample evenly over the rows that are analysed, and returns how many those are. */
+static int64_t choose_rows(const Bitmap *view, RowRange range, Bitmap *sample) {
+    int64_t kept = 0;
+    for (int64_t row = range.first; row < range.end; row++)
+        kept += !view || bitmap_has(view, row);
+    int64_t wanted = MIN(kept, (int64_t)LEVEL_POINTS * ROWS_PER_POINT), rank = 0, taken = 0;
+    for (int64_t row = range.first; taken < wanted; row++)
+        if ((!view || bitmap_has(view, row)) && rank++ * wanted >= taken * kept) {
+            bitmap_add(sample, row);
+            taken++;
+        }
+    return kept;
 }
 
 bool plot_levels(const Job *job, const Analysis *analysis, const Fault *fault, RowRange range,
                  LevelPlot *plot, Arena *keep, Error *error) {
     const Source *source = analysis->view.source;
-    int64_t first = range.first, length = range.end - first;
-    int64_t wanted = MIN(length, (int64_t)LEVEL_POINTS * ROWS_PER_POINT);
     Arena arena = {0};
     Bitmap rows;
     Block block;
     bool ok = bitmap_init(&rows, source->rows, &arena) || FAIL_MEMORY(error);
-    for (int64_t i = 0; ok && i < wanted; i++)
-        if (!analysis->view.rows || bitmap_has(analysis->view.rows, first + i * length / wanted))
-            bitmap_add(&rows, first + i * length / wanted);
+    int64_t kept = ok ? choose_rows(analysis->view.rows, range, &rows) : 0;
     ok = ok && pass_collect(job, (View){source, &rows}, "Drawing", &block, &arena, error);
     *plot = (LevelPlot){0};
     if (ok) {
@@ -88,10 +100,10 @@ bool plot_levels(const Job *job, const Analysis *analysis, const Fault *fault, R
         ok = load_fit(analysis, fault, &block, &plot->load, keep) || FAIL_MEMORY(error);
     }
     if (ok) {
-        double rate = fault->pattern.rate * time_direction(analysis);
-        find_levels(&block, fault->columns[0], plot);
+        double rate = fault->pattern.rate * time_direction(analysis), places[LEVEL_POINTS];
+        find_levels(&block, fault->columns[0], plot, places);
         mark_resets(plot, fault->pattern.resets, rate);
-        fit_lines(plot, rate);
+        fit_lines(plot, places, rate * (double)kept / MAX(block.count, 1));
     }
     arena_free(&arena);
     return ok;

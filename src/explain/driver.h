@@ -37,7 +37,7 @@ typedef struct {
     int copy_count;
     DriverPoint points[DRIVER_POINTS + 2]; /* none straddles a threshold */
     int point_count;
-    bool is_net;                     /* of other drivers */
+    bool is_net;                     /* of other drivers and slow drift */
     DelayPoint delays[DELAY_POINTS]; /* none unless it has a lag */
     int delay_count;
 } Driver;

@@ -309,7 +309,7 @@ static void measure(const AdditiveModel *model, int k, Driver *driver) {
     const Bins *bins = bins_of(model, term);
     const double *values = overlaps ? model->search->outcomes : partial_residuals(model, k);
     BinSums sums = sums_of(model, term, values, BOTH_HALVES);
-    driver->is_net = model->count > 1 && !overlaps;
+    driver->is_net = !overlaps;
     PlotSums plotted = plot_sums_of(model, term, values);
     if (!overlaps && term.lag > 0)
         best_lag(model, term, values); /* for its gains */

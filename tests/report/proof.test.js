@@ -123,3 +123,15 @@ test("where nothing differs, the nearest misses are drawn, under labels that dif
     assert.ok(["_A_", "_B_"].every((week) => labels.some((text) => text.includes(week))));
   });
 });
+
+test("a drift's line fits the rows that --where keeps", () => {
+  const file = writePlant("kept.csv", 16000, (cells, row) => {
+    cells.line = row % 2 ? "A" : "B";
+    cells.c += row / 3000;
+  });
+  return visit(report(["scan", file, "--where", "line=A"]), async (page) => {
+    const { course } = (await dataOf(page)).patterns[0];
+    const [levels, line] = [course.levels, course.line].map(numbers);
+    assertNear(line.at(-1) - line[0], levels.at(-1) - levels[0], 0.2);
+  });
+});

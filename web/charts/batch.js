@@ -88,8 +88,9 @@ export function drawCourse(batch, sensor, unit, lessUsual) {
 }
 
 /** The blamed figure, less what is expected of each batch.
- * @param {BatchChart} batch @param {string} noun @param {(place: number) => string} nameOf */
-export function drawNeighbours(batch, noun, nameOf) {
+ * @param {BatchChart} batch @param {string} unit @param {string} noun
+ * @param {(place: number) => string} nameOf */
+export function drawNeighbours(batch, unit, noun, nameOf) {
   const { neighbours } = batch;
   const [places, values, expected] = [
     neighbours.places,
@@ -101,7 +102,7 @@ export function drawNeighbours(batch, noun, nameOf) {
     xs: places,
     ys: [...excess, 0],
     bottom: bottomAxis(`${noun}, in order`, numberLabels),
-    side: "Less expected",
+    side: titled("Less expected", shortened(unit, 8)),
     draw: (pen) => {
       pen.level(0);
       places.forEach((place, i) => {
@@ -112,7 +113,7 @@ export function drawNeighbours(batch, noun, nameOf) {
     },
     tip: (i) => [
       nameOf(places[i]),
-      `${number(values[i], 5)} where about ${number(expected[i], 5)} is expected`,
+      `${withUnit(number(values[i], 5), unit)} where about ${number(expected[i], 5)} is expected`,
     ],
   });
 }

@@ -126,9 +126,13 @@ export class Clock {
   /** @param {boolean} [titled] */
   axis(titled = true) {
     if (!this.pace) return bottomAxis(titled ? "Row" : undefined, rowLabels);
-    return bottomAxis(titled ? "Time" : undefined, (...view) => this.ticks(...view), {
-      size: 36,
-      labelSize: 14,
-    });
+    return bottomAxis(
+      titled ? `Time${this.backwards ? ", newest first" : ""}` : undefined,
+      (...view) => this.ticks(...view),
+      {
+        size: 36,
+        labelSize: 14,
+      },
+    );
   }
 }

@@ -35,7 +35,7 @@ function drawDifference(difference, compared) {
   /** @param {number} _ @param {number} __ @param {number} pixels */
   const byName = (_, __, pixels) => {
     const letters = Math.max(Math.floor(pixels / 2 / LETTER_PIXELS) - 1, 8);
-    const fits = extents.every((extent) => extent.length <= letters + 4);
+    const fits = extents.every((extent) => extent.length <= letters);
     return new Map(
       shortenedApart(sides, letters).map((name, i) => [
         i + 0.5,

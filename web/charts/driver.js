@@ -146,7 +146,7 @@ export function delayFigure(driver) {
 
 /** @param {Scan} scan @param {Driver} driver */
 export function driverFigure(scan, driver) {
-  const outcome = `${driver.is_net ? "Net" : scan.target?.is_number ? "Mean" : "Rows with"} ${scan.target?.condition}`;
+  const outcome = `${scan.target?.is_number ? "Mean" : "Rows with"} ${scan.target?.condition}${driver.is_net ? ", net" : ""}`;
   return h(
     "figure",
     "",

@@ -49,7 +49,12 @@ function drawSpell(scan, { column, first_row, readings }, height, colour) {
     ys: [(low + high - height) / 2, (low + high + height) / 2],
     bottom: clock.axis(),
     side: sideOf(scan, column),
-    draw: (pen) => pen.path(rows, values, colour),
+    draw: (pen) =>
+      pen.path(
+        rows.filter((_, i) => !isNaN(values[i])),
+        values.filter((value) => !isNaN(value)),
+        colour,
+      ),
     tip: (i) => [
       clock.describe(rows[i]),
       isNaN(values[i])

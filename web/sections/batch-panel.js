@@ -9,6 +9,13 @@ import { capitalised } from "../format.js";
 const figure = (caption, draw) =>
   h("figure", "", h("figcaption", "", caption), chart(caption, 230, draw));
 
+/** @param {Scan} scan @param {BatchChart} batch */
+function unitOfFigure(scan, { kind, cause }) {
+  if (kind !== "duration") return unitOf(scan, cause ?? "");
+  const time = scan.input.time_column;
+  return scan.has_clock ? "s" : time ? unitOf(scan, time) : "rows";
+}
+
 /** @param {Scan} scan @param {BatchChart} batch @param {BatchSensor} sensor */
 function sensorFigures(scan, batch, sensor) {
   const unit = unitOf(scan, sensor.column);
@@ -16,7 +23,10 @@ function sensorFigures(scan, batch, sensor) {
   const isPart = end - first < numbers(batch.is_own).length;
   const where = isPart ? `, in the blamed ${batch.part ? "part" : "step"}` : "";
   return [
-    figure(sensor.column, () => drawCourse(batch, sensor, unit, false)),
+    figure(
+      `${sensor.column}${batch.spacing > 1 ? `, as means of ${batch.spacing} rows` : ""}`,
+      () => drawCourse(batch, sensor, unit, false),
+    ),
     end - first > 2 &&
       batch.kind !== "duration" &&
       figure(`${sensor.column} less its usual course${where}`, () =>
@@ -38,7 +48,9 @@ export function batchPanel(scan, { one, many }, batch, nameOf) {
       figures,
       ...(batch.sensors[index] ? sensorFigures(scan, batch, batch.sensors[index]) : []),
       batch.neighbours.places &&
-        figure(caption, () => drawNeighbours(batch, capitalised(many), nameOf)),
+        figure(caption, () =>
+          drawNeighbours(batch, unitOfFigure(scan, batch), capitalised(many), nameOf),
+        ),
     );
   }
   show(0);

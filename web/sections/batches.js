@@ -70,13 +70,15 @@ const unchartedPanel = (scan, { one, many }, batch) => [
 function lookUp({ one, all: { total } }, all, choose) {
   const field = h("input", { type: "search", size: "12", ...FRESH });
   const answer = h("output", "note");
-  field.addEventListener("change", () => {
+  function find() {
     const name = field.value.trim();
     const [found] = all.filter((batch) => batch.name === name).sort((a, b) => b.score - a.score);
     const among = total > all.length ? ` among the ${count(all.length)} in this report` : "";
     answer.value = found || !name ? "" : `There is no ${one} ${name}${among}.`;
     if (found) choose(found);
-  });
+  }
+  field.addEventListener("change", find);
+  field.addEventListener("keydown", ({ key }) => key === "Enter" && find());
   return h("div", "controls", answer, h("label", "", h("span", "", `Look up a ${one}`), field));
 }
 

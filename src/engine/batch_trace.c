@@ -131,7 +131,7 @@ static int usual_rows_in(const Rows *others, int count, int phase) {
 }
 
 static void add_point(const Rows *all, int others, int phase, int offset, BatchTrace *trace) {
-    int places[1 + BAND_BATCHES], point = trace->count++, width = trace->sensor_count;
+    int places[1 + BAND_BATCHES] = {0}, point = trace->count++, width = trace->sensor_count;
     int present = 0; /* past the usual end, the few that go on are no guide */
     for (int k = 0; k <= others; k++) {
         places[k] = row_at(&all[k], phase, offset);

@@ -100,7 +100,7 @@ bool plot_levels(const Job *job, const Analysis *analysis, const Fault *fault, R
         ok = load_fit(analysis, fault, &block, &plot->load, keep) || FAIL_MEMORY(error);
     }
     if (ok) {
-        double rate = fault->pattern.rate * time_direction(analysis), places[LEVEL_POINTS];
+        double rate = fault->pattern.rate * time_direction(analysis), places[LEVEL_POINTS] = {0};
         find_levels(&block, fault->columns[0], plot, places);
         mark_resets(plot, fault->pattern.resets, rate);
         fit_lines(plot, places, rate * (double)kept / MAX(block.count, 1));

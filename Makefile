@@ -7,7 +7,7 @@ INSTALLED = astray_cli astray_shared astray_manual
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
-.PHONY: r-package r-install test-r
+.PHONY: app test-app r-package r-install test-r
 .PHONY: packages test-packages test-clang test-debian test-aarch64
 .PHONY: python-install python-sdist test-python test-fronts bench-fronts bench-features
 
@@ -35,6 +35,19 @@ sanitize:
 test-report: build node_modules
 	@scripts/install-packages report
 	ASTRAY_BUILD=$(BUILD) npm test --silent
+
+app:
+	@scripts/install-packages app
+	@scripts/app-libraries $(BUILD)-app/libraries
+	@cmake -S . -B $(BUILD)-app --log-level=WARNING --no-warn-unused-cli --toolchain cmake/wasm.cmake \
+	    -DCMAKE_PREFIX_PATH=$(abspath $(BUILD)-app/libraries) $(CMAKE_FLAGS)
+	cmake --build $(BUILD)-app -j $(JOBS)
+	@mkdir -p $(BUILD)
+	cp $(BUILD)-app/astray.html $(BUILD)
+
+test-app: build app node_modules
+	@scripts/install-packages report
+	ASTRAY_BUILD=$(BUILD) npm run --silent test:app
 
 r-package: build
 	@scripts/install-packages r
@@ -64,7 +77,7 @@ test-fronts: python-install r-install
 	cmake --build $(BUILD) -j $(JOBS) --target astray_shared
 	$(WITH_FRONTS) $(PYTHON) -m pytest -q tests/fronts
 
-test-all: test test-report test-r test-python test-fronts test-packages sanitize
+test-all: test test-report test-app test-r test-python test-fronts test-packages sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint
@@ -118,4 +131,4 @@ test-aarch64:
 	    make test CMAKE_FLAGS="--toolchain cmake/aarch64.cmake -DASTRAY_WERROR=ON"'
 
 clean:
-	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize lint clang r debian) build-python
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize lint clang r debian app) build-python

@@ -18,5 +18,6 @@ export default [
       ],
     },
   },
-  { files: ["web/build.js", "tests/report/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["web/app/{files,library}.js"], languageOptions: { globals: globals.worker } },
+  { files: ["web/build.js", "tests/*/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "console.h"
 #include "deliver.h"
@@ -36,15 +37,9 @@ static int run_columns(const Request *request) {
     return run_analysis(astray_columns, request);
 }
 
-/* With --by or --baseline the files are one table, as elsewhere. */
 static astray_status compare_files(const astray_input *input, const astray_options *options,
                                    astray_result **result, astray_error *error) {
-    if (astray_options_get(options, "by") || astray_options_get(options, "baseline") ||
-        input->path_count != 2)
-        return astray_compare(input, NULL, options, result, error);
-    astray_input before = {.paths = input->paths, .path_count = 1};
-    astray_input after = {.paths = input->paths + 1, .path_count = 1};
-    return astray_compare(&before, &after, options, result, error);
+    return astray_compare(input, NULL, options, result, error);
 }
 
 static int run_compare(const Request *request) {
@@ -100,16 +95,27 @@ static int64_t integer_option(const Request *request, const char *name, int64_t 
     return text ? strtoll(text, NULL, 10) : fallback;
 }
 
-static int write_demo(const Request *request, const char *path) {
+typedef struct {
+    astray_file *file;
     astray_error error;
-    astray_file *file = NULL;
-    bool failed = astray_file_open(path, &file, &error) ||
-                  demo_write(file, integer_option(request, "rows", DEMO_ROWS),
-                             (uint64_t)integer_option(request, "seed", 0),
-                             flag_is_set(request->options, "shots"), &error) ||
-                  astray_file_commit(file, &error);
-    astray_file_close(file);
-    return failed ? console_report(&error) : EXIT_DONE;
+} DemoFile;
+
+static bool write_demo_rows(void *user, const char *bytes, size_t size, double done) {
+    DemoFile *log = user;
+    console_progress(NULL, "Simulating", done);
+    return !astray_file_write(log->file, bytes, size, &log->error);
+}
+
+static int write_demo(const Request *request, const char *path) {
+    DemoFile log = {0};
+    DemoPlan plan = {integer_option(request, "rows", DEMO_ROWS),
+                     (uint64_t)integer_option(request, "seed", 0),
+                     flag_is_set(request->options, "shots")};
+    bool failed = astray_file_open(path, &log.file, &log.error) ||
+                  !demo_write(plan, write_demo_rows, &log) ||
+                  astray_file_commit(log.file, &log.error);
+    astray_file_close(log.file);
+    return failed ? console_report(&log.error) : EXIT_DONE;
 }
 
 /* The log goes through a real file, so that the demo is just what `scan` would do with it. */
@@ -135,8 +141,14 @@ static int scan_demo(const Request *request, const Delivery *delivery) {
     return status;
 }
 
+static bool has_content(const char *path) {
+    struct stat about;
+    return !is_standard_output(path) && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
+           about.st_size > 0;
+}
+
 static int check_log_path(const char *path) {
-    if (demo_would_destroy(path))
+    if (has_content(path) && !demo_is_log(path))
         return console_misuse("%s exists and is not an earlier demo log, so it is left as it is; "
                               "name another file, or add --force to replace it",
                               path);

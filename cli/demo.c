@@ -3,11 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
-#include "console.h"
-#include "deliver.h"
 #include "press.h"
 
 enum { CHUNK_BYTES = 1 << 16, LONGEST_LINE = 1024 };
@@ -88,28 +85,22 @@ static bool is_earlier_log(const char *path, bool in_shots) {
     return is_log;
 }
 
-bool demo_would_destroy(const char *path) {
-    struct stat about;
-    if (is_standard_output(path) || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
-        about.st_size == 0)
-        return false;
-    return !is_earlier_log(path, false) && !is_earlier_log(path, true);
+bool demo_is_log(const char *path) {
+    return is_earlier_log(path, false) || is_earlier_log(path, true);
 }
 
-astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, bool in_shots,
-                         astray_error *error) {
+bool demo_write(DemoPlan plan, DemoWriter writer, void *user) {
     char chunk[CHUNK_BYTES + LONGEST_LINE];
-    char *end = put_header(chunk, in_shots);
-    Machine machine = machine_start(rows, seed);
-    Press press = press_start(seed);
-    for (int64_t i = 0; i < rows; i++) {
-        end = in_shots ? put_press_row(end, i, &press) : put_shot(end, i, &machine);
-        if (end - chunk < CHUNK_BYTES && i + 1 < rows)
+    char *end = put_header(chunk, plan.in_shots);
+    Machine machine = machine_start(plan.rows, plan.seed);
+    Press press = press_start(plan.seed);
+    for (int64_t i = 0; i < plan.rows; i++) {
+        end = plan.in_shots ? put_press_row(end, i, &press) : put_shot(end, i, &machine);
+        if (end - chunk < CHUNK_BYTES && i + 1 < plan.rows)
             continue;
-        if (astray_file_write(file, chunk, (size_t)(end - chunk), error))
-            return error->status;
+        if (!writer(user, chunk, (size_t)(end - chunk), (double)i / (double)plan.rows))
+            return false;
         end = chunk;
-        console_progress(NULL, "Simulating", (double)i / (double)rows);
     }
-    return ASTRAY_OK;
+    return true;
 }

@@ -1,13 +1,23 @@
 /* The demo's log: the simulated machine's rows as CSV. */
 #pragma once
 
-#include <astray/astray.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum { DEMO_ROWS = 100000 };
 
-/* Whether writing the log there would destroy a file that is not an earlier one. */
-bool demo_would_destroy(const char *path);
+typedef struct {
+    int64_t rows;
+    uint64_t seed;
+    bool in_shots; /* the log of the press, which has many rows to a shot */
+} DemoPlan;
 
-/* With `in_shots`, it is the log of the press, which has many rows to a shot. */
-astray_status demo_write(astray_file *file, int64_t rows, uint64_t seed, bool in_shots,
-                         astray_error *error);
+/* Takes the next bytes, with the share of the rows that is done. False stops the log. */
+typedef bool (*DemoWriter)(void *user, const char *bytes, size_t size, double done);
+
+/* False if it was stopped. */
+bool demo_write(DemoPlan plan, DemoWriter writer, void *user);
+
+/* Whether the file begins as either log does. */
+bool demo_is_log(const char *path);

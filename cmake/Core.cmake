@@ -1,9 +1,14 @@
 # The core as a static library with its internals visible, for the CLI and the tests.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/isa/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/kernels/isa/")
+file(GLOB system_sources CONFIGURE_DEPENDS src/system/*.c src/system/${ASTRAY_SYSTEM}/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(kernels/isa|system)/")
 
-add_library(astray_core STATIC ${core_sources})
+# Only src/system/ sees more of the C library than C17 has.
+set_source_files_properties(${core_sources} ${kernel_sources} PROPERTIES COMPILE_OPTIONS
+                            "$<$<COMPILE_LANGUAGE:C>:-U_GNU_SOURCE$<SEMICOLON>-std=c17>")
+
+add_library(astray_core STATIC ${core_sources} ${system_sources})
 target_include_directories(astray_core PUBLIC include PRIVATE src)
 target_compile_definitions(astray_core PRIVATE ASTRAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(astray_core PRIVATE astray_dependencies)

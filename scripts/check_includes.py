@@ -1,4 +1,4 @@
-"""Checks that includes point one way, and that each third-party header has one user."""
+"""Checks that includes point one way, and that each other header has its one place."""
 
 import re
 import sys
@@ -23,7 +23,9 @@ LAYERS = [
     "output",
     "api",
 ]
-FRONTS = ["cli", "examples", "r/src"]
+# Every layer may include src/system/, which needs only these.
+BENEATH_SYSTEM = {"base/common.h", "base/error.h"}
+FRONTS = ["app", "cli", "examples", "r/src"]
 THIRD_PARTY = {
     "expat.h",
     "fast_float/fast_float.h",
@@ -33,6 +35,10 @@ THIRD_PARTY = {
     "utf8proc.h",
     "zip.h",
     "zstd.h",
+    "zstd_errors.h",
+}
+C17 = {"errno", "float", "inttypes", "limits", "math", "string", "time"} | {
+    f"std{name}" for name in ("arg", "atomic", "bool", "def", "int", "io", "lib")
 }
 
 
@@ -43,26 +49,36 @@ def includes(folder: str) -> Iterator[tuple[Path, str]]:
                 yield path.relative_to(ROOT), header
 
 
-def may_include(layer: str, other: str) -> bool:
+def may_include(layer: str, header: str) -> bool:
+    other = header.split("/")[0]
+    if layer == "system":
+        return header in BENEATH_SYSTEM
     if other == "input":
         return layer in {"input", "api"}
     return LAYERS.index(other) <= LAYERS.index(layer)
+
+
+def is_portable(path: Path, header: str) -> bool:
+    is_ours = any((folder / header).exists() for folder in (ROOT / "src", ROOT / "include"))
+    return is_ours or path.suffix == ".cpp" or header.removesuffix(".h") in C17 | {"immintrin"}
 
 
 def faults() -> Iterator[str]:
     users = defaultdict(list)
     for path, header in includes("src"):
         other = header.split("/")[0]
-        if other == ".." or (other in LAYERS and not may_include(path.parts[1], other)):
+        if other == ".." or (other in LAYERS and not may_include(path.parts[1], header)):
             yield f"{path} may not include {header}"
         if header in THIRD_PARTY:
             users[header].append(str(path))
+        elif path.parts[1] != "system" and not is_portable(path, header):
+            yield f"{path} may not include {header}, which is for src/system/"
     for header, paths in users.items():
         if len(paths) > 1:
             yield f"{header} is included by more than one file: {', '.join(paths)}"
     for front in FRONTS:
         for path, header in includes(front):
-            if header.split("/")[0] in {"..", *LAYERS}:
+            if header.split("/")[0] in {"..", "system", *LAYERS}:
                 yield f"{path} may include only the public headers, not {header}"
 
 

@@ -1,91 +1,11 @@
-// The report: it lays out and draws what the core found, and computes no statistics.
-import { render } from "./charts/chart.js";
-import { isScan, loadReport } from "./data.js";
-import { announcer, button, h } from "./dom.js";
+// The page that --report writes.
+import { loadReport } from "./data.js";
+import { announcer } from "./dom.js";
 import { followLinks } from "./links.js";
-import { batchesSection } from "./sections/batches.js";
-import { columnsSection } from "./sections/columns.js";
-import { alarmsSection, healthSection, methodSection } from "./sections/details.js";
-import { differencesSection } from "./sections/differences.js";
-import { driversSection } from "./sections/drivers.js";
-import { faultsSection } from "./sections/faults.js";
-import { findingsSection } from "./sections/findings.js";
-import { suspectsSection } from "./sections/suspects.js";
-import { timelineSection } from "./sections/timeline.js";
+import { layOutReport, navigation, prepareForPrinting } from "./report.js";
 
-/** @param {HTMLElement[]} sections */
-function navigation(sections) {
-  const links = sections.map(({ id, firstChild }) =>
-    h("a", { href: `#${id}` }, firstChild?.textContent),
-  );
-  const bar = h(
-    "div",
-    "",
-    h("b", "brand", "astray"),
-    ...links,
-    button("Print", () => print()),
-  );
-  return h("nav", { "aria-label": "Sections" }, bar);
-}
-
-/** Charts cannot be drawn while a page prints, so it takes the paper's layout just before.
- * @param {boolean} printing */
-function layOutForPaper(printing) {
-  document.documentElement.classList.toggle("paper", printing);
-  // No frame is shown between the two layouts, so no observer would see either.
-  document
-    .querySelectorAll(".chart")
-    .forEach((chart) => (printing || chart.firstChild) && render(chart));
-}
-
-/** @param {Table} report */
-function tablePage(report) {
-  const scanned = isScan(report);
-  const baseline = scanned && report.model.baseline;
-  return {
-    kind: scanned ? "Outlier report" : "Column report",
-    name: report.words.title,
-    about: `${report.words.table}${baseline ? ", judged against a baseline" : ""}`,
-    sections: [
-      scanned ? batchesSection(report) : null,
-      findingsSection(report),
-      ...(scanned
-        ? [
-            driversSection(report),
-            timelineSection(report),
-            faultsSection(report),
-            alarmsSection(report),
-            suspectsSection(report),
-          ]
-        : []),
-      columnsSection(report),
-      healthSection(report),
-      methodSection(report),
-    ].filter((section) => section !== null),
-  };
-}
-
-/** @param {Comparison} report */
-const comparisonPage = (report) => ({
-  kind: "Comparison",
-  name: report.name,
-  about: report.summary.sides,
-  sections: [differencesSection(report)],
-});
-
-const report = loadReport();
-const { kind, name, about, sections } =
-  "differences" in report ? comparisonPage(report) : tablePage(report);
-const title = h(
-  "header",
-  "title",
-  h("p", "kind", h("span", "on-paper", "astray · "), kind),
-  h("h1", { title: report.name }, name),
-  h("p", "", about),
-);
-document.title = `${name} · ${kind}`;
+const { title, sections } = layOutReport(loadReport());
 document.body.prepend(navigation(sections));
 document.querySelector("main")?.append(title, ...sections, announcer);
 followLinks();
-addEventListener("beforeprint", () => layOutForPaper(true));
-addEventListener("afterprint", () => layOutForPaper(false));
+prepareForPrinting();

@@ -4,6 +4,13 @@
 type Series = string;
 type Cell = number | string | null;
 
+/** What a report can ask for where the table itself is at hand. Rows count from 1. */
+interface Host {
+  /** NaN for a missing one; null if they cannot be had now. */
+  readings(column: string, first: number, count: number): Promise<Float64Array | null>;
+  learnFrom(first: number, last: number): void;
+}
+
 interface Levels {
   both: number;
   system: number;
@@ -304,6 +311,7 @@ interface Comparison {
   compared: Side[];
   differences: Difference[];
   misses: Difference[];
+  command: string;
   warnings: string[];
 }
 

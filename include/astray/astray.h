@@ -117,9 +117,10 @@ typedef struct {
     const char *value; /* what help calls the value; NULL for a flag */
     const char *help, *group;
     astray_option_kind kind;
-    unsigned commands; /* each astray_command that takes it */
-    char letter;       /* its short form, or 0 */
-    bool for_front;    /* the library only checks and keeps it; a front acts on it */
+    unsigned commands;    /* each astray_command that takes it */
+    char letter;          /* its short form, or 0 */
+    bool for_front;       /* the library only checks and keeps it; a front acts on it */
+    const char *question; /* its plain title, if a form should ask it first; otherwise NULL */
 } astray_option;
 
 /* The table of all options, group by group. NULL past its end. */
@@ -204,8 +205,8 @@ astray_status astray_columns(const astray_input *input, const astray_options *op
                              astray_result **result, astray_error *error);
 
 /* What differs between two tables. If `after` is NULL, the option "baseline" sets a period against
- * the rest, or "by" each group against the others. The result has a summary, JSON, a report and the
- * frame "differences". */
+ * the rest, or "by" each group against the others; with neither, `before` must be two files. The
+ * result has a summary, JSON, a report and the frame "differences". */
 astray_status astray_compare(const astray_input *before, const astray_input *after,
                              const astray_options *options, astray_result **result,
                              astray_error *error);
@@ -279,6 +280,11 @@ astray_status astray_verdicts(const astray_result *result, bool all_rows,
  * on: NaN where the model does not use the column, or the row was not analysed. */
 astray_status astray_expected(const astray_result *result, const int64_t *rows, int64_t count,
                               double *cells, astray_error *error);
+
+/* One column's readings in `count` rows of a scan, from `first_row`, which counts from 1: NaN for
+ * a missing one, and for a row that was not analysed. */
+astray_status astray_readings(const astray_result *result, int column, int64_t first_row,
+                              int64_t count, double *cells, astray_error *error);
 
 /* ---- Results as frames ---- */
 

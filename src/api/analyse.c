@@ -2,7 +2,6 @@
 #include "api/api.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "engine/batch_inspect.h"
 #include "input/building.h"
@@ -10,12 +9,7 @@
 #include "input/join.h"
 #include "input/memory/zone.h"
 #include "output/story.h"
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+#include "system/libc.h"
 
 /* Files that were read, which no output may then replace. */
 static bool add_inputs(const astray_input *input, astray_result *result, Error *error) {
@@ -106,9 +100,15 @@ static bool open_second(const astray_input *second, astray_result *result, Error
 }
 
 static bool take_state(astray_result *result, Error *error) {
-    result->state_lock = NEW(&result->arena, StateLock, 1);
+    result->state_lock = NEW(&result->arena, FileLock, 1);
     return result->state_lock ? api_take_state(&result->options, result->state_lock, error)
                               : FAIL_MEMORY(error);
+}
+
+/* With --by or --baseline the files are one table, as elsewhere. */
+static bool is_pair_of_files(const astray_input *input, const Options *options) {
+    return input->path_count == 2 && input->column_count == 0 && !input->arrow && !options->by &&
+           options->baseline.count == 0;
 }
 
 static bool fill_result(astray_command command, const astray_input *input,
@@ -121,6 +121,14 @@ static bool fill_result(astray_command command, const astray_input *input,
     if (result->model && !take_state(result, error))
         return false;
     result->job = api_job(options);
+    TextList paths = copy_paths(input, &result->arena);
+    astray_input pair[2] = {{.path_count = 1}, {.path_count = 1}};
+    if (command == ASTRAY_COMPARE && !second && is_pair_of_files(input, options)) {
+        pair[0].paths = input->paths;
+        pair[1].paths = input->paths + 1;
+        input = &pair[0];
+        second = &pair[1];
+    }
     if (!open_input(input, result, &result->source, error))
         return false;
     if (result->model)
@@ -136,7 +144,7 @@ static bool fill_result(astray_command command, const astray_input *input,
                                 .analysis = result->analysis,
                                 .findings = findings,
                                 .name = options->name ? options->name : result->source->name,
-                                .paths = copy_paths(input, &result->arena),
+                                .paths = paths,
                                 .model_path = result->model ? result->model->path : NULL,
                                 .seconds = seconds_now() - start};
     return keep_warnings(result, error);
@@ -229,7 +237,7 @@ astray_status astray_explain(const astray_result *scan, astray_pick by, const ch
 void astray_result_free(astray_result *result) {
     if (!result)
         return;
-    api_release_state(result->state_lock);
+    file_lock_release(result->state_lock);
     analysis_free(result->analysis);
     if (result->source)
         result->source->close(result->source);

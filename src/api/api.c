@@ -1,7 +1,7 @@
 #include "api/api.h"
 
-#include "base/cores.h"
 #include "base/text.h"
+#include "system/cores.h"
 
 const char *astray_version(void) {
     return ASTRAY_VERSION;

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 
 #include "output/output.h"
-#include "output/output_file.h"
 #include "output/replacement.h"
+#include "system/output_file.h"
 
 struct astray_model {
     atomic_int holders; /* the caller, and each result that was made with it */
@@ -20,12 +20,6 @@ struct astray_model {
     Arena arena;
 };
 
-typedef struct {
-    bool is_held;
-    int descriptor;
-    char path[PATH_MAX + sizeof ".lock"];
-} StateLock;
-
 struct astray_result {
     Subject subject;
     TextList warnings;
@@ -39,8 +33,8 @@ struct astray_result {
     Job job;
     Source *source, *second; /* the latter only if two tables are compared */
     Analysis *analysis;
-    astray_model *model;   /* NULL unless the rows were scored with one */
-    StateLock *state_lock; /* likewise */
+    astray_model *model;  /* NULL unless the rows were scored with one */
+    FileLock *state_lock; /* likewise */
 };
 
 /* Runs `command` on the input. Only ASTRAY_SCORE has a model. */
@@ -80,9 +74,8 @@ bool api_read_json(const char *path, Buffer *text, Error *error);
 bool api_read_limits(Options *options, Error *error);
 
 /* Likewise for the state, if they name one; a file that does not exist yet is a fresh start. No
- * other process can take it until it is released, which may be done twice or to NULL. */
-bool api_take_state(Options *options, StateLock *lock, Error *error);
-void api_release_state(StateLock *lock);
+ * other process can take it until the lock is released. */
+bool api_take_state(Options *options, FileLock *lock, Error *error);
 /* Whole or not at all. An empty text leaves it as it is. */
 bool api_save_state(const char *path, const Buffer *text, Error *error);
 

@@ -3,8 +3,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "input/cells/cells.h"
 #include "input/input.h"
 #include "table/pass.h"
@@ -15,7 +15,7 @@ static const char *const FIELDS[LIMIT_FIELDS] = {"column", "low", "high", "toler
 
 static int find_field(const Schema *schema, const char *name) {
     int j = schema->width - 1;
-    while (j > NONE && strcasecmp(schema->columns[j].name, name) != 0)
+    while (j > NONE && !ascii_alike(schema->columns[j].name, name))
         j--;
     return j;
 }

@@ -1,10 +1,7 @@
 /* The file of --state: locked while a run has it, and replaced whole. */
 #include "api/api.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
+#include "system/file.h"
 
 static bool find_state(const char *path, Destination *destination, Error *error) {
     return destination_find(path, destination, error) &&
@@ -12,49 +9,16 @@ static bool find_state(const char *path, Destination *destination, Error *error)
             FAIL(error, ASTRAY_BAD_USAGE, "--state: expected a file, not %s", destination->label));
 }
 
-/* The run before may have removed the file between its opening and its locking. */
-static bool is_still_named(int descriptor) {
-    struct stat status;
-    return fstat(descriptor, &status) != 0 || status.st_nlink > 0;
-}
-
-/* The lock is on a file of its own, since the state's is replaced each time. */
-static bool lock_state(const Destination *state, StateLock *lock, Error *error) {
-    snprintf(lock->path, sizeof lock->path, "%s.lock", state->path);
-    while (!lock->is_held) {
-        lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, DEFFILEMODE);
-        if (lock->descriptor < 0)
-            return FAIL_SYSTEM(error, "write", state->label);
-        bool ok =
-            lockf(lock->descriptor, F_TLOCK, 0) == 0 ||
-            (errno == EACCES || errno == EAGAIN
-                 ? FAIL(error, ASTRAY_IO_FAILURE,
-                        "%s is in use by another run; give each its own --state", state->label)
-                 : FAIL_SYSTEM(error, "lock", state->label));
-        lock->is_held = ok && is_still_named(lock->descriptor);
-        if (!lock->is_held)
-            close(lock->descriptor);
-        if (!ok)
-            return false;
-    }
-    return true;
-}
-
-void api_release_state(StateLock *lock) {
-    if (!lock || !lock->is_held)
-        return;
-    unlink(lock->path);
-    close(lock->descriptor);
-    lock->is_held = false;
-}
-
-bool api_take_state(Options *options, StateLock *lock, Error *error) {
+bool api_take_state(Options *options, FileLock *lock, Error *error) {
     Destination state;
     if (!options->state)
         return true;
-    if (!find_state(options->state, &state, error) || !lock_state(&state, lock, error))
+    if (!find_state(options->state, &state, error) || !file_lock_try(&state, lock, error))
         return false;
-    if (access(state.path, F_OK) != 0)
+    if (!lock->is_held)
+        return FAIL(error, ASTRAY_IO_FAILURE,
+                    "%s is in use by another run; give each its own --state", state.label);
+    if (!file_is_lasting(state.path))
         return true;
     Buffer text = {0};
     bool ok = api_read_json(options->state, &text, error) &&
@@ -82,6 +46,6 @@ astray_status astray_save_state(const astray_result *result, astray_error *error
     const Subject *subject = &result->subject;
     bool ok = !subject->options->state || subject->explanation ||
               api_save_state(subject->options->state, analysis_state(subject->analysis), error);
-    api_release_state(result->state_lock);
+    file_lock_release(result->state_lock);
     return api_conclude(ok, error);
 }

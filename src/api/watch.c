@@ -171,7 +171,7 @@ astray_status astray_watch(const astray_model *model, const char *path,
                            const astray_options *options, const astray_listener *listener,
                            int64_t *outliers, astray_error *error) {
     Options own;
-    StateLock lock = {0};
+    FileLock lock = {0};
     Stream *stream = NULL;
     Relay relay = {.options = &own, .listener = listener};
     bool ok = api_copy_options(&own, options, model, error) &&
@@ -192,7 +192,7 @@ astray_status astray_watch(const astray_model *model, const char *path,
     live_free(relay.live);
     if (stream)
         stream->close(stream);
-    api_release_state(&lock);
+    file_lock_release(&lock);
     options_free(&own);
     return api_conclude(ok, error);
 }

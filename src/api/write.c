@@ -37,6 +37,15 @@ astray_status astray_expected(const astray_result *result, const int64_t *rows, 
         error);
 }
 
+astray_status astray_readings(const astray_result *result, int column, int64_t first_row,
+                              int64_t count, double *cells, astray_error *error) {
+    const Subject *subject = &result->subject;
+    return api_conclude(require_scan(subject, error) &&
+                            analysis_readings(subject->job, subject->analysis, column, first_row,
+                                              count, cells, error),
+                        error);
+}
+
 bool api_require_findings(const Subject *subject, Error *error) {
     return !subject->options->verdicts_only ||
            FAIL(error, ASTRAY_BAD_USAGE, "--verdicts-only gives no output but the rows");

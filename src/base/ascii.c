@@ -20,3 +20,10 @@ bool ascii_contains(const char *text, const char *word) {
         text++;
     return *text || length == 0;
 }
+
+const char *ascii_last(const char *text, char wanted, size_t length) {
+    while (length-- > 0)
+        if (text[length] == wanted)
+            return text + length;
+    return NULL;
+}

@@ -20,3 +20,6 @@ static inline char lower_case(char c) {
 bool ascii_starts_alike(const char *a, const char *b, size_t length);
 bool ascii_alike(const char *a, const char *b);
 bool ascii_contains(const char *text, const char *word);
+
+/* The last such character among the first `length`, or NULL. */
+const char *ascii_last(const char *text, char wanted, size_t length);

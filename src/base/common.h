@@ -14,5 +14,12 @@
 /* For comparison functions: -1, 0 or 1. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* C17 has none of these. */
+#define PI 3.14159265358979323846
+#define LN_2 0.693147180559945309417
+#define LN_10 2.30258509299404568402
+#define ROOT_2 1.41421356237309504880
+#define ROOT_HALF 0.707106781186547524401
+
 /* No such column, mode or fault. */
 enum { NONE = -1 };

@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "system/libc.h"
 
 void error_set(Error *error, astray_status status, const char *format, ...) {
     va_list arguments;
@@ -15,6 +16,6 @@ void error_set(Error *error, astray_status status, const char *format, ...) {
 
 void error_set_system(Error *error, const char *action, const char *path) {
     char buffer[128];
-    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    const char *cause = errno_text(errno, buffer, sizeof buffer);
     error_set(error, ASTRAY_IO_FAILURE, "%s: cannot %s: %s", path, action, cause);
 }

@@ -1,18 +1,19 @@
 /* A count that threads can wait on: the eventcount of Reed and Kanodia (1979). */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "system/thread.h"
+
 typedef struct {
     _Atomic int64_t value;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    Mutex lock;
+    CondVar changed;
 } EventCount;
 
 #define EVENT_COUNT_ZERO                                                                           \
-    { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
+    { 0, MUTEX_INITIAL, COND_VAR_INITIAL }
 
 void event_count_add(EventCount *count, int64_t amount);
 

@@ -8,7 +8,7 @@ typedef struct {
     Error *error;
     _Atomic int64_t next;
     _Atomic int64_t stop; /* the earliest task that failed, or the task count */
-    pthread_mutex_t failing;
+    Mutex failing;
     EventCount turns; /* the tasks that have had their turn to commit */
 } Run;
 
@@ -23,12 +23,12 @@ bool job_progress(const Job *job, const char *stage, double done, Error *error) 
 }
 
 static void fail(Run *run, int64_t task, const Error *failure) {
-    pthread_mutex_lock(&run->failing);
+    mutex_lock(&run->failing);
     if (task < run->stop) {
         run->stop = task;
         *run->error = *failure;
     }
-    pthread_mutex_unlock(&run->failing);
+    mutex_unlock(&run->failing);
 }
 
 /* Nothing is committed once this task or an earlier one has failed. */
@@ -57,7 +57,7 @@ static void take_tasks(void *context, int worker) {
 }
 
 bool job_run(const Job *job, const Tasks *tasks, Error *error) {
-    Run run = {job, tasks, error, 0, tasks->count, PTHREAD_MUTEX_INITIALIZER, EVENT_COUNT_ZERO};
+    Run run = {job, tasks, error, 0, tasks->count, MUTEX_INITIAL, EVENT_COUNT_ZERO};
     /* No result depends on the thread count, so a thread that cannot start is only slower. */
     team_run(job->team, (int)MIN(tasks->count, job->threads), take_tasks, &run);
     return run.stop == tasks->count;

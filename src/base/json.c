@@ -46,9 +46,10 @@ void json_put_text(Json *json, const char *key, const char *text) {
         put(json, key, json_null());
         return;
     }
-    char *valid = strdup(text);
+    size_t size = strlen(text) + 1;
+    char *valid = malloc(size);
     if (valid)
-        text_make_valid(valid);
+        text_make_valid(memcpy(valid, text, size));
     put(json, key, json_string(valid));
     free(valid);
 }

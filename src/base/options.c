@@ -62,7 +62,7 @@ static bool parse_size(const char *text, size_t *bytes) {
     double megabytes = 0;
     if (!parse_amount(text, units, &megabytes) || megabytes < LEAST_MEGABYTES)
         return false;
-    *bytes = (size_t)fmin(megabytes * MEGABYTE, (double)(SIZE_MAX >> 8));
+    *bytes = (size_t)fmin(megabytes * MEGABYTE, fmin(0x1p56, 0.5 * (double)SIZE_MAX));
     return true;
 }
 

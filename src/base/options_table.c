@@ -25,9 +25,12 @@ static const char row_group[] = "The row to explain", demo_group[] = "The simula
 
 #define LIBRARY(member, name, value, kind, commands, group, help)                                  \
     .offset = offsetof(Options, member),                                                           \
-    .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false}
+    .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false, NULL}
+#define ASKED(question, member, name, value, kind, commands, group, help)                          \
+    .offset = offsetof(Options, member),                                                           \
+    .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false, question}
 #define FRONT(letter, name, value, kind, commands, group, help)                                    \
-    .declared = {name, value, help, group, ASTRAY_##kind, commands, letter, true}
+    .declared = {name, value, help, group, ASTRAY_##kind, commands, letter, true, NULL}
 #define RANGE(from, to, words) .low = (from), .high = (to), .expected = (words)
 
 /* The words of a choice are in the order of its enum. */
@@ -79,22 +82,23 @@ static const OptionEntry table[] = {
     /* A name may hold a comma, so these two are split only once the names are known. */
     {LIBRARY(columns, "columns", "A,B", REPEAT, READING & ~SCORE, choice_group,
              "Use only these columns: names, or globs like 'temp_*'")},
-    {LIBRARY(ignore, "ignore", "A,B", REPEAT, READING, choice_group, "Leave these columns out")},
+    {ASKED("Columns to leave out", ignore, "ignore", "A,B", REPEAT, READING, choice_group,
+           "Leave these columns out")},
     {LIBRARY(from, "from", "TIME", TEXT, READING, choice_group,
              "Start at this time or row number")},
     {LIBRARY(to, "to", "TIME", TEXT, READING, choice_group, "End with this time or row number")},
     {LIBRARY(where, "where", "CONDITION", REPEAT, READING, choice_group,
              "Use only rows where it holds, such as 'state==RUN'")},
-    {LIBRARY(baseline, "baseline", "FROM..TO", REPEAT, MODELLING | COMPARE, choice_group,
-             "Learn from this good period (times or rows); may be repeated")},
+    {ASKED("Good period", baseline, "baseline", "FROM..TO", REPEAT, MODELLING | COMPARE,
+           choice_group, "Learn from this good period (times or rows); may be repeated")},
     {LIBRARY(exclude, "exclude", "FROM..TO", REPEAT, MODELLING, choice_group,
              "Leave this period out of the baseline, or else of the table")},
     {FRONT(0, "model", "MODEL.json", PATH, EXPLAIN, choice_group,
            "Judge the rows against this model, as `score` does")},
-    {LIBRARY(target, "target", "OUTCOME", TEXT, JUDGING | EXPLAIN, choice_group,
-             "Find what drives a column, or a condition like 'scrap==1'")},
-    {LIBRARY(join, "join", "FILE", PATH, JUDGING | EXPLAIN, choice_group,
-             "Add lab results for --target, matched by time or batch")},
+    {ASKED("Outcome", target, "target", "OUTCOME", TEXT, JUDGING | EXPLAIN, choice_group,
+           "Find what drives a column, or a condition like 'scrap==1'")},
+    {ASKED("Lab file", join, "join", "FILE", PATH, JUDGING | EXPLAIN, choice_group,
+           "Add lab results for --target, matched by time or batch")},
 
     {LIBRARY(time, "time", "COLUMN", TEXT, READING, machine_group,
              "The time column (default: found)")},
@@ -106,10 +110,10 @@ static const OptionEntry table[] = {
              "CSV of column,low,high,tolerance")},
     {LIBRARY(by, "by", "COLUMN", TEXT, MODELLING, machine_group,
              "Give each value of this column a model of its own")},
-    {LIBRARY(by, "by", "COLUMN", TEXT, COMPARE, machine_group,
-             "Compare each value of this column with the others")},
-    {LIBRARY(batch, "batch", "COLUMN", TEXT, MODELLING | DEMO, machine_group,
-             "Judge whole batches; a condition may also start each")},
+    {ASKED("Groups to compare", by, "by", "COLUMN", TEXT, COMPARE, machine_group,
+           "Compare each value of this column with the others")},
+    {ASKED("Batch column", batch, "batch", "COLUMN", TEXT, MODELLING | DEMO, machine_group,
+           "Judge whole batches; a condition may also start each")},
     {LIBRARY(step, "step", "COLUMN", TEXT, MODELLING, machine_group,
              "The steps of a batch, or none (default: found)")},
     {LIBRARY(modes, "modes", "auto|off", CHOICE, MODELLING, machine_group,

@@ -1,9 +1,8 @@
 #include "base/spool.h"
 
 #include <string.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "system/file.h"
 
 /* Bytes at a time, once a spool is on disk. Records often come from a pass's ordered commit, where
  * a long write would hold up every thread. */
@@ -82,7 +81,7 @@ bool spool_write(Spool *spool, int64_t first, int64_t count, const void *records
 
 void spool_free(Spool *spool) {
     if (spool->on_disk > 0)
-        close(spool->descriptor);
+        file_close(spool->descriptor);
     buffer_free(&spool->tail);
     *spool = (Spool){0};
 }

@@ -27,8 +27,8 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 }
 
 void suggestion_consider(Suggestion *suggestion, const char *name) {
-    int typed_length = (int)strnlen(suggestion->typed, LONGEST_COMPARED);
-    int name_length = (int)strnlen(name, LONGEST_COMPARED);
+    int typed_length = (int)MIN(strlen(suggestion->typed), LONGEST_COMPARED);
+    int name_length = (int)MIN(strlen(name), LONGEST_COMPARED);
     int distance = edit_distance(suggestion->typed, typed_length, name, name_length);
     bool cut_short = typed_length >= 3 && distance == name_length - typed_length;
     bool near = cut_short || distance <= (typed_length + 1) / 3;

@@ -7,7 +7,7 @@
 
 typedef struct {
     Team *team;
-    pthread_t thread;
+    Thread thread;
     EventCount calls;
 } Member;
 
@@ -45,7 +45,7 @@ void team_free(Team *team) {
     for (int i = 1; i < team->started; i++)
         event_count_add(&team->members[i].calls, 1);
     for (int i = 1; i < team->started; i++)
-        pthread_join(team->members[i].thread, NULL);
+        thread_join(team->members[i].thread);
     free(team);
 }
 
@@ -54,7 +54,7 @@ static int start_members(Team *team, int wanted) {
     for (; team->started < MIN(wanted, team->size); team->started++) {
         Member *member = &team->members[team->started];
         *member = (Member){team, .calls = EVENT_COUNT_ZERO};
-        if (pthread_create(&member->thread, NULL, serve, member) != 0)
+        if (!thread_start(&member->thread, serve, member))
             break;
     }
     return MIN(wanted, team->started);

@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <fnmatch.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -101,16 +99,6 @@ const char *text_printable(Arena *arena, const char *text) {
         return "";
     text_make_printable(copy);
     return copy;
-}
-
-bool text_matches(const char *name, const char *pattern) {
-    /* Where there is no such locale this is null, which leaves the caller's in place. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), callers = uselocale(utf8);
-    bool matches = fnmatch(pattern, name, FNM_NOESCAPE) == 0;
-    uselocale(callers);
-    if (utf8)
-        freelocale(utf8);
-    return matches;
 }
 
 int text_width(const char *text, size_t length) {

@@ -23,8 +23,5 @@ void text_make_printable(char *text);
 /* A printable copy; "" if memory runs out, which the arena remembers. */
 const char *text_printable(Arena *arena, const char *text);
 
-/* Whether a name fits a shell pattern such as "temp_*", in which ? stands for one character. */
-bool text_matches(const char *name, const char *pattern);
-
 /* The terminal cells that `length` bytes of printable text fill. */
 int text_width(const char *text, size_t length);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "engine/analysis.h"
+#include "system/libc.h"
 
 typedef struct {
     const Source *source;
@@ -42,7 +43,7 @@ static bool mark_item(const Marking *marking, const char *item, Error *error) {
     }
     bool matched = false;
     for (int j = 0; j < schema->width; j++)
-        if (text_matches(schema->columns[j].name, item))
+        if (glob_matches(schema->columns[j].name, item))
             matched = marking->marked[j] = true;
     return matched || FAIL(error, ASTRAY_BAD_USAGE,
                            "%s: no column of %s matches '%s'; `astray columns` lists them",

@@ -87,3 +87,6 @@ bool analysis_explain(const Job *job, const Analysis *analysis, PickKind kind, c
 /* As astray_expected, whose `rows` count from 1. */
 bool analysis_expected(const Job *job, const Analysis *analysis, const int64_t *rows, int64_t count,
                        double *cells, Error *error);
+/* As astray_readings. */
+bool analysis_readings(const Job *job, const Analysis *analysis, int column, int64_t first_row,
+                       int64_t count, double *cells, Error *error);

@@ -1,5 +1,6 @@
 /* Runs of real readings, all from one pass over the rows that are shown. */
 #include <math.h>
+#include <string.h>
 
 #include "engine/analysis.h"
 #include "engine/plots.h"
@@ -51,6 +52,23 @@ bool plot_windows(const Job *job, const Analysis *analysis, Window *windows, int
                  .visit = visit};
     ok = (ok || FAIL_MEMORY(error)) && pass_run(job, (View){view.source, &rows}, &pass, error);
     arena_free(&scratch);
+    return ok;
+}
+
+bool analysis_readings(const Job *job, const Analysis *analysis, int column, int64_t first_row,
+                       int64_t count, double *cells, Error *error) {
+    const Source *source = analysis->view.source;
+    if (column < 0 || column >= source->schema.width)
+        return FAIL(error, ASTRAY_BAD_USAGE, "%s has no column at index %d", source->name, column);
+    if (first_row < 1 || count < 1 || count > source->rows - first_row + 1)
+        return FAIL(error, ASTRAY_BAD_USAGE, "expected rows of %s, from 1 to %lld", source->name,
+                    (long long)source->rows);
+    Arena arena = {0};
+    Window window = {column, .rows = {first_row - 1, first_row - 1 + count}};
+    bool ok = plot_windows(job, analysis, &window, 1, &arena, error);
+    if (ok)
+        memcpy(cells, window.readings, (size_t)count * sizeof *cells);
+    arena_free(&arena);
     return ok;
 }
 

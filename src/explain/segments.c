@@ -32,6 +32,5 @@ double segments_log_p(const Segments *cases, int half, const double *a, const do
     double variance = (squares - sum * sum / count) / (count - 1);
     if (sum <= 0)
         return 0;
-    return variance > 0 ? log_f_tail(sum * sum / count / variance, 1, count - 1) - M_LN2
-                        : -INFINITY;
+    return variance > 0 ? log_f_tail(sum * sum / count / variance, 1, count - 1) - LN_2 : -INFINITY;
 }

@@ -1,28 +1,19 @@
 #include "input/byte_stream.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum {
-    HELD_SIZE = 1 << 17,
-    PIPE_SIZE = 1 << 20,
-    CANCEL_POLL_MS = 100,
-    UNKNOWN_SIZE = -1,
-};
+#include "system/file.h"
+
+enum { HELD_SIZE = 1 << 17 };
 
 struct ByteStream {
     char *name;
     Bytes held; /* read ahead, in `storage` */
     bool ended;
 
-    /* Either a descriptor, */
-    int descriptor;
-    int64_t size, done;
+    /* Either a file, */
+    FileStream file;
     Job job;
     /* or a decoder of another stream. */
     Decoder *decoder;
@@ -37,29 +28,8 @@ static ByteStream *new_stream(const char *name) {
     if (stream)
         *stream = (ByteStream){.name = memcpy(stream->storage + HELD_SIZE, name, name_size),
                                .held = {stream->storage, 0},
-                               .descriptor = NONE,
-                               .size = UNKNOWN_SIZE};
+                               .file = {.descriptor = NONE, .size = NONE}};
     return stream;
-}
-
-static bool attach(ByteStream *stream, const char *path, Error *error) {
-    /* Without O_NONBLOCK, the wait for a named pipe's writer could not be cancelled. */
-    stream->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
-        return FAIL_SYSTEM(error, "open", stream->name);
-    if (S_ISDIR(status.st_mode))
-        return FAIL(error, ASTRAY_BAD_INPUT, "%s: is a folder; name its files, as in %s/*.csv",
-                    stream->name, stream->name);
-    if (S_ISREG(status.st_mode) && status.st_size > 0 &&
-        lseek(stream->descriptor, 0, SEEK_CUR) == 0)
-        stream->size = status.st_size;
-#ifdef F_SETPIPE_SZ
-    if (S_ISFIFO(status.st_mode))
-        fcntl(stream->descriptor, F_SETPIPE_SZ, PIPE_SIZE); /* only faster, so it may fail */
-#endif
-    return true;
 }
 
 bool byte_stream_open(const char *path, const Job *job, ByteStream **stream, Error *error) {
@@ -67,7 +37,7 @@ bool byte_stream_open(const char *path, const Job *job, ByteStream **stream, Err
     if (!*stream)
         return FAIL_MEMORY(error);
     (*stream)->job = *job;
-    if (attach(*stream, path, error))
+    if (file_stream_open(&(*stream)->file, path, (*stream)->name, error))
         return true;
     byte_stream_close(*stream);
     *stream = NULL;
@@ -79,8 +49,8 @@ void byte_stream_close(ByteStream *stream) {
         ByteStream *inner = stream->inner;
         if (stream->decoder)
             stream->decoder->close(stream->decoder);
-        if (stream->descriptor >= 0)
-            close(stream->descriptor);
+        if (stream->file.descriptor >= 0)
+            file_close(stream->file.descriptor);
         free(stream);
         stream = inner;
     }
@@ -91,9 +61,9 @@ const char *byte_stream_name(const ByteStream *stream) {
 }
 
 bool byte_stream_is_file(const ByteStream *stream, int *descriptor, int64_t *size) {
-    *descriptor = stream->descriptor;
-    *size = stream->size;
-    return stream->size != UNKNOWN_SIZE;
+    *descriptor = stream->file.descriptor;
+    *size = stream->file.size;
+    return stream->file.size != NONE;
 }
 
 bool byte_stream_decode(ByteStream **stream, Decoder *decoder, Error *error) {
@@ -109,27 +79,18 @@ bool byte_stream_decode(ByteStream **stream, Decoder *decoder, Error *error) {
     return true;
 }
 
-static bool pull_descriptor(ByteStream *stream, Bytes *out, Error *error) {
-    for (;;) {
-        double done = stream->size > 0 ? (double)stream->done / (double)stream->size : 0;
-        if (!job_progress(&stream->job, "Reading", MIN(done, 1), error))
+static bool pull_file(ByteStream *stream, Bytes *out, Error *error) {
+    FileStream *file = &stream->file;
+    size_t got = 0;
+    while (got == 0 && !file->ended) {
+        double done = file->size > 0 ? (double)file->done / (double)file->size : 0;
+        if (!job_progress(&stream->job, "Reading", MIN(done, 1), error) ||
+            !file_stream_read(file, stream->name, out->data, out->size, &got, error))
             return false;
-        struct pollfd wait = {.fd = stream->descriptor, .events = POLLIN};
-        int ready = poll(&wait, 1, CANCEL_POLL_MS);
-        if (ready == 0)
-            continue;
-        ssize_t got = ready > 0 ? read(stream->descriptor, out->data, out->size) : -1;
-        if (got >= 0) {
-            stream->ended = got == 0;
-            stream->done += got;
-            bytes_advance(out, (size_t)got);
-            return got > 0 || stream->done >= stream->size ||
-                   FAIL(error, ASTRAY_IO_FAILURE, "%s: the file shrank while it was read",
-                        stream->name);
-        }
-        if (errno != EINTR && errno != EAGAIN)
-            return FAIL_SYSTEM(error, "read", stream->name);
     }
+    stream->ended = file->ended;
+    bytes_advance(out, got);
+    return true;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as the streams are stacked */
@@ -161,8 +122,7 @@ static bool pull_decoder(ByteStream *stream, Bytes *out, Error *error) {
 static bool hold_more(ByteStream *stream, Error *error) {
     stream->held.data = memmove(stream->storage, stream->held.data, stream->held.size);
     Bytes out = {stream->storage + stream->held.size, HELD_SIZE - stream->held.size};
-    bool ok =
-        stream->decoder ? pull_decoder(stream, &out, error) : pull_descriptor(stream, &out, error);
+    bool ok = stream->decoder ? pull_decoder(stream, &out, error) : pull_file(stream, &out, error);
     stream->held.size = HELD_SIZE - out.size;
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "input/parts.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 #include "input/building.h"
@@ -13,6 +12,7 @@
 #include "input/union.h"
 #include "input/unpack.h"
 #include "input/xlsx/xlsx.h"
+#include "system/file.h"
 #include "table/time_survey.h"
 #include "table/time_text.h"
 
@@ -31,10 +31,7 @@ static bool locate_bytes(Parts *parts, ByteStream *stream, bool may_reopen, Text
     if (!byte_stream_is_file(stream, &descriptor, &text->size))
         return staging_copy(&parts->staging, stream, error) &&
                staging_finish(&parts->staging, start, text, error);
-    if (may_reopen)
-        return true;
-    text->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-    return text->descriptor >= 0 || FAIL_SYSTEM(error, "open", text->name);
+    return may_reopen || file_duplicate(descriptor, text->name, &text->descriptor, error);
 }
 
 static bool stage_sheet(Parts *parts, TextFile *text, const Options *options, const Job *job,

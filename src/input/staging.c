@@ -1,22 +1,20 @@
 #include "input/staging.h"
 
-#include <unistd.h>
-
-#include "base/file.h"
+#include "system/file.h"
 
 enum { WRITE_SIZE = 1 << 20 }; /* takes far longer than starting a thread */
 
 static void *write_out(void *argument) {
     Staging *staging = argument;
     Outgoing *out = &staging->outgoing;
-    out->failed = !file_write(staging->descriptor, TEMPORARY_FILE, out->bytes.data, out->bytes.size,
-                              &out->error);
+    out->failed = !file_write_at(staging->descriptor, TEMPORARY_FILE, out->offset, out->bytes.data,
+                                 out->bytes.size, &out->error);
     return NULL;
 }
 
 static bool await_write(Outgoing *out, Error *error) {
     if (out->running)
-        pthread_join(out->thread, NULL);
+        thread_join(out->thread);
     out->running = false;
     if (out->failed)
         *error = out->error;
@@ -32,9 +30,10 @@ static bool flush(Staging *staging, bool in_background, Error *error) {
         return false;
     Buffer spare = out->bytes;
     out->bytes = staging->unwritten;
+    out->offset = staging->size - (int64_t)out->bytes.size;
     staging->unwritten = spare;
     staging->unwritten.size = 0;
-    out->running = in_background && pthread_create(&out->thread, NULL, write_out, staging) == 0;
+    out->running = in_background && thread_start(&out->thread, write_out, staging);
     if (out->running)
         return true;
     write_out(staging);
@@ -73,6 +72,6 @@ void staging_free(Staging *staging) {
     await_write(&staging->outgoing, &ignored);
     buffer_free(&staging->outgoing.bytes);
     if (staging->open)
-        close(staging->descriptor);
+        file_close(staging->descriptor);
     buffer_free(&staging->unwritten);
 }

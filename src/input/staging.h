@@ -2,16 +2,16 @@
  * `Staging staging = {0}` is an empty one. */
 #pragma once
 
-#include <pthread.h>
-
 #include "base/buffer.h"
 #include "input/byte_stream.h"
 #include "input/text_file.h"
+#include "system/thread.h"
 
 /* The bytes that are on their way to the file. */
 typedef struct {
     Buffer bytes;
-    pthread_t thread;
+    int64_t offset;
+    Thread thread;
     bool running, failed;
     Error error;
 } Outgoing;

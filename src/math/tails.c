@@ -3,14 +3,12 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/common.h"
+#include "system/libc.h"
+
 enum { MOST_TERMS = 20000 };
 
 static const double LOG_ROOT_TWO_PI = 0.91893853320467274178;
-
-static double log_gamma(double x) {
-    int sign = 0;
-    return lgamma_r(x, &sign); /* lgamma writes to a global */
-}
 
 /* What Stirling's formula leaves out of log_gamma(x), for x of 100 or more. */
 static double stirling_remainder(double x) {
@@ -27,7 +25,7 @@ static double log_beta(double a, double b) {
 }
 
 static double log_one_minus_exp(double x) {
-    return x > -M_LN2 ? log(-expm1(x)) : log1p(-exp(x));
+    return x > -LN_2 ? log(-expm1(x)) : log1p(-exp(x));
 }
 
 /* b0 + a1 / (b1 + a2 / (b2 + ...)), evaluated from the front by Lentz's method. */
@@ -108,12 +106,12 @@ double log_chi_square_tail(double x, double degrees) {
 
 double log_normal_tail(double z) {
     if (z < 0)
-        return log1p(-erfc(-z * M_SQRT1_2) / 2);
-    return z < 30 ? log(erfc(z * M_SQRT1_2) / 2) : log_chi_square_tail(z * z, 1) - M_LN2;
+        return log1p(-erfc(-z * ROOT_HALF) / 2);
+    return z < 30 ? log(erfc(z * ROOT_HALF) / 2) : log_chi_square_tail(z * z, 1) - LN_2;
 }
 
 double normal_deviate(double log_p) {
-    double sign = log_p > -M_LN2 ? -1 : 1;
+    double sign = log_p > -LN_2 ? -1 : 1;
     double target = sign > 0 ? log_p : log_one_minus_exp(log_p);
     /* The log tail is concave, so Newton's method closes in from this overestimate. */
     double z = sqrt(-2 * target);

@@ -64,7 +64,7 @@ void signals_project(const Signals *signals, const AlgebraKernels *kernels, cons
 
 /* The mean direction of column a less column b, or of a alone, and its resultant length. */
 static double mean_direction(const Block *sample, int a, int b, double period, double *length) {
-    double sines = 0, cosines = 0, count = 0, radians = 2 * M_PI / period;
+    double sines = 0, cosines = 0, count = 0, radians = 2 * PI / period;
     for (int i = 0; i < sample->count; i++) {
         double angle = block_column(sample, a)[i] - (b == NONE ? 0 : block_column(sample, b)[i]);
         if (isnan(angle))
@@ -152,7 +152,7 @@ static double measure_derived(Signal *signal, const Block *sample, const bool *f
         count += !isnan(room[i]);
     }
     sort_doubles(room, count, room + sample->count);
-    return measure(signal, room, count, signal->is_total ? M_SQRT2 * step : step);
+    return measure(signal, room, count, signal->is_total ? ROOT_2 * step : step);
 }
 
 bool signals_choose(const Block *sample, const Profile *profiles, const bool *follows,

@@ -1,15 +1,13 @@
 #include "output/alarm_file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "output/alarms.h"
 #include "output/replacement.h"
+#include "system/file.h"
 #include "table/time_text.h"
 
 static const char *label_of(const AlarmFile *file) {
@@ -33,7 +31,7 @@ static const char *after_row(const char *line) {
 
 /* What tells one alarm from another: its line, but for the row and the expected value. */
 static size_t key_length(const char *key, size_t length) {
-    const char *comma = memrchr(key, ',', length);
+    const char *comma = ascii_last(key, ',', length);
     return comma ? (size_t)(comma - key) : length;
 }
 
@@ -49,7 +47,7 @@ static bool index_lines(AlarmFile *file) {
 
 static bool read_earlier(AlarmFile *file, bool afresh, Error *error) {
     int descriptor = file->output.descriptor;
-    size_t size = afresh ? 0 : (size_t)MAX(lseek(descriptor, 0, SEEK_END), 0);
+    size_t size = afresh ? 0 : (size_t)output_file_size(&file->output);
     char *text = buffer_extend(&file->earlier, size + 1);
     if (!text)
         return FAIL_MEMORY(error);
@@ -58,7 +56,7 @@ static bool read_earlier(AlarmFile *file, bool afresh, Error *error) {
         return false;
     if (!is_alarm_list(text)) {
         *text = '\0';
-        return ftruncate(descriptor, 0) == 0 || FAIL_SYSTEM(error, "write", label_of(file));
+        return output_file_empty(&file->output, error);
     }
     if (!memchr(text, ',', strcspn(text, "\r\n")))
         return FAIL(error, ASTRAY_BAD_INPUT,
@@ -69,29 +67,21 @@ static bool read_earlier(AlarmFile *file, bool afresh, Error *error) {
 }
 
 /* Supplies the header, or the line's end that a spreadsheet left off. */
-static bool complete_file(const AlarmFile *file, Error *error) {
+static bool complete_file(AlarmFile *file, Error *error) {
     int descriptor = file->output.descriptor;
-    off_t size = lseek(descriptor, 0, SEEK_END);
+    int64_t size = output_file_size(&file->output);
     char last = '\n';
     if (size > 0 && !file_read_at(descriptor, label_of(file), size - 1, &last, 1, error))
         return false;
     const char *lacking = size == 0 ? ALARMS_HEADER : last == '\n' ? "" : "\n";
-    return file_write(descriptor, label_of(file), lacking, strlen(lacking), error);
-}
-
-/* The file is opened for each addition, since it may have been rotated or saved anew meanwhile. */
-static bool take_file(AlarmFile *file, Error *error) {
-    int descriptor = file->output.descriptor =
-        open(file->output.destination.path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, DEFFILEMODE);
-    return (descriptor >= 0 && flock(descriptor, LOCK_EX) == 0) ||
-           FAIL_SYSTEM(error, "write", label_of(file));
+    return output_file_write(&file->output, lacking, strlen(lacking), error);
 }
 
 bool alarm_file_open(AlarmFile *file, bool afresh, Error *error) {
     if (!is_on_disk(file))
         return output_file_open(&file->output, error) &&
                output_file_write(&file->output, ALARMS_HEADER, strlen(ALARMS_HEADER), error);
-    bool ok = take_file(file, error) && read_earlier(file, afresh, error) &&
+    bool ok = output_file_take(&file->output, error) && read_earlier(file, afresh, error) &&
               complete_file(file, error) && output_file_sync_folder(&file->output, error);
     output_file_close(&file->output);
     return ok;
@@ -144,12 +134,13 @@ static void add_unless_known(const AlarmFile *file, const Findings *findings, co
         text->size = start;
 }
 
+/* The file is opened for each addition, since it may have been rotated or saved anew meanwhile. */
 static bool append(AlarmFile *file, const Buffer *text, Error *error) {
     if (!is_on_disk(file))
         return output_file_write(&file->output, text->data, text->size, error);
-    bool ok = take_file(file, error) && complete_file(file, error) &&
+    bool ok = output_file_take(&file->output, error) && complete_file(file, error) &&
               output_file_write(&file->output, text->data, text->size, error) &&
-              (fsync(file->output.descriptor) == 0 || FAIL_SYSTEM(error, "write", label_of(file)));
+              output_file_sync(&file->output, error);
     output_file_close(&file->output);
     return ok;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/findings.h"
-#include "output/output_file.h"
+#include "system/output_file.h"
 
 typedef struct {
     OutputFile output;

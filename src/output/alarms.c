@@ -8,7 +8,7 @@
 enum { EXPECTED_DIGITS = 9, ALARM_FIELDS = 7, READING_DIGITS = 7, SHOWN_ALARMS = 5 };
 
 static char *put_word(char *end, const char *word) {
-    return stpcpy(stpcpy(end, ","), word);
+    return put_csv_word(put_csv_word(end, ","), word);
 }
 
 void output_alarm(const Findings *findings, const Alarm *alarm, Buffer *text) {

@@ -89,14 +89,13 @@ static int put_cells(const Writer *writer, const Block *block, int i, int j, int
     const CellText *cells = block_spellings(block, i);
     const char *text = (const char *)block->spelled_text->data + cells[j].start;
     int last = j;
-    if (writer->is_verbatim && j == writer->schema->time) {
-        put_value(writer, line, &writer->schema->columns[j], block_column(block, j)[i], 0);
-    } else if (cells[j].form == SPELLED_AS_CSV) {
+    bool is_as_spelled = !writer->is_verbatim || j != writer->schema->time;
+    if (is_as_spelled && cells[j].form == SPELLED_AS_CSV) {
         while (last + 1 < end && cells[last + 1].form == SPELLED_AS_CSV &&
                cells[last + 1].start == cells[last].end + 1)
             last++;
         buffer_append(line, text, cells[last].end - cells[j].start);
-    } else if (cells[j].form == SPELLED_AS_TEXT) {
+    } else if (is_as_spelled && cells[j].form == SPELLED_AS_TEXT) {
         put_text(writer, line, text);
     } else {
         put_value(writer, line, &writer->schema->columns[j], block_column(block, j)[i], 0);

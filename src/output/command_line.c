@@ -1,10 +1,10 @@
 #include "output/command_line.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/options_table.h"
 #include "base/text.h"
+#include "system/file.h"
 
 static const char DEMO_FILE[] = "machine.csv";
 static const char PLAIN[] =
@@ -24,15 +24,8 @@ static void put_quoted(Buffer *line, const char *word) {
     text_put(line, "'");
 }
 
-static bool is_lasting(const char *path) {
-    struct stat status;
-    return strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 &&
-           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) != 0 && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode);
-}
-
 static void put_path(Buffer *line, const char *path, const char *placeholder) {
-    path = is_lasting(path) ? path : placeholder;
+    path = file_is_lasting(path) ? path : placeholder;
     text_put(line, *path == '-' ? " ./" : " ");
     put_quoted(line, path);
 }
@@ -84,6 +77,7 @@ const char *command_line(const Subject *subject, astray_command command, Arena *
     } else {
         text_put(&line, command == ASTRAY_EXPLAIN   ? "astray explain"
                         : command == ASTRAY_COLUMNS ? "astray columns"
+                        : command == ASTRAY_COMPARE ? "astray compare"
                                                     : "astray scan");
     }
     if (demo)

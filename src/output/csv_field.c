@@ -19,11 +19,17 @@ static bool is_plain(const char *text) {
     return !starts_formula(text);
 }
 
+char *put_csv_word(char *field, const char *word) {
+    while (*word)
+        *field++ = *word++;
+    return field;
+}
+
 char *put_csv_field(char *field, const char *text) {
     size_t length = strlen(text);
     double number = 0;
     if (is_plain(text) || number_parse(text, length, '.', &number))
-        return mempcpy(field, text, length);
+        return (char *)memcpy(field, text, length) + length;
 
     /* The clean copy lies at the end of the room, where the field cannot catch up with it. */
     char *clean = memcpy(field + length + 3, text, length + 1);

@@ -9,3 +9,6 @@
 /* Controls are replaced, and what a spreadsheet would run gets an apostrophe in front.
  * Adds no NUL, and returns the end of what it wrote. */
 char *put_csv_field(char *field, const char *text);
+
+/* Likewise for one of our own words, which is left as it is. */
+char *put_csv_word(char *field, const char *word);

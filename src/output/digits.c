@@ -49,11 +49,11 @@ char *put_number(char *text, double number, int digits) {
 char *put_p_value(char *text, double log_p, int digits) {
     if (!(log_p < -700))
         return put_number(text, exp(log_p), digits);
-    double log_10 = log_p / M_LN10, exponent = floor(log_10);
+    double log_10 = log_p / LN_10, exponent = floor(log_10);
     if (exponent < LOWEST_EXPONENT)
         return put_integer(text, 0);
     double highest = 10 - 1 / POWERS_OF_TEN[digits - 1];
-    text = put_number(text, fmin(exp10(log_10 - exponent), highest), digits);
+    text = put_number(text, fmin(pow(10, log_10 - exponent), highest), digits);
     *text++ = 'e';
     *text++ = '-';
     return put_integer(text, (uint64_t)-exponent);

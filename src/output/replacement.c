@@ -1,12 +1,11 @@
 #include "output/replacement.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/ascii.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "system/file.h"
+#include "system/libc.h"
 
 enum { OPENING_BYTES = 1024 };
 
@@ -59,21 +58,21 @@ bool is_alarm_list(const char *text) {
 
 static bool is_earlier_output(const Destination *destination, OutputKind kind) {
     char opening[OPENING_BYTES + 1] = "";
-    int descriptor = open(destination->path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
+    int descriptor = NONE;
     Error unread;
+    if (!file_open(destination->path, &descriptor, &unread))
+        return false;
     bool read = file_read_at(descriptor, destination->label, 0, opening,
-                             (size_t)MIN(destination->status.st_size, OPENING_BYTES), &unread);
-    close(descriptor);
+                             (size_t)MIN(destination->size, OPENING_BYTES), &unread);
+    file_close(descriptor);
     return read && (kind == OUTPUT_ALARMS ? is_alarm_list(opening)
-                                          : text_matches(opening, kinds[kind].opening));
+                                          : glob_matches(opening, kinds[kind].opening));
 }
 
 bool replacement_check(const Destination *destination, OutputKind kind, Error *error) {
     if (destination->kind != DESTINATION_FILE)
         return true;
-    bool has_content = destination->exists && destination->status.st_size > 0;
+    bool has_content = destination->exists && destination->size > 0;
     if (has_content && !kinds[kind].opening)
         return FAIL(error, ASTRAY_BAD_USAGE,
                     "%s exists, and a %s cannot be told from your own data, so it is left as it "

@@ -4,7 +4,7 @@
  * begins as this kind of output does. */
 #pragma once
 
-#include "output/destination.h"
+#include "system/destination.h"
 
 typedef enum {
     OUTPUT_SUMMARY,

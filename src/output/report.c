@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/command_line.h"
 #include "output/comparison.h"
 
 static const char SUMMARY_HOLE[] = "{{summary}}", DATA_HOLE[] = "{{data}}";
@@ -50,6 +51,8 @@ static bool put_summary(const Subject *subject, Buffer *page, Error *error) {
 static bool add_parts(Document *document, const Subject *subject, Error *error) {
     if (subject->findings->comparison) {
         document_add_comparison(document, subject, true);
+        json_put_text(&document->json, "command",
+                      command_line(subject, ASTRAY_COMPARE, document->speaker.arena));
         return true;
     }
     document_add_findings(document, subject);

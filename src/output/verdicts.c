@@ -57,7 +57,7 @@ void output_verdict(const Findings *findings, const Verdict *verdict, Buffer *te
     end = next_field(put_number(end, verdict->score.score, SCORE_DIGITS));
     end = next_field(put_number(end, verdict->score.d2, D2_DIGITS));
     end = next_field(put_p_value(end, verdict->log_p, P_VALUE_DIGITS));
-    end = next_field(stpcpy(end, level_name(verdict->level)));
+    end = next_field(put_csv_word(end, level_name(verdict->level)));
     end = next_field(put_integer(end, verdict->level != LEVEL_NONE));
     end = next_field(put_csv_field(end, name));
     end = next_field(put_number(end, blamed ? cause->value : NAN, 0));

@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "base/number.h"
+#include "system/libc.h"
 
 enum { LONGEST_WHOLE = 6 };
 
@@ -88,8 +89,7 @@ const char *say_time(Arena *arena, double seconds, unsigned parts) {
     static const char months[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                      "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
     time_t whole = (time_t)floor(fmin(fmax(seconds, -1e15), 1e15));
-    struct tm time = {0};
-    gmtime_r(&whole, &time);
+    struct tm time = utc_calendar(whole);
     const char *day =
         parts & SHOW_DAY ? say(arena, " %d %s", time.tm_mday, months[time.tm_mon]) : "";
     const char *year = parts & SHOW_YEAR ? say(arena, " %d", time.tm_year + 1900) : "";

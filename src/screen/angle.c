@@ -29,7 +29,7 @@ static bool wraps(const Block *sample, const double *x, double turn) {
 }
 
 double angle_period(const Block *sample, int column, const Profile *profile) {
-    static const double TURNS[] = {360, 2 * M_PI};
+    static const double TURNS[] = {360, 2 * PI};
     int64_t lowest = sorted_count_up_to(profile->sorted, profile->count, profile->sorted[0]);
     for (int k = 0; k < COUNT_OF(TURNS) && (double)lowest < OFF_SHARE * profile->count; k++)
         if ((fills_turn(profile, 0, TURNS[k]) || fills_turn(profile, -TURNS[k] / 2, TURNS[k])) &&

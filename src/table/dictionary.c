@@ -1,12 +1,12 @@
 #include "table/dictionary.h"
 
-#include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "system/libc.h"
+#include "system/thread.h"
 
 typedef struct {
     const char *name;
@@ -15,7 +15,7 @@ typedef struct {
 } Entry;
 
 struct Dictionary {
-    pthread_mutex_t lock;
+    Mutex lock;
     void *tree;   /* of Entry */
     Buffer names; /* const char *, by code */
     Arena arena;
@@ -28,29 +28,25 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 Dictionary *dictionary_new(void) {
-    Dictionary *dictionary = calloc(1, sizeof *dictionary);
+    Dictionary *dictionary = malloc(sizeof *dictionary);
     if (dictionary)
-        pthread_mutex_init(&dictionary->lock, NULL);
+        *dictionary = (Dictionary){.lock = MUTEX_INITIAL};
     return dictionary;
-}
-
-static void leave_to_arena(void *entry) {
-    (void)entry;
 }
 
 void dictionary_free(Dictionary *dictionary) {
     if (!dictionary)
         return;
-    tdestroy(dictionary->tree, leave_to_arena);
+    tree_free(dictionary->tree);
     buffer_free(&dictionary->names);
     arena_free(&dictionary->arena);
-    pthread_mutex_destroy(&dictionary->lock);
     free(dictionary);
 }
 
 static int look_up(const Dictionary *dictionary, const char *name, size_t length) {
-    Entry *const *found = tfind(&(Entry){name, length, NONE}, &dictionary->tree, compare_entries);
-    return found ? (*found)->code : NONE;
+    const Entry *found =
+        tree_find(&dictionary->tree, &(Entry){name, length, NONE}, compare_entries);
+    return found ? found->code : NONE;
 }
 
 static int insert(Dictionary *dictionary, const char *name, size_t length) {
@@ -60,44 +56,44 @@ static int insert(Dictionary *dictionary, const char *name, size_t length) {
         return NONE;
     *entry = (Entry){copy, length, (int)BUFFER_COUNT(&dictionary->names, const char *)};
     bool added = buffer_append(&dictionary->names, &copy, sizeof copy) &&
-                 tsearch(entry, &dictionary->tree, compare_entries);
+                 tree_insert(&dictionary->tree, entry, compare_entries);
     return added ? entry->code : NONE;
 }
 
 bool dictionary_add(Dictionary *dictionary, const char *name, size_t length, int *code) {
-    pthread_mutex_lock(&dictionary->lock);
+    mutex_lock(&dictionary->lock);
     *code = look_up(dictionary, name, length);
     if (*code == NONE)
         *code = insert(dictionary, name, length);
-    pthread_mutex_unlock(&dictionary->lock);
+    mutex_unlock(&dictionary->lock);
     return *code != NONE;
 }
 
 int dictionary_find(Dictionary *dictionary, const char *name, size_t length) {
-    pthread_mutex_lock(&dictionary->lock);
+    mutex_lock(&dictionary->lock);
     int code = look_up(dictionary, name, length);
-    pthread_mutex_unlock(&dictionary->lock);
+    mutex_unlock(&dictionary->lock);
     return code;
 }
 
 const char *dictionary_name(Dictionary *dictionary, int code) {
-    pthread_mutex_lock(&dictionary->lock);
+    mutex_lock(&dictionary->lock);
     const char *name = ((const char **)dictionary->names.data)[code];
-    pthread_mutex_unlock(&dictionary->lock);
+    mutex_unlock(&dictionary->lock);
     return name;
 }
 
 int dictionary_size(Dictionary *dictionary) {
-    pthread_mutex_lock(&dictionary->lock);
+    mutex_lock(&dictionary->lock);
     int size = (int)BUFFER_COUNT(&dictionary->names, const char *);
-    pthread_mutex_unlock(&dictionary->lock);
+    mutex_unlock(&dictionary->lock);
     return size;
 }
 
 bool dictionary_truncate(Dictionary *dictionary, int size) {
     Buffer names = dictionary->names;
     Arena arena = dictionary->arena;
-    tdestroy(dictionary->tree, leave_to_arena);
+    tree_free(dictionary->tree);
     dictionary->tree = NULL;
     dictionary->names = (Buffer){0};
     dictionary->arena = (Arena){0};

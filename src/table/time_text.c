@@ -7,6 +7,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "system/libc.h"
 #include "table/time_pieces.h"
 
 enum {
@@ -390,8 +391,8 @@ void time_format(double seconds, char text[TIME_TEXT_SIZE]) {
     /* A double holds today's times to a quarter of a microsecond. */
     int micros = (int)lround((seconds - floor(seconds)) * 1e6);
     time_t whole = (time_t)floor(seconds) + micros / 1000000;
-    struct tm civil;
-    size_t length = strftime(text, TIME_TEXT_SIZE, "%Y-%m-%d %H:%M:%S", gmtime_r(&whole, &civil));
+    struct tm civil = utc_calendar(whole);
+    size_t length = strftime(text, TIME_TEXT_SIZE, "%Y-%m-%d %H:%M:%S", &civil);
     if (micros % 1000000 == 0)
         return;
     length += (size_t)snprintf(text + length, TIME_TEXT_SIZE - length, ".%06d", micros);

@@ -77,7 +77,8 @@ export async function visit(path, check, options = {}) {
     (note) => /willReadFrequently/.test(note.text()) || troubles.push(note.text()),
   );
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("request", (request) => request.url() === url || troubles.push(request.url()));
+  const isLocal = (address) => address === url || address.startsWith("blob:");
+  page.on("request", (request) => isLocal(request.url()) || troubles.push(request.url()));
   try {
     if (options.javaScriptEnabled !== false) await page.addInitScript(noteLabels);
     await page.goto(url);

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "support/inputs.h"
 #include "support/testing.h"
+#include "system/file.h"
 
 TextFile csv_text_file(const void *bytes, size_t size) {
     TextFile file = {.name = "t.csv", .size = (int64_t)size};
     assert_ok(file_open_temporary(&file.descriptor, &error));
-    assert_ok(file_write(file.descriptor, file.name, bytes, size, &error));
+    assert_ok(file_write_at(file.descriptor, file.name, 0, bytes, size, &error));
     return file;
 }
 

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/cores.h"
 #include "support/inputs.h"
 #include "support/testing.h"
+#include "system/cores.h"
 
 /* The test's own folder stands for the mount. */
 static long quota_for(const char *membership) {

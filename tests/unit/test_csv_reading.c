@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "input/csv/index.h"
 #include "support/csv_text.h"
 #include "support/inputs.h"
 #include "support/testing.h"
+#include "system/file.h"
 #include "table/pass.h"
 #include "table/time_text.h"
 
@@ -240,7 +240,7 @@ typedef struct {
 } Pipe;
 
 static void send_text(const Pipe *pipe, const char *text) {
-    assert_ok(file_write(pipe->writer, "the pipe", text, strlen(text), &error));
+    assert_int_equal(write(pipe->writer, text, strlen(text)), strlen(text));
 }
 
 /* The pipe stays open, so a reader that waited for more than it needs would never return. */

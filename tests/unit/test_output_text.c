@@ -9,6 +9,7 @@
 #include "output/csv_field.h"
 #include "output/digits.h"
 #include "output/words.h"
+#include "system/libc.h"
 
 static const char *ended(const char *start, char *end) {
     *end = '\0';
@@ -104,9 +105,9 @@ TEST(json_has_short_exact_numbers_and_valid_text) {
 }
 
 TEST(a_pattern_counts_characters_in_the_c_locale_too) {
-    assert_true(text_matches("oil °C", "oil ?C"));
-    assert_false(text_matches("oil °C", "oil ?F"));
-    assert_true(text_matches("Öl_1", "[ÖO]l_*"));
+    assert_true(glob_matches("oil °C", "oil ?C"));
+    assert_false(glob_matches("oil °C", "oil ?F"));
+    assert_true(glob_matches("Öl_1", "[ÖO]l_*"));
 }
 
 TEST(only_ascii_letters_lose_their_case) {

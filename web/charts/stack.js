@@ -16,9 +16,10 @@ const MARGIN_ROWS = 50;
 const DOUBLE_CLICK_MS = 500;
 
 export class Stack {
-  /** @param {Scan} scan */
-  constructor(scan) {
+  /** @param {Scan} scan @param {Host} [host] */
+  constructor(scan, host) {
     const { timeline } = scan;
+    this.host = host;
     this.fewestRows = Math.min(FEWEST_BUCKETS * timeline.bucket_rows, FEWEST_ROWS);
     this.whole = [timeline.first_row - 0.5, timeline.last_row + 0.5];
     this.view = this.whole;
@@ -43,6 +44,11 @@ export class Stack {
 
   get zoomed() {
     return this.view[1] - this.view[0] < this.whole[1] - this.whole[0];
+  }
+
+  /** The first and last row in view. */
+  get rows() {
+    return [Math.ceil(this.view[0]), Math.floor(this.view[1])];
   }
 
   /** Shows about this many rows around a centre. @param {number} centre @param {number} rows */

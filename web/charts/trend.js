@@ -1,9 +1,10 @@
 // One sensor over the whole table, as a band from its lowest reading to its highest; and,
-// zoomed in, its readings themselves where the report has them.
-import { numbers, readings, thresholdsOf, unitOf } from "../data.js";
+// zoomed in, its readings themselves where they are known.
+import { readings, thresholdsOf, unitOf } from "../data.js";
 import { count, number, numberNear, withUnit } from "../format.js";
 import { sideAxis } from "./axes.js";
 import { UNDRAWN, chart } from "./chart.js";
+import { KnownReadings } from "./known-readings.js";
 import { withPen } from "./pen.js";
 import { rangeOf } from "./sketch.js";
 import { END_PIXELS, SIDE_PIXELS } from "./stack.js";
@@ -21,26 +22,6 @@ function bandOf({ typical, grain, lows, heights }) {
       low === null ? null : typical + (low + (above[i] ?? 0)) * grain,
     ),
   };
-}
-
-/** Single readings show once a row is this wide. */
-const ROW_PIXELS = 0.25;
-
-/** By row. @param {Scan} scan @param {string} name */
-const readingsOf = ({ windows = [] }, name) =>
-  new Map(
-    windows
-      .filter(({ column }) => column === name)
-      .flatMap(({ first_row, readings }) =>
-        numbers(readings).map((value, i) => /** @type {const} */ ([first_row + i, value])),
-      ),
-  );
-
-/** The rows in view, and one more each way; none if they are too many to tell apart.
- * @param {import("uplot")} plot @param {Stack} stack */
-function rowsToDraw(plot, { view: [first, last] }) {
-  const length = (last - first) * ROW_PIXELS < plot.width ? Math.ceil(last - first) + 2 : 0;
-  return Array.from({ length }, (_, i) => Math.floor(first) + i);
 }
 
 /** A line bridges missing readings, but not rows that the report does not hold.
@@ -101,25 +82,27 @@ function markValues(values, pen) {
 function drawTrend(scan, trend, stack) {
   const [band, size, unit] = [bandOf(trend), scan.trend_rows, unitOf(scan, trend.column)];
   const centres = band.lows.map((_, i) => stack.whole[0] + (i + 0.5) * size);
-  const known = readingsOf(scan, trend.column);
+  const own = new KnownReadings(scan, trend.column, stack);
+  const known = own.byRow;
+  const isCoarse = size > 1 || stack.host !== undefined;
   /** @type {number[]} */
   let ticks = [];
   /** @type {import("uplot").Range.Function} */
   const range = (plot, low, high) => {
-    const rows = rowsToDraw(plot, stack);
+    const rows = own.rowsToDraw(plot);
     const values = rows.map((row) => known.get(row));
     if (rows.length > 0 && !values.includes(undefined)) return rangeOf(values.map(Number), 0.08);
     const room = Math.max(0.06 * (high - low), trend.grain, 1e-15 * Math.abs(high));
     return [(low ?? trend.typical) - room, (high ?? trend.typical) + room];
   };
   const drawBand = withPen((pen) => {
-    const rows = size > 1 ? rowsToDraw(pen.plot, stack) : [];
+    const rows = isCoarse ? own.rowsToDraw(pen.plot) : [];
     const isBeside = rows.some((row) => known.has(row));
     if (isBeside) clipToUnknown(pen, rows, known);
     markBand(pen, centres, size, band, isBeside ? COLOURS.ordinary : COLOURS.trend);
   });
   const drawOver = withPen((pen) => {
-    if (size > 1) markReadings(pen, rowsToDraw(pen.plot, stack), known);
+    if (isCoarse) markReadings(pen, own.rowsToDraw(pen.plot), known);
     thresholdsOf(scan.rules, trend.column).forEach((value) => pen.level(value));
     markValues(ticks, pen);
   });
@@ -138,13 +121,13 @@ function drawTrend(scan, trend, stack) {
       hooks: {
         ...stack.hooks(),
         drawClear: [withPen((pen) => stack.markChosen(pen))],
-        draw: [drawBand, drawOver],
+        draw: [drawBand, drawOver, (plot) => own.fetch(plot)],
       },
     },
-    stops: (plot) => rowsToDraw(plot, stack).filter((row) => known.has(row)),
+    stops: (plot) => own.rowsToDraw(plot).filter((row) => known.has(row)),
     tip: (plot, left) => {
       const row = Math.round(plot.posToVal(left, "x"));
-      const value = rowsToDraw(plot, stack).length > 0 ? known.get(row) : undefined;
+      const value = own.rowsToDraw(plot).length > 0 ? known.get(row) : undefined;
       if (value !== undefined)
         return [
           stack.clock.describe(row),

@@ -82,7 +82,7 @@ function facts(title, pairs) {
 }
 
 /** @param {Table} report */
-function reading({ input, words, columns }) {
+export function reading({ input, words, columns }) {
   const roles = [...new Set(columns.map(({ role }) => role))].map(
     (role) => `${count(columns.filter((column) => column.role === role).length)} ${role}`,
   );

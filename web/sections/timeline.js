@@ -41,16 +41,27 @@ function controls(timeline, frame, events) {
     move.act();
   });
   const range = h("output", "note");
-  const sayRange = () =>
-    (range.value = `Rows ${count(Math.ceil(stack.view[0]))} to ${count(Math.floor(stack.view[1]))}`);
+  const sayRange = () => (range.value = `Rows ${stack.rows.map(count).join(" to ")}`);
   stack.onZoom.push(sayRange);
   sayRange();
-  return h("div", "controls", range, ...moves.map((m) => m.text && button(m.text, m.act, m.label)));
+  const buttons = moves.map(({ text, act, label }) => text && button(text, act, label));
+  return h("div", "controls", range, stack.host && learnButton(stack, stack.host), ...buttons);
 }
 
-/** @param {Scan} scan */
-export function timelineSection(scan) {
-  const stack = new Stack(scan);
+/** @param {Stack} stack @param {Host} host */
+function learnButton(stack, host) {
+  const learn = button("Use as the good period", () =>
+    host.learnFrom(stack.rows[0], stack.rows[1]),
+  );
+  learn.className = "primary";
+  learn.disabled = true;
+  stack.onZoom.push(() => (learn.disabled = !stack.zoomed));
+  return learn;
+}
+
+/** @param {Scan} scan @param {Host} [host] */
+export function timelineSection(scan, host) {
+  const stack = new Stack(scan, host);
   const timeline = new TimelineChart(scan, stack);
   const events = scan.events.length > 0 ? new EventBrowser(scan, stack) : null;
   const frame = h("div", {
@@ -69,7 +80,7 @@ export function timelineSection(scan) {
   const caveat = scan.model.baseline
     ? "It compares the row with the baseline, and a few normal rows pass the limit by chance."
     : "A row under the limit is still an outlier if one of its values stands apart, or if the rows around it are unusual too.";
-  const hint = `Drag to zoom. ${events ? "Click an outlier, or press N and P, to see its event; Z zooms to it. " : ""}Shift and the arrows read a chart.`;
+  const hint = `Drag to zoom${host ? ", or to choose a good period" : ""}. ${events ? "Click an outlier, or press N and P, to see its event; Z zooms to it. " : ""}Shift and the arrows read a chart.`;
   frame.append(
     h("div", "toolbar", keys, controls(timeline, frame, events)),
     timeline.element,

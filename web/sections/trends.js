@@ -65,7 +65,10 @@ export function trendsPart(scan, stack) {
     button("Add all", () => scan.trends.forEach(add)),
     button("Remove all", () => [...list.children].forEach(remove)),
   );
-  const grain = `A band runs from the lowest to the highest reading in every ${count(scan.trend_rows)} rows. Zoom to an event for its sensors’ own readings. Dashes mark a rule’s threshold.`;
+  const zoom = stack.host
+    ? "Zoom in anywhere for the readings themselves."
+    : "Zoom to an event for its sensors’ own readings.";
+  const grain = `A band runs from the lowest to the highest reading in every ${count(scan.trend_rows)} rows. ${zoom} Dashes mark a rule’s threshold.`;
   const title = h(
     "div",
     "",

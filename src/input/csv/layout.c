@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "input/columns.h"
 #include "input/csv/header.h"
@@ -161,8 +162,8 @@ static char *copy_cell(const Head *head, int line, int column, Arena *arena) {
 /* What is between the brackets that end a text: any square ones, or round ones around a unit. */
 static Text bracketed_unit(Text text, bool any) {
     char closer = (char)(text.length ? text_end(text)[-1] : 0);
-    const char *opener = closer == ']'   ? memrchr(text.at, '[', text.length)
-                         : closer == ')' ? memrchr(text.at, '(', text.length)
+    const char *opener = closer == ']'   ? ascii_last(text.at, '[', text.length)
+                         : closer == ')' ? ascii_last(text.at, '(', text.length)
                                          : NULL;
     if (!opener)
         return text_of("");

@@ -252,7 +252,7 @@ static void measure(const Whitening *whitening, const PointBatch *points, const 
  * log x = e log 2 + 2 atanh t. Five terms of that series are good to single precision. */
 static void logarithms(float *values, int count, float least) {
     enum { MANTISSA_BITS = 23 };
-    const Ints root_half = (Ints)floats_of((float)M_SQRT1_2);
+    const Ints root_half = (Ints)floats_of((float)ROOT_HALF);
     for (int i = 0; i < count; i += FLOAT_LANES) {
         Floats x =
             floats_min(floats_max(*(Floats *)(values + i), floats_of(least)), floats_of(FLT_MAX));
@@ -261,7 +261,7 @@ static void logarithms(float *values, int count, float least) {
         Floats t = (m - 1) / (m + 1), s = t * t;
         Floats series = 2 + s * (2.0F / 3 + s * (2.0F / 5 + s * (2.0F / 7 + s * (2.0F / 9))));
         *(Floats *)(values + i) =
-            __builtin_convertvector(exponent, Floats) * (float)M_LN2 + t * series;
+            __builtin_convertvector(exponent, Floats) * (float)LN_2 + t * series;
     }
 }
 

@@ -31,7 +31,7 @@ static void calibrate_distances(Fit *fit, double *values) {
     /* A direction that holds only its floor adds nothing, so the median gives the degrees. */
     double median = fmax(usual * points->dims, 1), degrees = fmin(median + 2.0 / 3, points->dims);
     double least = median * f_quantile(log_normal_tail(fit->limit), degrees, spare) /
-                   f_quantile(-M_LN2, degrees, spare);
+                   f_quantile(-LN_2, degrees, spare);
     Calibration calibration = calibrate_tail(values, count, fit->rule.clean_share,
                                              fit->rule.distance_reach, least, fit->limit);
     for (int k = 0; k < mixture->count; k++)

@@ -179,7 +179,7 @@ static double wander_elsewhere(const Digest *digest, const Series *series, const
     for (int k = 0; k < parts; k++)
         squares +=
             pow(rough_quantile(series->scratch + k * size, size, NAN, 0.5) - discord->usual, 2);
-    return sqrt(fmax(squares / parts - M_PI_2 * scatter * scatter / size / digest->bin_rows, 0));
+    return sqrt(fmax(squares / parts - PI / 2 * scatter * scatter / size / digest->bin_rows, 0));
 }
 
 /* The longer a stretch is, the less is left to show how far the sensor wanders by nature, and the

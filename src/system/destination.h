@@ -1,11 +1,15 @@
 /* What an output path leads to, and whether it is safe to write there. */
 #pragma once
 
-#include <limits.h>
-#include <sys/stat.h>
-
 #include "base/common.h"
 #include "base/error.h"
+
+enum { PATH_SIZE = 4096 };
+
+/* Which file it is, whatever it is called. */
+typedef struct {
+    uint64_t device, inode;
+} FileIdentity;
 
 typedef enum {
     DESTINATION_FILE,      /* a regular file, to be made or replaced */
@@ -15,22 +19,19 @@ typedef enum {
 
 typedef struct {
     DestinationKind kind;
-    char label[PATH_MAX];  /* for messages */
-    char path[PATH_MAX];   /* absolute, and past any symbolic links */
-    char folder[PATH_MAX]; /* that `path` is in */
+    char label[PATH_SIZE];  /* for messages */
+    char path[PATH_SIZE];   /* absolute, and past any symbolic links */
+    char folder[PATH_SIZE]; /* that `path` is in */
     int descriptor;
     bool exists;
-    struct stat status; /* if it exists */
+    /* If it exists: */
+    FileIdentity identity;
+    int64_t size;
+    uint32_t mode, owner, group;
 } Destination;
 
 /* Fails unless the path can be written. */
 bool destination_find(const char *path, Destination *destination, Error *error);
-
-/* Which file an input is, whatever it is called. */
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileIdentity;
 
 /* "-" is standard input. All zero for an input that writing cannot harm, such as a terminal. */
 FileIdentity input_identity(const char *path);

@@ -1,13 +1,15 @@
-#include "output/output_file.h"
+#include "system/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "system/file.h"
 
 enum { NEW_FILE_MODE = 0666, MOST_NAME_TRIES = 100, COPY_BYTES = 1 << 30 };
 
@@ -28,12 +30,18 @@ bool output_file_open(OutputFile *file, Error *error) {
 
 bool output_file_write(void *file, const void *bytes, size_t size, Error *error) {
     const OutputFile *output = file;
-    return file_write(output->descriptor, output->destination.label, bytes, size, error);
+    for (size_t done = 0; done < size;) {
+        ssize_t put = write(output->descriptor, (const char *)bytes + done, size - done);
+        if (put < 0 && errno != EINTR)
+            return FAIL_SYSTEM(error, "write", output->destination.label);
+        done += (size_t)MAX(put, 0);
+    }
+    return true;
 }
 
 /* A file that replaces another is no more public than that was. */
 static mode_t mode_for(const Destination *to) {
-    return to->exists ? to->status.st_mode & ACCESSPERMS : NEW_FILE_MODE;
+    return to->exists ? to->mode & ACCESSPERMS : NEW_FILE_MODE;
 }
 
 /* Only root may give a file away, but anyone may give it to a group of their own. Failing that, its
@@ -41,8 +49,8 @@ static mode_t mode_for(const Destination *to) {
 static void keep_owner(int descriptor, const Destination *to) {
     if (!to->exists)
         return;
-    if (fchown(descriptor, to->status.st_uid, to->status.st_gid) != 0 &&
-        fchown(descriptor, (uid_t)-1, to->status.st_gid) != 0)
+    if (fchown(descriptor, to->owner, to->group) != 0 &&
+        fchown(descriptor, (uid_t)-1, to->group) != 0)
         fchmod(descriptor, mode_for(to) & (mode_t) ~(S_IRWXG & ~(mode_for(to) << 3)));
     else
         fchmod(descriptor, mode_for(to));
@@ -87,7 +95,7 @@ static bool publish(const OutputFile *file) {
         return true;
 
     /* Only rename can replace a file in one step, and it needs a name to start from. */
-    char draft[PATH_MAX + 32];
+    char draft[PATH_SIZE + 32];
     for (int i = 0; i < MOST_NAME_TRIES; i++) {
         snprintf(draft, sizeof draft, "%s/.astray-%d-%d", to->folder, (int)getpid(), i);
         if (link_as(file, draft) || copy_as(file, draft)) {
@@ -129,4 +137,25 @@ void output_file_close(OutputFile *file) {
     if (file->descriptor >= 0)
         close(file->descriptor);
     file->descriptor = NONE;
+}
+
+bool output_file_take(OutputFile *file, Error *error) {
+    const Destination *to = &file->destination;
+    file->descriptor = open(to->path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, NEW_FILE_MODE);
+    return (file->descriptor >= 0 && flock(file->descriptor, LOCK_EX) == 0) ||
+           FAIL_SYSTEM(error, "write", to->label);
+}
+
+int64_t output_file_size(const OutputFile *file) {
+    off_t size = lseek(file->descriptor, 0, SEEK_END);
+    return MAX(size, 0);
+}
+
+bool output_file_empty(const OutputFile *file, Error *error) {
+    return ftruncate(file->descriptor, 0) == 0 ||
+           FAIL_SYSTEM(error, "write", file->destination.label);
+}
+
+bool output_file_sync(const OutputFile *file, Error *error) {
+    return fsync(file->descriptor) == 0 || FAIL_SYSTEM(error, "write", file->destination.label);
 }

@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "system/cores.h"
 
 #include <limits.h>
 #include <sched.h>

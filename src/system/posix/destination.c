@@ -1,13 +1,16 @@
-#include "output/destination.h"
+#include "system/destination.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
+_Static_assert(PATH_SIZE >= PATH_MAX, "realpath needs this much room");
 
 static bool join_path(char joined[PATH_MAX], const char *folder, const char *name) {
     errno = ENAMETOOLONG;
@@ -51,22 +54,35 @@ static bool follow_links(const char *given, Destination *destination) {
     return false;
 }
 
+static void note_status(Destination *destination, const struct stat *status) {
+    destination->exists = true;
+    destination->identity = (FileIdentity){status->st_dev, status->st_ino};
+    destination->size = status->st_size;
+    destination->mode = status->st_mode;
+    destination->owner = status->st_uid;
+    destination->group = status->st_gid;
+}
+
 static bool inspect_descriptor(Destination *destination) {
     destination->kind = DESTINATION_DESCRIPTOR;
-    destination->exists = fstat(destination->descriptor, &destination->status) == 0;
+    struct stat status;
+    if (fstat(destination->descriptor, &status) == 0)
+        note_status(destination, &status);
     errno = EBADF;
     return destination->exists && (fcntl(destination->descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
 }
 
 static bool inspect_path(Destination *destination) {
-    destination->exists = stat(destination->path, &destination->status) == 0;
-    if (destination->exists && S_ISDIR(destination->status.st_mode)) {
+    struct stat status;
+    if (stat(destination->path, &status) == 0)
+        note_status(destination, &status);
+    if (destination->exists && S_ISDIR(destination->mode)) {
         errno = EISDIR;
         return false;
     }
     if (destination->exists && access(destination->path, W_OK) != 0)
         return false;
-    bool regular = !destination->exists || S_ISREG(destination->status.st_mode);
+    bool regular = !destination->exists || S_ISREG(destination->mode);
     destination->kind = regular ? DESTINATION_FILE : DESTINATION_STREAM;
     return !regular || access(destination->folder, W_OK | X_OK) == 0;
 }
@@ -90,8 +106,8 @@ FileIdentity input_identity(const char *path) {
 }
 
 static bool is_file(const Destination *destination, FileIdentity file) {
-    return destination->exists && destination->status.st_dev == file.device &&
-           destination->status.st_ino == file.inode;
+    return destination->exists && destination->identity.device == file.device &&
+           destination->identity.inode == file.inode;
 }
 
 bool destination_spare_inputs(const Destination *destination, const FileIdentity *inputs, int count,
@@ -109,8 +125,7 @@ static bool collide(const Destination *a, const Destination *b) {
     if (!b->exists)
         return strcmp(a->path, b->path) == 0;
     /* A terminal or /dev/null can take any number of outputs. */
-    return !S_ISCHR(b->status.st_mode) &&
-           is_file(a, (FileIdentity){b->status.st_dev, b->status.st_ino});
+    return !S_ISCHR(b->mode) && is_file(a, b->identity);
 }
 
 bool destination_keep_apart(const Destination *a, const Destination *b, Error *error) {

@@ -1,0 +1,70 @@
+// What stands above the report: how the table was read, and the ways to save what was found.
+import { button, command, h, paragraph, table } from "../dom.js";
+import { count } from "../format.js";
+import { reading } from "../sections/details.js";
+
+/** By the library's name for each: its button, and the end of its file's name. */
+const OUTPUTS = {
+  report: ["Report", "report.html"],
+  rows: ["Outlier rows", "outliers.csv"],
+  events: ["Events", "events.csv"],
+  batches: ["Batches", "batches.csv"],
+  clean: ["Cleaned table", "cleaned.csv"],
+  model: ["Model", "model.json"],
+};
+/** A download has begun by then. */
+const REVOKE_MS = 60000;
+
+/** @param {Scan} scan */
+export function readingPart(scan) {
+  const rows = scan.columns.map(({ name, unit, role, missing }) => [
+    name,
+    unit,
+    role,
+    count(missing),
+  ]);
+  return [
+    reading(scan),
+    paragraph(scan.words.table, "note"),
+    h(
+      "details",
+      "",
+      h("summary", "", "Each column"),
+      h(
+        "div",
+        { class: "column-list", tabindex: "0" },
+        table(["Column", "Unit", "Role", "#Missing"], rows),
+      ),
+    ),
+  ];
+}
+
+/** @param {Blob} blob @param {string} name */
+function download(blob, name) {
+  // With no type, Firefox would guess one, and might show the file in this page's place.
+  const href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), REVOKE_MS);
+}
+
+/** @param {Scan | Comparison} report @param {File[]} files @param {string} preamble to its command
+ * @param {(output: string) => Promise<Blob | null>} write */
+export function savingPart(report, files, preamble, write) {
+  const stem = files[0].name.replace(/(\.[a-z]\w{0,4}){1,2}$/i, "");
+  const isComparison = "differences" in report;
+  const buttons = Object.entries(OUTPUTS)
+    .filter(([name]) => (isComparison ? name === "report" : name !== "batches" || report.batches))
+    .map(([name, [title, ending]]) =>
+      button(title, async () => {
+        const blob = await write(name);
+        if (blob) download(blob, `${stem}-${ending}`);
+      }),
+    );
+  const line = isComparison ? report.command : report.words.command;
+  return [
+    h("h3", "", "Save"),
+    h("div", { class: "controls", role: "group", "aria-label": "Save" }, ...buttons),
+    h("h3", "", "The command that does the same"),
+    command(`${preamble}${line} --report report.html`),
+  ];
+}

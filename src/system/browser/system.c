@@ -1,6 +1,7 @@
 /* A worker in a browser's page: one thread, the files that the user dropped, and temporary files.
  * web/app/files.js keeps both kinds. Outputs leave through astray_write, and never by a path. */
 #include <limits.h>
+#include <locale.h>
 
 #include "system/cores.h"
 #include "system/file.h"
@@ -9,6 +10,11 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
+
+/* In any other locale, the iconv of WASI's C library drops all but ASCII, and says nothing. */
+__attribute__((constructor)) static void choose_utf8(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
 
 /* ---- Files. Offsets and sizes are doubles, which JavaScript takes as plain numbers. ---- */
 

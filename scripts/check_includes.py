@@ -37,6 +37,7 @@ THIRD_PARTY = {
     "zstd.h",
     "zstd_errors.h",
 }
+VECTORS = {"immintrin", "wasm_simd128"}
 C17 = {"errno", "float", "inttypes", "limits", "math", "string", "time"} | {
     f"std{name}" for name in ("arg", "atomic", "bool", "def", "int", "io", "lib")
 }
@@ -60,7 +61,7 @@ def may_include(layer: str, header: str) -> bool:
 
 def is_portable(path: Path, header: str) -> bool:
     is_ours = any((folder / header).exists() for folder in (ROOT / "src", ROOT / "include"))
-    return is_ours or path.suffix == ".cpp" or header.removesuffix(".h") in C17 | {"immintrin"}
+    return is_ours or path.suffix == ".cpp" or header.removesuffix(".h") in C17 | VECTORS
 
 
 def faults() -> Iterator[str]:

@@ -86,6 +86,8 @@ INLINE Words bytes_keep(ByteSet set, Words bytes) {
 INLINE uint64_t bytes_bits(ByteSet set) {
 #ifdef X86
     return (uint32_t)X86(movemask_epi8)((Quads)set);
+#elif defined(WASM)
+    return wasm_i8x16_bitmask((v128_t)set);
 #else
     Words packed = (set & 0x8040201008040201) * EACH_BYTE >> 56;
     return packed[0] | packed[1] << 8;
@@ -124,6 +126,8 @@ INLINE Words broadcast_low_bytes(Words bytes) {
     return (Words)_mm512_shuffle_epi8((__m512i)bytes, (__m512i)lows);
 #elif defined(__AVX2__)
     return (Words)_mm256_shuffle_epi8((__m256i)bytes, (__m256i)((Words){0, 8, 0, 8} * EACH_BYTE));
+#elif defined(WASM)
+    return (Words)__builtin_shufflevector((Bytes)bytes, (Bytes)bytes, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8);
 #else
     bytes &= UINT8_MAX;
     bytes |= bytes << 8;
@@ -142,6 +146,10 @@ INLINE Vector digits_value(Words digits) {
     __m256i twos = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(1 << 8 | 10));
     __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
     Words high = (Words)_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000));
+#elif defined(WASM)
+    v128_t twos = wasm_u16x8_shr(wasm_i16x8_mul((v128_t)digits, wasm_i16x8_splat(10 << 8 | 1)), 8);
+    v128_t fours = wasm_i32x4_dot_i16x8(twos, wasm_i32x4_splat(1 << 16 | 100));
+    Words high = (Words)wasm_i32x4_mul(fours, (v128_t)words_of(10000));
 #else
     typedef uint16_t Twos __attribute__((vector_size(sizeof(Vector))));
     typedef uint32_t Fours __attribute__((vector_size(sizeof(Vector))));
@@ -168,6 +176,8 @@ INLINE Vector power_value(Words one) {
 INLINE Words bytes_beyond_nine(Words bytes) {
 #ifdef X86
     return (Words)X86(subs_epu8)((Quads)bytes, (Quads)bytes_of(9));
+#elif defined(WASM)
+    return (Words)wasm_u8x16_sub_sat((v128_t)bytes, (v128_t)bytes_of(9));
 #else
     return (bytes | (bytes + bytes_of(6))) & ~bytes_of(0xF);
 #endif

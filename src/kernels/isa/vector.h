@@ -8,6 +8,9 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define WASM
 #endif
 
 #if defined(__AVX512F__)
@@ -30,7 +33,11 @@ enum { CAN_FUSE = false };
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__ /* which unrolls these unasked; told to, it leaves their arrays in memory */
+#define UNROLLED
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double))));
 /* The result of comparing vectors: all ones in each lane where it holds. */
@@ -58,6 +65,8 @@ static inline Vector vector_select(Mask mask, Vector yes, Vector no) {
 static inline Vector vector_max(Vector a, Vector b) {
 #ifdef X86
     return X86(max_pd)(a, b);
+#elif defined(WASM)
+    return (Vector)wasm_f64x2_pmax((v128_t)b, (v128_t)a);
 #else
     return vector_select(a > b, a, b);
 #endif
@@ -66,6 +75,8 @@ static inline Vector vector_max(Vector a, Vector b) {
 static inline Vector vector_min(Vector a, Vector b) {
 #ifdef X86
     return X86(min_pd)(a, b);
+#elif defined(WASM)
+    return (Vector)wasm_f64x2_pmin((v128_t)b, (v128_t)a);
 #else
     return vector_select(a < b, a, b);
 #endif
@@ -138,6 +149,8 @@ static inline Floats floats_select(Ints mask, Floats yes, Floats no) {
 static inline Floats floats_max(Floats a, Floats b) {
 #ifdef X86
     return X86(max_ps)(a, b);
+#elif defined(WASM)
+    return (Floats)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return floats_select(a > b, a, b);
 #endif
@@ -146,6 +159,8 @@ static inline Floats floats_max(Floats a, Floats b) {
 static inline Floats floats_min(Floats a, Floats b) {
 #ifdef X86
     return X86(min_ps)(a, b);
+#elif defined(WASM)
+    return (Floats)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return floats_select(a < b, a, b);
 #endif
@@ -173,6 +188,9 @@ static inline Floats floats_from(Vector low, Vector high) {
                               1);
 #elif defined(__AVX2__)
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+#elif defined(WASM)
+    return (Floats)wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero((v128_t)low),
+                                      wasm_f32x4_demote_f64x2_zero((v128_t)high), 0, 2);
 #else
     return (Floats){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 #endif
@@ -184,6 +202,8 @@ static inline bool ints_any(Ints mask) {
     return _mm512_movepi32_mask((__m512i)mask);
 #elif defined(X86)
     return X86(movemask_ps)((Floats)mask);
+#elif defined(WASM)
+    return wasm_v128_any_true(mask);
 #else
     return mask[0] | mask[1] | mask[2] | mask[3];
 #endif

@@ -2,7 +2,7 @@
 
 const [KB, MB] = [1 << 10, 1 << 20];
 /** A call to the browser costs as much as some hundreds of kilobytes, so nearby reads share one. */
-const [LEAST_SLICE, MOST_SLICE, NEARBY] = [64 * KB, 4 * MB, 256 * KB];
+const [LEAST_SLICE, MOST_SLICE, NEARBY] = [64 * KB, 8 * MB, 256 * KB];
 /** Temporary files keep so many pages here. The browser takes the rest, and may put them on disk. */
 const [PAGE, MOST_PAGES] = [4 * MB, 24];
 

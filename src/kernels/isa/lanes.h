@@ -127,7 +127,8 @@ INLINE Words broadcast_low_bytes(Words bytes) {
 #elif defined(__AVX2__)
     return (Words)_mm256_shuffle_epi8((__m256i)bytes, (__m256i)((Words){0, 8, 0, 8} * EACH_BYTE));
 #elif defined(WASM)
-    return (Words)__builtin_shufflevector((Bytes)bytes, (Bytes)bytes, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8);
+    return (Words)__builtin_shufflevector((Bytes)bytes, (Bytes)bytes, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8,
+                                          8, 8, 8, 8, 8, 8);
 #else
     bytes &= UINT8_MAX;
     bytes |= bytes << 8;

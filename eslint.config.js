@@ -19,5 +19,5 @@ export default [
     },
   },
   { files: ["web/app/{files,library}.js"], languageOptions: { globals: globals.worker } },
-  { files: ["web/build.js", "tests/*/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["web/build.js", "bench/*.js", "tests/*/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -26,6 +26,7 @@ class Shape:
 
 
 SCAN = Shape.command
+PAGE = f"node {shlex.quote(str(HERE / 'page.js'))} {{log}}"  # after `make test-app`
 SHOTS: dict[str, float | None] = {"sensors": 40, "shot_rows": 150}
 SHAPES = {
     "main": Shape(3_600_000),
@@ -48,6 +49,11 @@ SHAPES = {
     "classic-gaps": Shape(command=f"{SCAN} --gaps classic"),
     "avx2": Shape(command=f"ASTRAY_ISA=avx2 {SCAN}"),
     "portable": Shape(command=f"ASTRAY_ISA=portable {SCAN}"),
+    "one-thread": Shape(
+        3_600_000, command=f"ASTRAY_ISA=portable {SCAN} --threads 1 --report /dev/null"
+    ),
+    "chromium": Shape(3_600_000, command=PAGE),
+    "firefox": Shape(3_600_000, command=f"ASTRAY_BROWSER=firefox {PAGE}"),
     "columns": Shape(5_800, {"sensors": 387}, "{astray} columns {log}"),
 }
 

@@ -63,9 +63,11 @@ static int report_progress(void *user, const char *stage, double done) {
 TO_PAGE(begin) bool front_begin(const char *command) {
     astray_options_free(options);
     options = astray_options_new(command_named(command));
-    if (options)
-        astray_options_set_progress(options, report_progress, NULL);
-    return options || fail("out of memory");
+    if (!options)
+        return fail("out of memory");
+    astray_options_set_progress(options, report_progress, NULL);
+    /* The page replaces no file, and its button says if a cleaned table will lack some rows. */
+    return !astray_options_set(options, "force", NULL, &error);
 }
 
 TO_PAGE(set) bool front_set(const char *name, const char *value) {
@@ -111,10 +113,9 @@ TO_PAGE(write) bool front_write(const char *name) {
     static const struct {
         const char *name;
         astray_format format;
-    } outputs[] = {{"plots", ASTRAY_PLOTS},   {"report", ASTRAY_REPORT},
-                   {"rows", ASTRAY_OUTLIER_ROWS},
-                   {"events", ASTRAY_EVENTS}, {"batches", ASTRAY_BATCHES},
-                   {"clean", ASTRAY_CLEANED}};
+    } outputs[] = {{"plots", ASTRAY_PLOTS},       {"report", ASTRAY_REPORT},
+                   {"rows", ASTRAY_OUTLIER_ROWS}, {"events", ASTRAY_EVENTS},
+                   {"batches", ASTRAY_BATCHES},   {"clean", ASTRAY_CLEANED}};
     for (int i = 0; i < COUNT_OF(outputs); i++)
         if (strcmp(outputs[i].name, name) == 0)
             return !astray_write(result, outputs[i].format, write_to_page, NULL, &error);

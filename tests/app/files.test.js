@@ -120,13 +120,26 @@ test("a bad file gets the command's message in the page's words, and the page go
       ["windows-1252", Buffer.from(named, "latin1")],
       ["utf-16", Buffer.from(`\ufeff${named}`, "utf16le")],
     ]) {
-      assert.match(await choose(page, write("other.csv", bytes)), /“Encoding”/);
+      assert.match(await choose(page, write(`${encoding}.csv`, bytes)), /“Encoding”/);
       await control(page, "Encoding").fill(encoding);
       await control(page, "Columns to leave out").fill("f?");
       assert.equal(await analyse(page), "");
       assert.match(await page.innerText("#findings"), /c °C/);
       await assertSameAsCommand(page);
     }
+  }));
+
+test("a table with a skipped row can be cleaned, and a newer copy keeps the answers", () =>
+  withApp(async (page) => {
+    await choose(page, write("line.east.csv", text.slice(0, -30)));
+    assert.match(await page.innerText("#saving"), /leaves out the 1 skipped row/);
+    const cleaned = await save(page, "Cleaned table");
+    assert.equal(cleaned.name, "line.east-cleaned.csv");
+    assert.equal(cleaned.text.trimEnd().split("\n").length, 3000);
+
+    await control(page, "Columns to leave out").fill("c");
+    await choose(page, write("line.east.csv", text));
+    assert.match(await page.innerText("#saving code"), /--ignore c/);
   }));
 
 test("a long job shows its progress and can be cancelled, and its temporary file may be large", () =>
@@ -139,4 +152,8 @@ test("a long job shows its progress and can be cancelled, and its temporary file
     assert.equal(await page.innerText("#report"), "");
     assert.equal(await analyse(page), "");
     assert.equal((await assertSameAsCommand(page)).rows, 800000);
+
+    await press(page, "Cleaned table");
+    await press(page, "Cancel");
+    assert.match((await save(page, "Events")).text, /^event,first_row/);
   }));

@@ -79,10 +79,12 @@ test("columns are left out, and a mistake leaves the report as it was", () =>
 test("a good period is dragged on the timeline, and its model scores in the command", () =>
   withApp(async (page) => {
     await choose(page, plant);
+    await control(page, "Good period").fill("'100..28000'");
+    assert.equal(await analyse(page), "");
     await zoomTo(page, 2000, 12000);
     const period = (await rowsInView(page)).join("..");
     await settle(page, () => press(page, "Use as the good period"));
-    assert.ok((await shown(page)).includes(`--baseline ${period} `));
+    assert.ok((await shown(page)).includes(`plant.csv --baseline ${period} --report`));
     assert.ok((await assertSameAsCommand(page)).model.baseline);
 
     const { text } = await save(page, "Model");
@@ -118,7 +120,8 @@ test("an outcome comes from a lab file, and batches from a column", () =>
     assert.equal(await analyse(page), "");
     assert.equal((await assertSameAsCommand(page)).target.condition, "strength");
 
-    await choose(page, plant);
+    await control(page, "Outcome").fill("");
+    await press(page, "Remove");
     await control(page, "Batch column").fill("lot");
     await analyse(page);
     await assertSameAsCommand(page);

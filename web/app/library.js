@@ -23,6 +23,9 @@ function systemImports(memory) {
   return new Proxy(calls, { get: (_, name) => calls[String(name)] ?? (() => NOT_SUPPORTED) });
 }
 
+/** The library said no, and can still be used. */
+export class Refusal extends Error {}
+
 export class Library {
   #memory = new Memory();
   /** @type {Record<string, Function>} */
@@ -102,7 +105,7 @@ export class Library {
     const ok = this.#front[name](...numbers);
     const output = [...this.#pieces.splice(0), ...this.#unstored.splice(0)];
     this.#unstoredBytes = 0;
-    if (!ok) throw new Error(this.#memory.text(this.#front.message()));
+    if (!ok) throw new Refusal(this.#memory.text(this.#front.message()));
     return new Blob(output);
   }
 
@@ -157,7 +160,7 @@ export class Library {
     const times = [first, last - count + 1]
       .flatMap((row) => [...this.readings(column, row, count)])
       .filter(Number.isFinite);
-    if (times.length === 0) throw new Error("those rows have no times, so choose others");
+    if (times.length === 0) throw new Refusal("those rows have no times, so choose others");
     return `${Math.min(...times)}..${Math.max(...times)}`;
   }
 }

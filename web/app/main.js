@@ -1,11 +1,12 @@
 // astray in one page: it hands files to the library in a worker, and lays out what that finds.
 import { discardCharts } from "../charts/chart.js";
-import { announce, announcer, button, fill, h } from "../dom.js";
+import { announcer, button, fill, h } from "../dom.js";
 import { capitalised, count } from "../format.js";
 import { followLinks } from "../links.js";
 import { layOutReport, navigation, prepareForPrinting } from "../report.js";
+import { Analysis } from "./analysis.js";
 import { acceptFiles, namedApart } from "./choosing.js";
-import { readingPart, savingPart } from "./outcome.js";
+import { headlinePart, readingPart, savingPart } from "./outcome.js";
 import { Questions } from "./questions.js";
 import { Cancelled, Session } from "./session.js";
 import { Status } from "./status.js";
@@ -16,13 +17,16 @@ const SHOWN_FILES = 6;
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @param {File[]} files */
+const namesOf = (files) => files.map(({ name }) => name);
+
 class App {
-  status = new Status(() => this.stopWork());
-  /** For what needs no table. */
-  helper = new Session(this.status.tell);
-  /** @type {Session | null} the one whose report is showing */
+  status = new Status(() => this.cancel());
+  /** For what needs no table. @type {Session | null} */
+  helper = null;
+  /** @type {Analysis | null} the one whose report is showing */
   shown = null;
-  /** @type {Session | null} the one that is to replace it */
+  /** @type {Analysis | null} the one that is to replace it */
   coming = null;
   /** @type {File[]} */
   files = [];
@@ -30,17 +34,21 @@ class App {
   preamble = "";
   /** @type {Questions | null} */
   questions = null;
+  /** Long jobs that the user waits for. */
+  awaited = 0;
 
-  stopWork() {
-    [this.helper, this.shown, this.coming].forEach((session) => session?.stop());
+  cancel() {
+    this.helper?.stop();
+    this.coming?.close();
+    this.shown?.cancel();
+    if (!this.shown) fill(part("headline"), "Cancelled");
   }
 
   /** @param {string} message */
   complain(message) {
     const text = this.questions?.explain(message) ?? message;
-    const isName = this.files.some(({ name }) => text.startsWith(name));
+    const isName = namesOf(this.files).some((name) => text.startsWith(name));
     fill(part("trouble"), h("p", "", isName ? text : capitalised(text)));
-    part("trouble").scrollIntoView({ block: "nearest" });
   }
 
   /** Null if it fails, which the page then says, or is cancelled.
@@ -54,27 +62,48 @@ class App {
     }
   }
 
+  /** Likewise for what the user asked for. Nothing can be saved meanwhile.
+   * @template T @param {Promise<T>} work */
+  async request(work) {
+    const focused = document.activeElement;
+    fill(part("trouble"));
+    part("saving").toggleAttribute("disabled", ++this.awaited > 0);
+    const answer = await this.attempt(work);
+    part("saving").toggleAttribute("disabled", --this.awaited > 0);
+    if (focused instanceof HTMLElement && document.activeElement === document.body)
+      focused.focus({ preventScroll: true });
+    part("trouble").firstElementChild?.scrollIntoView({ block: "nearest" });
+    return answer;
+  }
+
+  /** @template T @param {(helper: Session) => Promise<T>} ask */
+  async withHelper(ask) {
+    this.helper?.stop();
+    const helper = (this.helper = new Session(this.status.tell));
+    return this.request(ask(helper).finally(() => helper.stop()));
+  }
+
   async tryDemo() {
-    this.stopWork();
-    const log = await this.attempt(this.helper.ask("demo"));
+    const log = await this.withHelper((helper) => helper.ask("demo"));
     if (log) await this.open([new File([log], DEMO_FILE)], `astray demo -o ${DEMO_FILE}\n`);
   }
 
-  /** Other files have other columns, so the questions start afresh. @param {File[]} files */
+  /** @param {File[]} files */
   async open(files, preamble = "") {
-    this.stopWork();
-    const tables = await this.attempt(
-      Promise.all([this.helper.ask("options", "scan"), this.helper.ask("options", "compare")]),
+    this.coming?.close();
+    const tables = await this.withHelper((helper) =>
+      Promise.all([helper.ask("options", "scan"), helper.ask("options", "compare")]),
     );
     if (!tables) return;
-    this.helper.stop();
+    // The answers hold for a newer copy of the same files, but others have other columns.
+    if (!this.questions || String(namesOf(files).sort()) !== String(namesOf(this.files).sort()))
+      this.questions = new Questions({ scan: tables[0], compare: tables[1] }, () => this.analyse());
+    this.shown?.close();
     this.shown = null;
     this.preamble = preamble;
-    this.questions = new Questions({ scan: tables[0], compare: tables[1] }, () => this.analyse());
-    this.setFiles(files);
+    this.showFiles(files);
     fill(part("questions"), this.questions.element);
-    fill(part("reading"));
-    fill(part("saving"));
+    ["headline", "reading", "saving"].forEach((id) => fill(part(id)));
     this.showReport([], []);
     document.title = "astray";
     [part("welcome").hidden, part("table").hidden] = [true, false];
@@ -83,53 +112,46 @@ class App {
   }
 
   /** @param {File[]} files */
-  setFiles(files) {
+  showFiles(files) {
     this.files = files;
-    const names = files.slice(0, SHOWN_FILES).map(({ name }) => name);
+    const names = namesOf(files).slice(0, SHOWN_FILES);
     const rest = files.length - names.length;
-    const swap = () => (this.setFiles([...files].reverse()), this.analyse());
     fill(
       part("names"),
       h("b", "", `${names.join(", ")}${rest > 0 ? ` and ${count(rest)} more` : ""}`),
-      files.length === 2 && button("Swap", swap),
+      files.length === 2 && button("Swap", () => this.analyse([...files].reverse())),
     );
   }
 
-  /** @param {Questions} questions @returns {Job} */
-  jobFor({ command, settings }) {
-    const taken = [...this.files];
-    for (const setting of settings)
-      if (setting[1] instanceof File) taken.push((setting[1] = namedApart(setting[1], taken)));
-    return { command, files: this.files, settings };
-  }
-
-  /** The report that is showing stays until there is another, but gives up its memory. */
-  async analyse() {
+  /** The report that is showing stays until there is another. */
+  async analyse(files = this.files) {
     if (!this.questions) return;
-    this.stopWork();
-    fill(part("trouble"));
-    const job = this.jobFor(this.questions);
-    const session = (this.coming = new Session(this.status.tell, job));
-    const text = await this.attempt(session.ask("write", "plots").then((plots) => plots.text()));
-    if (this.coming !== session) return;
-    this.coming = null;
-    if (text === null) return;
-    this.shown = session;
-    this.showFindings(JSON.parse(text), session, job);
+    this.coming?.close();
+    const analysis = (this.coming = new Analysis(jobFor(this.questions, files), this.status.tell));
+    if (!this.shown) fill(part("headline"));
+    const text = await this.request(analysis.write("plots").then((plots) => plots.text()));
+    if (text === null || this.coming !== analysis) return analysis.close();
+    this.shown?.retire();
+    [this.shown, this.coming] = [analysis, null];
+    this.showFiles(files);
+    this.showFindings(JSON.parse(text), analysis, this.questions);
   }
 
-  /** @param {Scan | Comparison} report @param {Session} session @param {Job} job */
-  showFindings(report, session, job) {
+  /** @param {Scan | Comparison} report @param {Analysis} analysis @param {Questions} questions */
+  showFindings(report, analysis, questions) {
     const scan = "differences" in report ? null : report;
     const names = scan?.columns.map(({ name }) => name) ?? [];
-    const { title, sections } = layOutReport(report, this.hostFor(session, names));
-    if (scan) this.questions?.offerColumns(names);
+    questions.rewordAdvice(report);
+    if (scan) questions.offerColumns(names);
+    const { title, sections } = layOutReport(report, this.hostFor(analysis, names));
     /** @param {string} output */
-    const write = (output) => this.attempt(session.ask("write", output));
+    const write = (output) => this.request(analysis.write(output));
+    const headline = headlinePart(sections[0]);
+    fill(part("headline"), headline);
     fill(part("reading"), ...(scan ? readingPart(scan) : []));
-    fill(part("saving"), ...savingPart(report, job.files, this.preamble, write));
+    fill(part("saving"), ...savingPart(report, analysis.job.files, this.preamble, write));
     this.showReport([title], sections);
-    announce(["The report is ready"]);
+    headline.focus();
   }
 
   /** @param {HTMLElement[]} titles @param {HTMLElement[]} sections */
@@ -140,17 +162,15 @@ class App {
     document.body.prepend(navigation([part("table"), ...sections]));
   }
 
-  /** @param {Session} session @param {string[]} names of the columns @returns {Host} */
-  hostFor(session, names) {
+  /** @param {Analysis} analysis @param {string[]} names of the columns @returns {Host} */
+  hostFor(analysis, names) {
     return {
-      readings: async (column, first, rows) =>
-        this.coming || this.shown !== session
-          ? null
-          : this.attempt(session.ask("readings", names.indexOf(column), first, rows)),
+      readings: (column, first, rows) =>
+        this.attempt(analysis.readings(names.indexOf(column), first, rows)),
       learnFrom: async (first, last) => {
-        const period = await this.attempt(session.ask("period", first, last));
+        const period = await this.request(analysis.period(first, last));
         if (period === null) return;
-        this.questions?.add("baseline", period);
+        this.questions?.answer("baseline", period);
         scrollTo(0, 0);
         await this.analyse();
       },
@@ -158,10 +178,18 @@ class App {
   }
 }
 
+/** @param {Questions} questions @param {File[]} files @returns {Job} */
+function jobFor({ command, settings }, files) {
+  const taken = [...files];
+  for (const setting of settings)
+    if (setting[1] instanceof File) taken.push((setting[1] = namedApart(setting[1], taken)));
+  return { command, files, settings };
+}
+
 const app = new App();
 const chooser = acceptFiles(
   (files) => app.open(files),
-  (message) => app.complain(message),
+  (message) => (app.complain(message), scrollTo(0, 0)),
 );
 const choose = chooser("Choose files");
 choose.className = "primary";
@@ -170,7 +198,7 @@ fill(
   choose,
   button("Try the demo", () => app.tryDemo()),
 );
-part("names").after(chooser("Choose other files"));
+part("headline").after(chooser("Choose other files"));
 document.querySelector("main")?.append(app.status.element, announcer);
 followLinks();
 prepareForPrinting();

@@ -1,6 +1,6 @@
 // What stands above the report: how the table was read, and the ways to save what was found.
 import { button, command, h, paragraph, table } from "../dom.js";
-import { count } from "../format.js";
+import { count, counted } from "../format.js";
 import { reading } from "../sections/details.js";
 
 /** By the library's name for each: its button, and the end of its file's name. */
@@ -39,6 +39,14 @@ export function readingPart(scan) {
   ];
 }
 
+/** The report may start below the window's edge. @param {HTMLElement} section its first */
+export const headlinePart = (section) =>
+  h(
+    "a",
+    { class: "link", href: `#${section.id}` },
+    `${section.querySelector(".headline")?.textContent ?? "The report"} ↓`,
+  );
+
 /** @param {Blob} blob @param {string} name */
 function download(blob, name) {
   // With no type, Firefox would guess one, and might show the file in this page's place.
@@ -50,7 +58,7 @@ function download(blob, name) {
 /** @param {Scan | Comparison} report @param {File[]} files @param {string} preamble to its command
  * @param {(output: string) => Promise<Blob | null>} write */
 export function savingPart(report, files, preamble, write) {
-  const stem = files[0].name.replace(/(\.[a-z]\w{0,4}){1,2}$/i, "");
+  const stem = files[0].name.replace(/(\.[a-z]+)?(\.gz|\.zst)?$/i, "");
   const isComparison = "differences" in report;
   const buttons = Object.entries(OUTPUTS)
     .filter(([name]) => (isComparison ? name === "report" : name !== "batches" || report.batches))
@@ -60,10 +68,15 @@ export function savingPart(report, files, preamble, write) {
         if (blob) download(blob, `${stem}-${ending}`);
       }),
     );
+  const skipped = isComparison ? 0 : report.input.rejected_rows;
   const line = isComparison ? report.command : report.words.command;
   return [
     h("h3", "", "Save"),
-    h("div", { class: "controls", role: "group", "aria-label": "Save" }, ...buttons),
+    h("div", "controls", ...buttons),
+    paragraph(
+      skipped > 0 && `The cleaned table leaves out the ${counted(skipped, "skipped row")}.`,
+      "note",
+    ),
     h("h3", "", "The command that does the same"),
     command(`${preamble}${line} --report report.html`),
   ];

@@ -4,6 +4,9 @@ import { capitalised } from "../format.js";
 
 /** The page has buttons for its outputs, and one thread. */
 const UNASKED_GROUPS = /^(Outputs|Resources)/;
+/** Advice to run another command, which the page's own lists make needless. */
+const OTHER_COMMANDS =
+  /; `astray columns` lists them| \(`iconv -l` lists them\)|`astray columns` shows how it was read, and /;
 const COMMANDS = { scan: "Find what goes wrong", compare: "Compare files, periods or groups" };
 /** By what help calls the value. @type {Record<string, string>} */
 const PROMPTS = {
@@ -13,7 +16,7 @@ const PROMPTS = {
 };
 
 /** @typedef {{ field: HTMLElement, values: () => (string | File)[], extra?: HTMLElement,
- *   add?: (value: string) => void }} Control */
+ *   replace?: (value: string) => void }} Control */
 
 /** @param {OptionEntry} option */
 const titleOf = ({ question, name }) => question || capitalised(name.replaceAll("-", " "));
@@ -49,7 +52,8 @@ function textControl({ value, isRepeated }) {
     placeholder: PROMPTS[kind] ?? "",
     spellcheck: "false",
   });
-  return { field, values: () => (field.value ? [field.value] : []) };
+  // Help and advice quote their examples, as a shell needs.
+  return { field, values: () => (field.value ? [field.value.replace(/^'([^']*)'$/, "$1")] : []) };
 }
 
 /** Each value becomes a button that takes it away again. @param {OptionEntry} option
@@ -73,7 +77,9 @@ function repeatedControl(option) {
     const isPicked = !(event instanceof InputEvent) || event.inputType === "insertReplacementText";
     if (isPicked) takeText();
   });
-  return { field, extra, add, values: () => [...added, ...values()] };
+  /** @param {string} value */
+  const replace = (value) => (added.clear(), fill(extra), (field.value = ""), add(value));
+  return { field, extra, replace, values: () => [...added, ...values()] };
 }
 
 /** @param {OptionEntry} option @returns {Control} */
@@ -174,10 +180,10 @@ export class Questions {
     fill(this.#names, ...names.map((value) => h("option", { value })));
   }
 
-  /** Adds one more value to an option that takes several. @param {string} name @param {string} value */
-  add(name, value) {
+  /** Gives one value to an option that may take several. @param {string} name @param {string} value */
+  answer(name, value) {
     const option = this.#options.find((each) => each.name === name);
-    if (option) this.#controlOf(option).add?.(value);
+    if (option) this.#controlOf(option).replace?.(value);
   }
 
   /** Calls each option by its control's title. @param {string} message of the command's
@@ -190,8 +196,18 @@ export class Questions {
     });
   }
 
+  /** The advice among a report's sentences. @param {Scan | Comparison} report */
+  rewordAdvice(report) {
+    const { warnings } = "differences" in report ? report : report.words;
+    warnings.forEach((text, i) => (warnings[i] = this.reword(text)));
+    if ("model" in report) report.summary.shifts = this.reword(report.summary.shifts);
+  }
+
   /** Rewords a failure, and unfolds the controls that it names. @param {string} message */
   explain(message) {
-    return this.reword(message, ({ question }) => (this.#more.open ||= !question));
+    return this.reword(
+      message.replace(OTHER_COMMANDS, ""),
+      ({ question }) => (this.#more.open ||= !question),
+    );
   }
 }

@@ -22,8 +22,8 @@ interface Job {
 
 /** The library's methods, which are the requests that a worker takes. */
 type Requests = import("./library.js").Library;
-type Reply =
-  { progress: [stage: string, done: number] } | { answer: unknown } | { failure: string };
+/** Before each, there may be any number of `{ progress: [stage, done] }`. */
+type Reply = { answer: unknown } | { failure: string; isFatal: boolean };
 
 /** Only workers have it. */
 declare class FileReaderSync {

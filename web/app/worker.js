@@ -1,7 +1,7 @@
 // Runs the library away from the page, which so never freezes. The first message is its code.
-import { Library } from "./library.js";
+import { Library, Refusal } from "./library.js";
 
-/** @param {Reply} reply */
+/** @param {Reply | { progress: [string, number] }} reply */
 const send = (reply) => postMessage(reply);
 
 /** @type {Promise<Library> | undefined} */
@@ -15,8 +15,7 @@ addEventListener("message", async ({ data }) => {
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     const isTrap = error instanceof WebAssembly.RuntimeError;
-    send({
-      failure: isTrap ? `astray stopped because of a fault of its own (${message})` : message,
-    });
+    const failure = isTrap ? `astray stopped because of a fault of its own (${message})` : message;
+    send({ failure, isFatal: !(error instanceof Refusal) });
   }
 });

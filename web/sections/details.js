@@ -86,8 +86,9 @@ export function reading({ input, words, columns }) {
   const roles = [...new Set(columns.map(({ role }) => role))].map(
     (role) => `${count(columns.filter((column) => column.role === role).length)} ${role}`,
   );
+  const told = words.facts.filter((name) => name !== "delimiter" || !words.facts.includes("sheet"));
   return facts("How the file was read", [
-    ...words.facts.map((name) => [
+    ...told.map((name) => [
       capitalised(name.replace(/_/g, " ")),
       MARKS.get(input[name]) ?? String(input[name]),
     ]),

@@ -43,13 +43,13 @@ function fileControl() {
 }
 
 /** @param {OptionEntry} option */
-function textControl({ value, isRepeated }) {
+function textControl({ value, isRepeated, question }) {
   const kind = isRepeated && value === "A,B" ? "COLUMN" : value;
   const list = kind === "COLUMN" || kind === "OUTCOME" ? "column-names" : "";
   const field = h("input", {
     ...FRESH,
     list,
-    placeholder: PROMPTS[kind] ?? "",
+    placeholder: (question || list) && (PROMPTS[kind] ?? ""),
     spellcheck: "false",
   });
   // Help and advice quote their examples, as a shell needs.

@@ -30,7 +30,14 @@ enum {
 };
 
 static double deviate_of(Usual usual, double value) {
-    return (value - usual.centre) / (value < usual.centre ? usual.below : usual.above);
+    const double units[] = {usual.above, usual.below}; /* a branch would fail half the time */
+    return (value - usual.centre) / units[value < usual.centre];
+}
+
+/* Most readings are, and this needs neither a division nor a guess at their side. */
+static bool is_well_within(Usual usual, double value) {
+    double offset = value - usual.centre, inside = 0.99 * EDGE;
+    return (offset > -inside * usual.below) & (offset < inside * usual.above);
 }
 
 typedef struct {
@@ -43,9 +50,9 @@ static Excursion excursion_from(const Passage *passage, Usual usual, int first) 
     double sum = 0, most = 0, height = 0;
     for (int i = first; i < passage->count && sum >= 0 && sum > most - FORGOTTEN; i++) {
         double distance = fabs(deviate_of(usual, passage->values[i]));
-        sum += fmin(distance - EDGE, ABRUPT);
+        sum += MIN(distance - EDGE, ABRUPT);
         run.end = sum > most ? i + 1 : run.end;
-        most = fmax(sum, most);
+        most = MAX(sum, most);
         run.peak = distance > height && i < passage->end && run.end > i ? i : run.peak;
         height = fabs(deviate_of(usual, passage->values[run.peak]));
     }
@@ -119,8 +126,8 @@ static double level_before(const Passage *passage, Usual usual, int onset, doubl
 
 /* On the scale of a score. */
 static double distance_of(Usual usual, double value) {
-    usual.below = fmax(usual.below, usual.least_unit);
-    usual.above = fmax(usual.above, usual.least_unit);
+    usual.below = MAX(usual.least_unit, usual.below);
+    usual.above = MAX(usual.least_unit, usual.above);
     return fabs(deviate_of(usual, value));
 }
 
@@ -194,6 +201,8 @@ bool departure_find(const Passage *passage, Usual usual, double *scratch, Depart
         return true;
     Absence absence = {{NONE, NONE, NONE}, true};
     for (int i = 0; i < passage->count; i++) {
+        if (is_well_within(usual, passage->values[i]))
+            continue;
         Excursion run = excursion_from(passage, usual, i);
         int since = MAX(absence.whole.end, passage->first);
         if (run.end > run.first && is_clear(passage, usual, run, since) &&

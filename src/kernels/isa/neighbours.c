@@ -2,12 +2,17 @@
 
 #include "kernels/isa/vector.h"
 
-/* `nearest` ascends, and loses its last. */
-INLINE void insert(Floats *nearest, int count, Floats distance) {
+/* `nearest` ascends, and loses its last few. Each distance goes down the list a step behind the one
+ * before, so the list is read and written only once. */
+INLINE void insert(Floats *nearest, int count, Floats distances[REFERENCES_AT_ONCE]) {
     for (int k = 0; k < count; k++) {
-        Floats less = floats_min(nearest[k], distance);
-        distance = floats_max(nearest[k], distance);
-        nearest[k] = less;
+        Floats least = nearest[k];
+        UNROLLED for (int n = 0; n < REFERENCES_AT_ONCE; n++) {
+            Floats less = floats_min(least, distances[n]);
+            distances[n] = floats_max(least, distances[n]);
+            least = less;
+        }
+        nearest[k] = least;
     }
 }
 
@@ -24,9 +29,7 @@ static Floats reach_of(const References *references, const Floats *x) {
                 sums[n] += (Floats)((Ints)(x[j] - cells[n * dims + j]) & INT32_MAX);
             }
         }
-        UNROLLED for (int n = 0; n < REFERENCES_AT_ONCE; n++) {
-            insert(nearest, references->rank, sums[n]);
-        }
+        insert(nearest, references->rank, sums);
     }
     return nearest[references->rank - 1];
 }

@@ -42,8 +42,14 @@ static void subtract(const float *x, const float *const *others, const float *we
 #define ONE_BACK(lane, unused) (FLOAT_LANES - 1 + (lane))
 
 INLINE Floats add_pairs(Floats a, Floats b) {
+#if defined(__AVX2__) && !defined(__AVX512F__) /* where a shuffle across halves is slow */
+    Floats sums = __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
+                  __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+    return (Floats)__builtin_shufflevector((Vector)sums, (Vector)sums, 0, 2, 1, 3);
+#else
     return __builtin_shufflevector(a, b, EACH_LANE(EVERY_OTHER, 0)) +
            __builtin_shufflevector(a, b, EACH_LANE(EVERY_OTHER, 1));
+#endif
 }
 
 /* The terms of a mean, in order: the values themselves, or their roughness. */

@@ -48,7 +48,7 @@ if (wasm) {
   parts.licence = escaped(`${readFileSync(licences, "utf8")}\n==== uPlot ====\n\n${parts.licence}`);
 }
 
-// The report's other holes are filled by src/output/report.c.
+// The report's other holes are filled by src/output/report/report.c.
 const page = readFileSync(beside(`${folder}page.html`), "utf8");
 writeFileSync(
   output,

@@ -1,4 +1,4 @@
-// What src/output/report.c puts in the page: the document of --json, and the charts' data.
+// What src/output/report/report.c puts in the page: the document of --json, and the charts' data.
 
 /** Numbers that are each followed by a comma, with nothing for a missing one. */
 type Series = string;

@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
-#include "engine/batch_inspect.h"
+#include "engine/batches/inspect.h"
 #include "input/building.h"
 #include "input/input.h"
 #include "input/join.h"
 #include "input/memory/zone.h"
-#include "output/story.h"
+#include "output/story/story.h"
 #include "system/libc.h"
 
 /* Files that were read, which no output may then replace. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "input/byte_stream.h"
-#include "output/monitoring.h"
+#include "output/terminal/monitoring.h"
 
 astray_model *api_hold_model(const astray_model *model) {
     astray_model *held = (astray_model *)model;

@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "input/input.h"
-#include "output/alarm_file.h"
-#include "output/monitoring.h"
+#include "output/csv/alarm_file.h"
+#include "output/terminal/monitoring.h"
 
 typedef struct {
     const Options *options;

@@ -4,11 +4,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "output/alarm_file.h"
 #include "output/alarms.h"
 #include "output/batches.h"
-#include "output/cleaned.h"
 #include "output/comparison.h"
+#include "output/csv/alarm_file.h"
+#include "output/csv/cleaned.h"
 
 static bool require_scan(const Subject *subject, Error *error) {
     return (subject->findings->model && !subject->explanation) ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "engine/plot_trends.h"
+#include "engine/plots/trends.h"
 #include "table/expression.h"
 
 /* What each sensor usually reads: in the whole table or, if machines take turns in it, in each. */

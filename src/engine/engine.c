@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "engine/batches.h"
+#include "engine/batches/batches.h"
 #include "table/selection.h"
 
 /* Without a time in seconds, "5min" would quietly become 300 rows, or 300 of the time's own units.

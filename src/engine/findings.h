@@ -1,7 +1,7 @@
 /* All that an analysis found: what every output is made from. Rows count from 0 here. */
 #pragma once
 
-#include "engine/batch_findings.h"
+#include "engine/batches/findings.h"
 #include "engine/comparison.h"
 #include "explain/alarms.h"
 #include "explain/driver.h"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "output/csv_field.h"
-#include "output/digits.h"
+#include "output/csv/digits.h"
+#include "output/csv/field.h"
 
 enum { EXPECTED_DIGITS = 9, ALARM_FIELDS = 7, READING_DIGITS = 7, SHOWN_ALARMS = 5 };
 

@@ -3,7 +3,7 @@
 
 #include "explain/alarms.h"
 #include "output/output.h"
-#include "output/phrases.h"
+#include "output/story/phrases.h"
 
 #define ALARMS_HEADER "row,time,change,kind,column,value,expected\n"
 

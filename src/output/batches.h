@@ -1,7 +1,7 @@
 /* The outputs about whole batches. */
 #pragma once
 
-#include "output/document.h"
+#include "output/json/document.h"
 
 /* As CSV: its first line, the line of a batch that is in no fault, and the whole file. */
 void output_batch_header(Buffer *text);

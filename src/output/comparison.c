@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "output/report_series.h"
+#include "output/report/series.h"
 
 enum { SHOWN_DIFFERENCES = 10, SHOWN_NAMES = 6, SIZE_DIGITS = 2, PLOT_DIGITS = 7 };
 

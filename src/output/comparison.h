@@ -1,7 +1,7 @@
 /* The outputs of `compare`. */
 #pragma once
 
-#include "output/document.h"
+#include "output/json/document.h"
 
 /* NULL unless groups were compared. */
 const char *difference_group(const Findings *findings, const Difference *difference);

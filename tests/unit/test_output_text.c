@@ -6,9 +6,9 @@
 #include "base/ascii.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "output/csv_field.h"
-#include "output/digits.h"
-#include "output/words.h"
+#include "output/csv/digits.h"
+#include "output/csv/field.h"
+#include "output/story/words.h"
 #include "system/libc.h"
 
 static const char *ended(const char *start, char *end) {

@@ -1,4 +1,4 @@
-#include "engine/plots.h"
+#include "engine/plots/plots.h"
 #include "support/table.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* The tables of batches, of their faults, and of one batch's features. */
-#include "output/story_batches.h"
+#include "output/story/batches.h"
 #include "output/tables/tables.h"
 
 #define DEVIATION                                                                                  \

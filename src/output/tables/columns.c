@@ -1,7 +1,7 @@
 /* The tables about the input: its period, its columns and their health. */
 #include <math.h>
 
-#include "output/story.h"
+#include "output/story/story.h"
 #include "output/tables/tables.h"
 
 static const Field period_fields[] = {STRETCH, {0}};

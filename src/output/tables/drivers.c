@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "output/comparison.h"
-#include "output/story_drivers.h"
+#include "output/story/drivers.h"
 #include "output/tables/tables.h"
 
 #define SHAPE                                                                                      \

@@ -1,8 +1,8 @@
 /* The tables of faults, of their rules, and of the sensors that are blamed most. */
 #include <math.h>
 
-#include "output/story.h"
-#include "output/story_drivers.h"
+#include "output/story/drivers.h"
+#include "output/story/story.h"
 #include "output/tables/tables.h"
 
 static const Field offset_item[] = {FIELD("direction", TEXT), FIELD("size", NUMBER), {0}};

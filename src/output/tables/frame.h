@@ -3,7 +3,7 @@
  * test. */
 #pragma once
 
-#include "output/phrases.h"
+#include "output/story/phrases.h"
 
 enum { ESTIMATE_DIGITS = 9 };
 

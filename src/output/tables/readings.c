@@ -1,7 +1,7 @@
 /* The tables of single readings: those of one row, those that raise alarms, and those that cleaning
  * changes. */
 #include "output/alarms.h"
-#include "output/cleaned.h"
+#include "output/csv/cleaned.h"
 #include "output/tables/tables.h"
 
 static const Field reading_fields[] = {FIELD("column", COLUMN),

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "output/csv_field.h"
+#include "output/csv/field.h"
 
 enum { FIGURE_DIGITS = 6 };
 

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(astray VERSION 0.1.0 LANGUAGES C CXX
+project(astray VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Finds the readings and rows of a sensor table that do not belong")
 
 find_package(PkgConfig REQUIRED)

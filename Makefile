@@ -7,7 +7,7 @@ INSTALLED = astray_cli astray_shared astray_manual
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure demo test test-report test-all sanitize lint format bench install clean
-.PHONY: app test-app r-package r-install test-r
+.PHONY: test-accuracy app test-app r-package r-install test-r
 .PHONY: packages test-packages test-clang test-debian test-aarch64
 .PHONY: python-install python-sdist test-python test-fronts bench-fronts bench-features
 
@@ -77,7 +77,10 @@ test-fronts: python-install r-install
 	cmake --build $(BUILD) -j $(JOBS) --target astray_shared
 	$(WITH_FRONTS) $(PYTHON) -m pytest -q tests/fronts
 
-test-all: test test-report test-app test-r test-python test-fronts test-packages sanitize
+test-accuracy: build
+	scripts/python-tool python -B bench/simulated.py $(BUILD)/astray
+
+test-all: test test-accuracy test-report test-app test-r test-python test-fronts test-packages sanitize
 
 node_modules: package-lock.json
 	@scripts/install-packages lint

@@ -1,15 +1,12 @@
 # Options come from the library's own table, and it spells their values.
 
-# The values of astray_command.
-commands <- c(scan = 1L, columns = 2L, fit = 16L, score = 32L, compare = 64L)
-
 option_table <- function(command) {
   options <- list()
   while (!is.null(option <- .Call(c_option_at, length(options)))) {
     option$name <- chartr("-", "_", option$name)
     options <- c(options, list(option))
   }
-  options <- Filter(function(option) bitwAnd(option$commands, commands[[command]]) > 0, options)
+  options <- Filter(function(option) option$commands[[command]], options)
   names(options) <- vapply(options, `[[`, "", "name")
   options
 }

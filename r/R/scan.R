@@ -40,7 +40,7 @@ distinct_rows <- function(rows) {
 analyse <- function(command, x, options, ..., report = NULL, json = NULL) {
   zone <- table_zone(x, options[["time"]])
   answer <- .Call(c_analyse, list(
-    command = commands[[command]],
+    command = command,
     input = as_input(x, zone),
     options = as_settings(options, command, zone),
     report = if (!is.null(report)) as_path(report, "report"),

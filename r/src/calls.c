@@ -1,4 +1,6 @@
 /* The functions that R calls. Each takes a named list, and returns plain R data. */
+#include <string.h>
+
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
@@ -143,6 +145,17 @@ static astray_status compare(Session *session, const astray_input *before) {
                           &session->result, &session->error);
 }
 
+static const char *command_names[] = {"scan", "columns", "fit", "score", "compare", ""};
+static const astray_command commands[] = {ASTRAY_SCAN, ASTRAY_COLUMNS, ASTRAY_FIT, ASTRAY_SCORE,
+                                          ASTRAY_COMPARE};
+
+static astray_command command_named(SEXP name) {
+    for (int i = 0; *command_names[i]; i++)
+        if (strcmp(CHAR(Rf_asChar(name)), command_names[i]) == 0)
+            return commands[i];
+    return ASTRAY_SCAN;
+}
+
 static astray_status run_command(Session *session, astray_command command,
                                  const astray_input *input) {
     astray_error *error = &session->error;
@@ -171,7 +184,7 @@ static SEXP analyse(Session *session) {
     if ((paths[count] = path_at(json, 0)))
         formats[count++] = ASTRAY_JSON;
 
-    astray_command command = Rf_asInteger(list_get(session->request, "command"));
+    astray_command command = command_named(list_get(session->request, "command"));
     session_set_options(session, command);
     /* The library checks the outputs that its options name before it reads anything. */
     for (int i = 0; i < count; i++) {
@@ -230,7 +243,9 @@ static SEXP call_option_at(SEXP index) {
     SET_VECTOR_ELT(list, 0, value_of_text(option->name));
     SET_VECTOR_ELT(list, 1, value_of_text(option->value));
     SET_VECTOR_ELT(list, 2, value_of_text(option->help));
-    SET_VECTOR_ELT(list, 3, Rf_ScalarInteger((int)option->commands));
+    SEXP is_taken = SET_VECTOR_ELT(list, 3, Rf_mkNamed(LGLSXP, command_names));
+    for (int i = 0; *command_names[i]; i++)
+        LOGICAL(is_taken)[i] = (option->commands & commands[i]) != 0;
     SET_VECTOR_ELT(list, 4, Rf_ScalarLogical(option->for_front));
     UNPROTECT(1);
     return list;

@@ -6,8 +6,8 @@ enum { CHUNK_BYTES = 1 << 16 };
 
 bool lines_next(Lines *lines, Text *line, Error *error) {
     for (;;) {
-        char *at = (char *)lines->text.data + lines->next;
         size_t held = lines->text.size - lines->next;
+        char *at = held ? (char *)lines->text.data + lines->next : NULL;
         int64_t offset = lines->start + (int64_t)lines->next,
                 left = lines->file->size - offset - (int64_t)held;
         const char *end = held ? memchr(at, '\n', held) : NULL;

@@ -13,7 +13,7 @@ import stretches
 from verdicts import run
 
 SEEDS, ROWS = (1, 2, 3), 20_000
-# Each leaves room for a few faults to go the other way. The flagged rows include the demo's own faults.
+# Each leaves room for a few faults to go the other way. The demo has faulty rows of its own.
 MOST_FLAGGED, LEAST_BRIEF, LEAST_LASTING = 0.02, 0.8, 0.85
 
 

@@ -168,6 +168,20 @@ TEST(the_index_is_the_same_wherever_its_chunks_and_windows_end) {
     text_file_close(&file);
 }
 
+/* Under the address sanitizer, this also shows that no byte beyond the text is read. */
+TEST(rows_may_lack_most_of_the_header) {
+    Buffer text = {0};
+    text_put(&text, "x,y,z");
+    for (int j = 0; j < 3000; j++)
+        text_format(&text, ",c%d", j);
+    text_put(&text, "\n1.5,2,3\n2.5,4,1\n3.5,1,2\n4.5,3,5\n5.5,2,2\n");
+    buffer_append(&text, "", 1);
+    CsvReading reading = csv_text_read(text.data, NULL);
+    assert_int_equal(reading.rows, 5);
+    assert_contains(reading.table, "5.5,2,2");
+    buffer_free(&text);
+}
+
 /* ---- Faults that only the full pass meets ---- */
 
 static bool ignore_block(void *context, int worker, Block *block, Error *error) {
@@ -325,6 +339,7 @@ int main(void) {
         cmocka_unit_test(any_dialect_reads_back_as_written_on_every_instruction_set),
         cmocka_unit_test(any_rows_and_columns_can_be_read_in_any_order),
         cmocka_unit_test(the_index_is_the_same_wherever_its_chunks_and_windows_end),
+        cmocka_unit_test(rows_may_lack_most_of_the_header),
         cmocka_unit_test(a_fault_deep_in_the_file_names_its_line),
         cmocka_unit_test(a_file_that_changes_under_the_reader_is_an_error),
         cmocka_unit_test(categories_without_end_are_refused),

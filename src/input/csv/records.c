@@ -64,7 +64,8 @@ bool record_split(const Dialect *dialect, Text record, Text *fields, int *count)
 /* ---- Records ---- */
 
 char *scanner_text(Buffer *buffer, size_t size) {
-    size_t total = size + 2 * (size_t)TEXT_MARGIN;
+    /* The cells that a short row lacks are placed a byte apart, beyond its end. */
+    size_t total = size + 2 * (size_t)TEXT_MARGIN + MOST_COLUMNS;
     if (total > buffer->size && !buffer_extend(buffer, total - buffer->size))
         return NULL;
     char *text = (char *)buffer->data + TEXT_MARGIN;

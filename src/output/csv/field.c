@@ -29,7 +29,7 @@ char *put_csv_field(char *field, const char *text) {
     size_t length = strlen(text);
     double number = 0;
     if (is_plain(text) || number_parse(text, length, '.', &number))
-        return (char *)memcpy(field, text, length) + length;
+        return put_csv_word(field, text);
 
     /* The clean copy lies at the end of the room, where the field cannot catch up with it. */
     char *clean = memcpy(field + length + 3, text, length + 1);

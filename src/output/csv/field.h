@@ -10,5 +10,5 @@
  * Adds no NUL, and returns the end of what it wrote. */
 char *put_csv_field(char *field, const char *text);
 
-/* Likewise for one of our own words, which is left as it is. */
+/* Likewise for text that is known to be safe, which is left as it is. */
 char *put_csv_word(char *field, const char *word);

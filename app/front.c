@@ -139,8 +139,10 @@ TO_PAGE(periodColumn) int front_period_column(void) {
 }
 
 static bool write_demo_rows(void *user, const char *bytes, size_t size, double done) {
+    (void)user;
     page_progress("Simulating", done);
-    return write_to_page(user, bytes, size) == 0;
+    page_output(bytes, size);
+    return true;
 }
 
 TO_PAGE(demo) bool front_demo(void) {

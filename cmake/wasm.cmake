@@ -6,7 +6,7 @@ set(CMAKE_CXX_COMPILER clang++)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
 
-# Browsers have had all of these since 2021.
+# Chromium and Firefox have had all of these since 2021.
 set(features "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext")
 # With one thread, errno is a plain global, as the C library was built to expect.
 set(CMAKE_C_FLAGS_INIT "${features} -D_Thread_local=")

@@ -3,7 +3,7 @@
 /** @returns {Table | Scan | Comparison} */
 export const loadReport = () => JSON.parse(document.getElementById("data")?.textContent ?? "");
 
-/** @param {Table} report @returns {report is Scan} */
+/** @param {Table | Comparison} report @returns {report is Scan} */
 export const isScan = (report) => "model" in report;
 
 /** For a series that may have holes. @param {Series} series */

@@ -23,12 +23,10 @@ static const char row_group[] = "The row to explain", demo_group[] = "The simula
                   reading_group[] = "Reading a file, where it is ambiguous",
                   method_group[] = "Methods", resource_group[] = "Resources";
 
-#define LIBRARY(member, name, value, kind, commands, group, help)                                  \
-    .offset = offsetof(Options, member),                                                           \
-    .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false, NULL}
 #define ASKED(question, member, name, value, kind, commands, group, help)                          \
     .offset = offsetof(Options, member),                                                           \
     .declared = {name, value, help, group, ASTRAY_##kind, commands, 0, false, question}
+#define LIBRARY(...) ASKED(NULL, __VA_ARGS__)
 #define FRONT(letter, name, value, kind, commands, group, help)                                    \
     .declared = {name, value, help, group, ASTRAY_##kind, commands, letter, true, NULL}
 #define RANGE(from, to, words) .low = (from), .high = (to), .expected = (words)

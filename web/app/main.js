@@ -1,5 +1,6 @@
 // astray in one page: it hands files to the library in a worker, and lays out what that finds.
 import { discardCharts } from "../charts/chart.js";
+import { isScan } from "../data.js";
 import { announcer, button, fill, h } from "../dom.js";
 import { capitalised, count } from "../format.js";
 import { followLinks } from "../links.js";
@@ -91,13 +92,12 @@ class App {
   /** @param {File[]} files */
   async open(files, preamble = "") {
     this.coming?.close();
-    const tables = await this.withHelper((helper) =>
-      Promise.all([helper.ask("options", "scan"), helper.ask("options", "compare")]),
-    );
+    this.helper?.stop();
+    const tables = this.questions?.tables ?? (await this.withHelper(askForOptions));
     if (!tables) return;
     // The answers hold for a newer copy of the same files, but others have other columns.
     if (!this.questions || String(namesOf(files).sort()) !== String(namesOf(this.files).sort()))
-      this.questions = new Questions({ scan: tables[0], compare: tables[1] }, () => this.analyse());
+      this.questions = new Questions(tables, () => this.analyse());
     this.shown?.close();
     this.shown = null;
     this.preamble = preamble;
@@ -139,7 +139,7 @@ class App {
 
   /** @param {Scan | Comparison} report @param {Analysis} analysis @param {Questions} questions */
   showFindings(report, analysis, questions) {
-    const scan = "differences" in report ? null : report;
+    const scan = isScan(report) ? report : null;
     const names = scan?.columns.map(({ name }) => name) ?? [];
     questions.rewordAdvice(report);
     if (scan) questions.offerColumns(names);
@@ -177,6 +177,12 @@ class App {
     };
   }
 }
+
+/** @param {Session} helper */
+const askForOptions = async (helper) => ({
+  scan: await helper.ask("options", "scan"),
+  compare: await helper.ask("options", "compare"),
+});
 
 /** @param {Questions} questions @param {File[]} files @returns {Job} */
 function jobFor({ command, settings }, files) {

@@ -1,4 +1,5 @@
 // What stands above the report: how the table was read, and the ways to save what was found.
+import { isScan } from "../data.js";
 import { button, command, h, paragraph, table } from "../dom.js";
 import { count, counted } from "../format.js";
 import { reading } from "../sections/details.js";
@@ -59,7 +60,7 @@ function download(blob, name) {
  * @param {(output: string) => Promise<Blob | null>} write */
 export function savingPart(report, files, preamble, write) {
   const stem = files[0].name.replace(/(\.[a-z]+)?(\.gz|\.zst)?$/i, "");
-  const isComparison = "differences" in report;
+  const isComparison = !isScan(report);
   const buttons = Object.entries(OUTPUTS)
     .filter(([name]) => (isComparison ? name === "report" : name !== "batches" || report.batches))
     .map(([name, [title, ending]]) =>

@@ -1,4 +1,5 @@
 // The form. Each control is made from a line of the library's table of options.
+import { isScan } from "../data.js";
 import { FRESH, button, fill, h } from "../dom.js";
 import { capitalised } from "../format.js";
 
@@ -198,9 +199,9 @@ export class Questions {
 
   /** The advice among a report's sentences. @param {Scan | Comparison} report */
   rewordAdvice(report) {
-    const { warnings } = "differences" in report ? report : report.words;
+    const { warnings } = isScan(report) ? report.words : report;
     warnings.forEach((text, i) => (warnings[i] = this.reword(text)));
-    if ("model" in report) report.summary.shifts = this.reword(report.summary.shifts);
+    if (isScan(report)) report.summary.shifts = this.reword(report.summary.shifts);
   }
 
   /** Rewords a failure, and unfolds the controls that it names. @param {string} message */
